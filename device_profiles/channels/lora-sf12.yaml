@@ -1,0 +1,13 @@
+format: 1
+name: lora-sf12
+description: LoRaWAN EU868 at SF12, 125 kHz and 4/5, with a 1% duty cycle
+source: airtime as in lora-rs; payload cap and duty cycle as in LoRaMac-node
+provenance: derived
+link:
+  type: lora
+  spreading_factor: 12
+  bandwidth: 125 kHz
+  coding_rate: 4/5
+  payload_bytes: 51
+  header_bytes: 13
+  duty_cycle: 1%

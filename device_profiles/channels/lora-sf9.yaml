@@ -1,0 +1,13 @@
+format: 1
+name: lora-sf9
+description: LoRaWAN EU868 at SF9, 125 kHz and 4/5, with a 1% duty cycle
+source: airtime as in lora-rs; payload cap and duty cycle as in LoRaMac-node
+provenance: derived
+link:
+  type: lora
+  spreading_factor: 9
+  bandwidth: 125 kHz
+  coding_rate: 4/5
+  payload_bytes: 115
+  header_bytes: 13
+  duty_cycle: 1%

@@ -1,0 +1,21 @@
+"""The command line: parse flags, call a study, print."""
+
+import importlib
+import pkgutil
+import sys
+
+from icssim.cli import commands
+from icssim.cli.app import app
+from icssim.errors import InputError
+from icssim.files import printable
+
+for _module in pkgutil.iter_modules(commands.__path__):
+    importlib.import_module(f"{commands.__name__}.{_module.name}")
+
+
+def main() -> None:
+    try:
+        app(prog_name="icssim")
+    except InputError as error:
+        print(f"error: {printable(str(error))}", file=sys.stderr)
+        sys.exit(2)

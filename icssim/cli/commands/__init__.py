@@ -1,0 +1,1 @@
+"""A module a command. Heavy imports wait inside the commands, so that --help is quick."""

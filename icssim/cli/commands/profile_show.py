@@ -1,0 +1,81 @@
+from typing import Annotated, Any
+
+import typer
+
+from icssim.cli.app import JsonFlag, profile_app
+from icssim.cli.output import print_json, print_notes, print_table, say
+from icssim.units import format_ms
+
+
+@profile_app.command("show", epilog="Example: icssim profile show bluetooth-2009")
+def show_command(
+    profile: Annotated[str, typer.Argument(help="A bundled name, or a profile's path.")],
+    json: JsonFlag = False,
+) -> None:
+    """Show a device's or a channel's figures, each with its source."""
+    from icssim.studies.profiles import describe_profile
+
+    described = describe_profile(profile)
+    if json:
+        print_json(described)
+        return
+    say(": ".join(filter(None, (described["name"], described["description"]))))
+    say(f"Source: {described['source'] or 'none given'}")
+    for key, value in described["details"].items():
+        say(f"{key}: {value}")
+    say()
+    (_print_device if "entries" in described else _print_channel)(described)
+    print_notes(described["notes"])
+
+
+def _print_sourced(header: list[str], rows: list[list[Any]], figures: list[Any], general: str) -> None:
+    """Print rows with a numbered reference each, where their source is not the profile's own."""
+    sources = list(dict.fromkeys(figure["source"] for figure in figures if figure["source"] != general))
+    for row, figure in zip(rows, figures, strict=True):
+        reference = f" [{sources.index(figure['source']) + 1}]" if figure["source"] != general else ""
+        row.append(figure["provenance"] + reference)
+    print_table([*header, "provenance"], rows, left=header.index("mean"))
+    for number, source in enumerate(sources, 1):
+        say(f"[{number}] {source}")
+
+
+def _print_device(device: dict[str, Any]) -> None:
+    rows = [
+        [
+            *(entry[key] for key in ("state", "algorithm", "operation")),
+            *(format_ms(entry[key]) for key in ("mean_ms", "median_ms")),
+            "" if entry["first_ms"] is None else format_ms(entry["first_ms"]),
+            entry["samples"] or "",
+        ]
+        for entry in device["entries"]
+    ]
+    header = ["state", "algorithm", "operation", "mean", "median", "first call", "samples"]
+    _print_sourced(header, rows, device["entries"], device["source"])
+    if power := [f"{part} {mw:g} mW" for part, mw in device["power_mw"].items() if mw is not None]:
+        say(f"\nPower: {', '.join(power)}. Source: {device['power_source'] or 'none given'}")
+
+
+def _print_channel(channel: dict[str, Any]) -> None:
+    if channel["link"]:
+        say("Link: " + ", ".join(f"{key} {value}" for key, value in channel["link"].items()))
+    else:
+        general = {"provenance": channel["rtt_provenance"], "source": channel["rtt_source"]}
+        trips = [
+            {"sender": "any", "replier": "any", "rtt_ms": channel["rtt_ms"], **general},
+            *channel["pairs"],
+        ]
+        rows = [
+            [
+                trip["sender"],
+                trip["replier"],
+                *(format_ms(trip["rtt_ms"][key]) for key in ("mean", "median", "min")),
+            ]
+            for trip in trips
+        ]
+        _print_sourced(["sender", "replier", "mean", "median", "min"], rows, trips, channel["source"])
+    medium = "one transfer at a time" if channel["shared"] else "transfers side by side"
+    say(f"\nMedium: {medium}{', with broadcast' if channel['broadcast'] else ''}")
+    say(f"Loss: {100 * channel['loss']:.4g}%")
+    if channel["timeout_ms"] is not None:
+        retries = "no limit" if channel["retries"] is None else channel["retries"]
+        say(f"Timeout: {format_ms(channel['timeout_ms'])}; retries: {retries}")

@@ -1,0 +1,227 @@
+"""YAML files, read strictly and validated into frozen models, with errors that name the line.
+
+Every scalar is read as text and typed by the model. YAML's own typing would turn a device called
+6300 into a number, a state called `on` into true, and 010 into 8.
+"""
+
+import reprlib
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Annotated, Any, TypeVar
+
+import yaml
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    ValidationError,
+    ValidationInfo,
+    model_validator,
+)
+
+from icssim import units
+from icssim.errors import InputError, suggest
+from icssim.files import PathLike, read_text
+
+MAX_VALUES = 200_000
+MAX_DEPTH = 20
+FORMAT = 1
+
+Location = tuple[str | int, ...]
+_Loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+_NULLS = ("", "~", "null", "Null", "NULL")
+_shorten = reprlib.Repr()
+_shorten.maxstring = 80
+
+
+def key_of(text: object) -> str:
+    """`Cold-Start` and `cold_start` are one key."""
+    return str(text).strip().lower().replace("-", "_").replace(" ", "_")
+
+
+def _known_format(version: int) -> int:
+    if version != FORMAT:
+        raise InputError(f"this icssim reads format {FORMAT}; upgrade icssim for a newer file")
+    return version
+
+
+def _lowered(value: object) -> object:
+    return key_of(value).replace("_", "-") if isinstance(value, str) else value
+
+
+Milliseconds = Annotated[float, BeforeValidator(units.parse_ms, json_schema_input_type=float | str)]
+Milliwatts = Annotated[float, BeforeValidator(units.parse_mw, json_schema_input_type=str)]
+Hertz = Annotated[float, BeforeValidator(units.parse_hz, json_schema_input_type=str)]
+Capacity = Annotated[float, BeforeValidator(units.parse_capacity_mj, json_schema_input_type=str)]
+Share = Annotated[float, BeforeValidator(units.parse_share, json_schema_input_type=float | str)]
+FormatVersion = Annotated[int, AfterValidator(_known_format)]
+AnyCase = BeforeValidator(_lowered)
+
+
+class BadKeyError(InputError):
+    """An error about one key of a mapping, so that the message can name that key's line."""
+
+    def __init__(self, key: str | int | Location, message: str) -> None:
+        super().__init__(message)
+        self.location: Location = key if isinstance(key, tuple) else (key,)
+
+
+class Model(BaseModel):
+    """A frozen model whose keys may be typed in any letter case, and that refuses unknown keys."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", use_attribute_docstrings=True, defer_build=True)
+
+    @classmethod
+    def known_keys(cls) -> list[str]:
+        return [info.alias or name for name, info in cls.model_fields.items()]
+
+    @classmethod
+    def expand(cls, data: Any) -> Any:
+        """Turn a model's short form into its mapping."""
+        return data
+
+    @model_validator(mode="before")
+    @classmethod
+    def _normalise_keys(cls, data: Any, _: ValidationInfo) -> Any:
+        data = cls.expand(data)
+        if not isinstance(data, Mapping):
+            return data
+        known, normalised = cls.known_keys(), {}
+        for written, value in data.items():
+            key = key_of(written)
+            if key not in known:
+                raise BadKeyError(str(written), f"unknown key; {suggest(key, known)}")
+            if key in normalised:
+                raise BadKeyError(str(written), "this key is given twice; keep one")
+            normalised[key] = value
+        return normalised
+
+
+M = TypeVar("M", bound=BaseModel)
+
+
+@dataclass(frozen=True)
+class Document:
+    """A mapping and where it came from: a file, or with no path, flags and arguments."""
+
+    data: dict[str, Any]
+    path: Path | None = None
+    lines: dict[Location, int] = field(default_factory=dict)
+
+    def error(self, location: Location, message: str) -> InputError:
+        """An error that names the file, the line, the key and the value at a location."""
+        value: Any = self.data
+        found: Location = ()
+        for part in location:
+            if isinstance(value, Mapping):
+                written = part if part in value else {key_of(key): key for key in value}.get(key_of(part))
+            else:
+                written = part if isinstance(value, list) and part in range(len(value)) else None
+            if written is not None:
+                value, found = value[written], (*found, written)
+        keys = ".".join(str(part + 1) if isinstance(part, int) else part for part in found)
+        keys = keys.replace("steps.", "step ", 1) if found[:1] == ("steps",) else keys
+        shown = keys if isinstance(value, Mapping | list) else f"{keys} = {_shorten.repr(value)}"
+        line = f", line {self.lines[found]}" if found in self.lines else ""
+        place = f"{self.path}{line}" if self.path else ""
+        return InputError(": ".join(part for part in (place, shown, message) if part))
+
+    def parse(self, model: type[M]) -> M:
+        try:
+            return model.model_validate(self.data)
+        except ValidationError as error:
+            raise self.error(*first_problem(error)) from None
+
+
+def first_problem(error: ValidationError) -> tuple[Location, str]:
+    """The location of pydantic's first complaint, and the complaint in this project's words."""
+    problem = error.errors()[0]
+    location, context = problem["loc"], problem.get("ctx", {})
+    if "error" in context:
+        return (*location, *getattr(context["error"], "location", ())), str(context["error"])
+    messages = {
+        "missing": f"the key {location[-1] if location else ''} is missing; add it",
+        "model_type": "expected keys with values, such as {key: value}",
+        "dict_type": "expected keys with values, such as {key: value}",
+        "tuple_type": "expected a list, such as [a, b]",
+        "int_parsing": "expected a whole number",
+        "int_from_float": "expected a whole number",
+        "bool_parsing": "expected true or false",
+        "less_than_equal": f"past the limit; give at most {context.get('le')}",
+        "greater_than_equal": f"too small; give at least {context.get('ge')}",
+    }
+    return location, messages.get(problem["type"], problem["msg"].replace("Input should be", "expected"))
+
+
+class _Composer:
+    """Builds plain data from YAML events, counting what aliases would expand to."""
+
+    def __init__(self, path: Path, events: Iterator[yaml.Event]) -> None:
+        self.path, self.events = path, events
+        self.lines: dict[Location, int] = {}
+        self.anchors: dict[str | None, tuple[Any, int]] = {}
+        self.values = 0
+
+    def refuse(self, event: Any, message: str) -> InputError:
+        return InputError(f"{self.path}, line {event.start_mark.line + 1}: {message}")
+
+    def value(self, event: Any, location: Location) -> Any:
+        if len(location) > MAX_DEPTH:
+            raise self.refuse(event, f"nested deeper than the limit of {MAX_DEPTH} levels; flatten it")
+        self.lines.setdefault(location, event.start_mark.line + 1)
+        before, size = self.values, 1
+        value: Any
+        if isinstance(event, yaml.AliasEvent):
+            if event.anchor not in self.anchors:
+                raise self.refuse(event, f"*{event.anchor} refers to no earlier anchor; quote it if text")
+            value, size = self.anchors[event.anchor]
+        elif isinstance(event, yaml.ScalarEvent):
+            value = None if not event.style and event.value in _NULLS else event.value
+        elif isinstance(event, yaml.SequenceStartEvent):
+            value = [self.value(item, (*location, index)) for index, item in enumerate(self.until_end())]
+        else:
+            value = self.mapping(location)
+        self.values += size
+        if self.values > MAX_VALUES:
+            raise self.refuse(event, f"more than the limit of {MAX_VALUES:,} values; use fewer")
+        if event.anchor:
+            self.anchors[event.anchor] = value, self.values - before
+        return value
+
+    def until_end(self) -> Iterator[Any]:
+        while not isinstance(event := next(self.events), yaml.CollectionEndEvent):
+            yield event
+
+    def mapping(self, location: Location) -> dict[str, Any]:
+        mapping: dict[str, Any] = {}
+        for event in self.until_end():
+            if not isinstance(event, yaml.ScalarEvent):
+                raise self.refuse(event, "a key must be plain text")
+            if event.value in mapping:
+                first = self.lines[*location, event.value]
+                raise self.refuse(event, f"the key {event.value} repeats that on line {first}; keep one")
+            self.lines[*location, event.value] = event.start_mark.line + 1  # type: ignore[union-attr]
+            mapping[event.value] = self.value(next(self.events), (*location, event.value))
+        return mapping
+
+
+def read_document(path: PathLike) -> Document:
+    """Read a YAML file that holds one mapping."""
+    path = Path(path)
+    events = yaml.parse(read_text(path), _Loader)
+    composer = _Composer(path, events)
+    try:
+        found = [composer.value(event, ()) for event in events if isinstance(event, yaml.NodeEvent)]
+    except yaml.MarkedYAMLError as error:
+        line = error.problem_mark.line + 1 if error.problem_mark else 1
+        remedy = "check the brackets and colons, and indent with spaces, not tabs"
+        raise InputError(f"{path}, line {line}: not valid YAML ({error.problem}); {remedy}") from None
+    except yaml.YAMLError:
+        raise InputError(f"{path}: holds control characters; save it as plain text") from None
+    found = [data for data in found if data is not None]
+    if len(found) != 1 or not isinstance(found[0], dict):
+        raise InputError(f"{path}: expected one YAML document with lines of the form `key: value`")
+    composer.lines.pop((), None)
+    return Document(found[0], path, composer.lines)

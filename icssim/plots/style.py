@@ -1,0 +1,57 @@
+"""What every figure shares: the palette, plain-text labels, and saving."""
+
+import io
+from pathlib import Path
+
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+
+from icssim.errors import InputError
+from icssim.files import PathLike, printable, write_atomically
+
+# Okabe and Ito's palette, which colour-blind readers can tell apart.
+PALETTE = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#F0E442", "#000000")
+MARKERS = ("o", "s", "^", "D", "v", "P", "X", "*")
+LINE_STYLES = ("-", "--", ":", "-.")
+_METADATA: dict[str, dict[str, None]] = {
+    ".png": {"Software": None},
+    ".svg": {"Date": None},
+    ".pdf": {"CreationDate": None},
+}
+
+
+class _Picture(Figure):
+    """Shows itself in a notebook without pyplot having been imported."""
+
+    def _repr_png_(self) -> bytes:
+        return _rendered(self, ".png")
+
+
+def new_figure(width: float, height: float) -> Figure:
+    """An empty figure, sized in inches, that lays itself out without overlaps."""
+    figure = _Picture(figsize=(width, height), layout="constrained", dpi=110)
+    FigureCanvasAgg(figure)
+    return figure
+
+
+def plain(text: object) -> str:
+    """A user's text as a label that matplotlib neither reads as a formula nor hides from a legend."""
+    label = printable(str(text)).replace("$", r"\$")
+    return f" {label}" if label.startswith("_") else label
+
+
+def check_figure_path(path: PathLike) -> str:
+    suffix = Path(path).suffix.lower()
+    if suffix not in _METADATA:
+        raise InputError(f"{path}: unknown picture format; end the name in .png, .svg or .pdf")
+    return suffix
+
+
+def _rendered(figure: Figure, suffix: str) -> bytes:
+    picture = io.BytesIO()
+    figure.savefig(picture, format=suffix[1:], metadata=_METADATA[suffix])
+    return picture.getvalue()
+
+
+def save_figure(figure: Figure, path: PathLike) -> None:
+    write_atomically(path, _rendered(figure, check_figure_path(path)))

@@ -1,0 +1,146 @@
+"""A device: what each operation takes in each named state, and what power it draws."""
+
+from collections.abc import Callable, Iterator, Mapping
+from functools import cached_property
+from typing import Annotated, Any, NamedTuple
+
+from pydantic import BeforeValidator, ConfigDict, Field, model_validator
+
+from icssim.algorithms import algorithm_name, lookup, operation_name
+from icssim.documents import BadKeyError, Capacity, FormatVersion, Milliwatts, Model, key_of
+from icssim.errors import InputError, suggest
+from icssim.profiles.timing import Provenance, Timing
+
+MAX_BYTES = 10_000_000
+ByteCount = Annotated[int, Field(ge=0, le=MAX_BYTES)]
+
+
+def _renamed(mapping: Any, rename: Callable[[str], str]) -> Any:
+    if not isinstance(mapping, Mapping):
+        return mapping
+    renamed = {}
+    for written, value in mapping.items():
+        if (name := rename(str(written))) in renamed:
+            raise BadKeyError(written, f"{name} is given twice, in two spellings; keep one")
+        renamed[name] = value
+    return renamed
+
+
+Operations = Annotated[dict[str, Timing], BeforeValidator(lambda data: _renamed(data, operation_name))]
+
+
+class AlgorithmTimes(Model):
+    """An algorithm's operations: keygen, create (or sign), verify, and any others."""
+
+    model_config = ConfigDict(extra="allow")
+    __pydantic_extra__: dict[str, Timing]
+
+    first: Operations = {}
+    """The first execution of an operation, used once per device on a cold start."""
+    signature_bytes: ByteCount | None = None
+    public_key_bytes: ByteCount | None = None
+    provenance: Provenance | None = None
+    source: str | None = None
+    note: str | None = None
+    """Appears in every result that uses this algorithm."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _normalise_keys(cls, data: Any) -> Any:
+        return _renamed(
+            data, lambda key: key_of(key) if key_of(key) in cls.known_keys() else operation_name(key)
+        )
+
+    @property
+    def operations(self) -> dict[str, Timing]:
+        return self.__pydantic_extra__
+
+
+class Power(Model):
+    """A device draws `busy` or `idle`, plus `radio` during its transfers."""
+
+    busy: Milliwatts | None = None
+    idle: Milliwatts | None = None
+    radio: Milliwatts | None = None
+    provenance: Provenance | None = None
+    source: str | None = None
+
+
+class Entry(NamedTuple):
+    """One figure of a device, with the provenance and source that apply to it."""
+
+    state: str
+    algorithm: str
+    operation: str
+    timing: Timing
+    provenance: str
+    source: str
+
+
+State = Annotated[dict[str, AlgorithmTimes], BeforeValidator(lambda data: _renamed(data, algorithm_name))]
+
+
+class Device(Model):
+    """A device profile."""
+
+    format: FormatVersion = 1
+    name: str
+    description: str = ""
+    source: str = ""
+    provenance: Provenance = "measured"
+    """Applies to every figure that gives none of its own."""
+    details: dict[str, str] = {}
+    """The machine, library and method behind the measurements."""
+    notes: tuple[str, ...] = ()
+    """Appear in every result that uses this device."""
+    power: Power = Power.model_construct()
+    battery: Capacity | None = None
+    unsupported: dict[str, str] = {}
+    """Algorithms or families that the device cannot run, each with the reason."""
+    states: Annotated[dict[str, State], Field(min_length=1)]
+    """Named conditions. The first is the default."""
+
+    def state_name(self, wanted: str | None) -> str:
+        if wanted is None:
+            return next(iter(self.states))
+        name = wanted if wanted in self.states else self._states_by_key.get(key_of(wanted))
+        if name is None:
+            raise InputError(f"{self.name} has no state {wanted!r}; {suggest(wanted, self.states)}")
+        return name
+
+    @cached_property
+    def _states_by_key(self) -> dict[str, str]:
+        return {key_of(name): name for name in self.states}
+
+    def times(self, state: str, algorithm: str) -> AlgorithmTimes:
+        known = self.states[state]
+        if algorithm in known:
+            return known[algorithm]
+        for name, reason in self.unsupported.items():
+            if algorithm_name(name) in (algorithm, lookup(algorithm).family):
+                raise InputError(
+                    f"{self.name} cannot run {algorithm}: {reason}. Use another device, or {', '.join(known)}"
+                )
+        raise InputError(
+            f"{self.name} has no times for {algorithm!r} in state {state}; {suggest(algorithm, known)}"
+        )
+
+    def entry(self, state: str, algorithm: str, operation: str, *, first: bool = False) -> Entry:
+        times = self.times(state, algorithm)
+        figures = times.first if first else times.operations
+        if operation not in figures:
+            raise InputError(
+                f"{self.name} has no operation {operation!r} for {algorithm} in state {state}; "
+                f"add it to the profile. It has: {', '.join(figures) or 'none'}"
+            )
+        timing = figures[operation]
+        provenance = timing.provenance or times.provenance or self.provenance
+        source = timing.source or times.source or self.source
+        return Entry(state, algorithm, operation, timing, provenance, source)
+
+    def entries(self, *, first: bool = False) -> Iterator[Entry]:
+        """Every usual figure, or with `first` every first execution."""
+        for state, algorithms in self.states.items():
+            for algorithm, times in algorithms.items():
+                for operation in times.first if first else times.operations:
+                    yield self.entry(state, algorithm, operation, first=first)
