@@ -1,0 +1,17 @@
+format: 1
+name: bluetooth-2009-0kb
+description: Bluetooth 2.0 between two phones of one model, with no payload
+source: "Stini, Baselt, Mauve: Feasibility of Incremental Contract Signing (TR-2009-001), Table VI"
+rtt:
+  min: 319.7 ms
+  median: 411.0 ms
+  mean: 422.7 ms
+  provenance: assumed
+  source: each figure averaged over the three models of Table VI
+pairs:
+  nokia-6300:
+    nokia-6300: {min: 236 ms, median: 371 ms, mean: 386 ms}
+  sony-ericsson-k800i:
+    sony-ericsson-k800i: {min: 384 ms, median: 479 ms, mean: 492 ms}
+  sony-ericsson-m600i:
+    sony-ericsson-m600i: {min: 339 ms, median: 383 ms, mean: 390 ms}

@@ -1,0 +1,17 @@
+format: 1
+name: bluetooth-2009-1kb
+description: Bluetooth 2.0 between two phones of one model, with 1 kB of payload
+source: "Stini, Baselt, Mauve: Feasibility of Incremental Contract Signing (TR-2009-001), Table VI"
+rtt:
+  min: 413.3 ms
+  median: 592.0 ms
+  mean: 605.7 ms
+  provenance: assumed
+  source: each figure averaged over the three models of Table VI
+pairs:
+  nokia-6300:
+    nokia-6300: {min: 250 ms, median: 391 ms, mean: 410 ms}
+  sony-ericsson-k800i:
+    sony-ericsson-k800i: {min: 513 ms, median: 875 ms, mean: 874 ms}
+  sony-ericsson-m600i:
+    sony-ericsson-m600i: {min: 477 ms, median: 510 ms, mean: 533 ms}

@@ -1,0 +1,17 @@
+format: 1
+name: bluetooth-2009-4kb
+description: Bluetooth 2.0 between two phones of one model, with 4 kB of payload
+source: "Stini, Baselt, Mauve: Feasibility of Incremental Contract Signing (TR-2009-001), Table VI"
+rtt:
+  min: 686.3 ms
+  median: 963.0 ms
+  mean: 984.7 ms
+  provenance: assumed
+  source: each figure averaged over the three models of Table VI
+pairs:
+  nokia-6300:
+    nokia-6300: {min: 260 ms, median: 400 ms, mean: 432 ms}
+  sony-ericsson-k800i:
+    sony-ericsson-k800i: {min: 926 ms, median: 1460 ms, mean: 1476 ms}
+  sony-ericsson-m600i:
+    sony-ericsson-m600i: {min: 873 ms, median: 1029 ms, mean: 1046 ms}
