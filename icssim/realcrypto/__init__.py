@@ -1,0 +1,1 @@
+"""Contracts and certificates, and executing a task graph with them."""

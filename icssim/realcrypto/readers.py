@@ -1,0 +1,105 @@
+"""Reading what is submitted for settlement. Only the form is checked here, never the content."""
+
+import hashlib
+import json
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Annotated, Any
+
+from cryptography import x509
+from pydantic import BeforeValidator, Field
+
+from icssim.documents import Document, FormatVersion, Model
+from icssim.errors import InputError
+from icssim.files import PathLike, read_bytes, read_text
+from icssim.realcrypto.certificates import UNREADABLE, is_authority, load_certificate
+from icssim.realcrypto.contract import EPOCH, Signature, SignedContract, to_unix_ms
+
+MAX_PARTIES = 1000
+_WHOLE_COPY = "get a whole copy of a user-N.json that `icssim live` wrote"
+
+
+def _hexadecimal(value: Any) -> bytes:
+    try:
+        return bytes.fromhex(value)
+    except (TypeError, ValueError):
+        raise InputError(f"expected pairs of hexadecimal digits; {_WHOLE_COPY}") from None
+
+
+def _unix_ms(value: Any) -> int:
+    try:
+        moment = datetime.fromisoformat(value)
+        if moment.tzinfo and moment.astimezone(UTC) >= EPOCH and moment.microsecond % 1000 == 0:
+            return to_unix_ms(moment)
+    except (TypeError, ValueError, OverflowError):
+        pass
+    raise InputError(f"expected a date such as 2030-01-31T12:00:00Z; {_WHOLE_COPY}")
+
+
+_Bytes = Annotated[bytes, BeforeValidator(_hexadecimal)]
+_Number = Annotated[int, Field(ge=0, le=2**32 - 1, strict=True)]
+
+
+class _SignatureEntry(Model):
+    signer: _Number
+    level: _Number
+    expires: Annotated[int, BeforeValidator(_unix_ms)]
+    signature: _Bytes
+
+
+class _ContractFile(Model):
+    format: FormatVersion
+    contract_sha256: _Bytes
+    prolongations: _Number
+    certificates: Annotated[tuple[str, ...], Field(max_length=MAX_PARTIES)]
+    signatures: Annotated[tuple[_SignatureEntry, ...], Field(max_length=MAX_PARTIES)]
+
+
+class _Version(Model):
+    format: FormatVersion
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    # Programs disagree on which of two equal keys counts, so such a file could show two contracts.
+    if len(mapping := dict(pairs)) < len(pairs):
+        raise InputError("a key is given twice")
+    return mapping
+
+
+def read_signed_contract(path: PathLike) -> SignedContract:
+    text = read_text(path)
+    try:
+        data = json.loads(text, object_pairs_hook=_without_repeats)
+    except json.JSONDecodeError as error:
+        cause = "truncated or damaged" if text.lstrip()[:1] in ("{", "") else "not a signed contract"
+        raise InputError(f"{path}, line {error.lineno}: {cause} (not valid JSON); {_WHOLE_COPY}") from None
+    except InputError as error:
+        raise InputError(f"{path}: {error}; {_WHOLE_COPY}") from None
+    except (ValueError, RecursionError):
+        data = None
+    if not isinstance(data, dict) or "format" not in data:
+        raise InputError(f"{path}: not a signed contract; {_WHOLE_COPY}")
+    # The version comes first, since a newer file may have keys that are unknown here.
+    Document({"format": data["format"]}, Path(path)).parse(_Version)
+    file = Document(data, Path(path)).parse(_ContractFile)
+    signatures = (Signature(one.signer, one.level, one.expires, one.signature) for one in file.signatures)
+    return SignedContract(file.contract_sha256, file.prolongations, file.certificates, tuple(signatures))
+
+
+def read_authority(path: PathLike) -> x509.Certificate:
+    text, remedy = read_text(path), "give the authority.pem that `icssim live` wrote"
+    try:
+        certificate = load_certificate(text)
+        can_certify = is_authority(certificate)
+    except UNREADABLE:
+        raise InputError(f"{path}: not a whole certificate in PEM form; {remedy}") from None
+    if not can_certify:
+        raise InputError(f"{path}: a user's certificate, not an authority's; {remedy}")
+    return certificate
+
+
+def hash_contract(path: PathLike) -> bytes:
+    """A contract is any file, and is signed byte for byte."""
+    if not (content := read_bytes(path)):
+        raise InputError(f"{path}: the contract is empty; give the file that holds its text")
+    return hashlib.sha256(content).digest()
