@@ -1,1 +1,52 @@
-"""Time and energy of multi-party signing protocols on given devices and links."""
+"""Time and energy of multi-party signing protocols on given devices and links.
+
+These names are the whole public API; the modules behind them may change.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from icssim.errors import InputError
+from icssim.version import __version__
+
+if TYPE_CHECKING:
+    from icssim.protocols.steps import Steps
+    from icssim.studies.profiles import describe_profile, list_profiles
+    from icssim.studies.ratios import ratios
+    from icssim.studies.result import Result
+    from icssim.studies.run import Comparison, compare, run
+
+__all__ = [
+    "Comparison",
+    "InputError",
+    "Result",
+    "Steps",
+    "__version__",
+    "compare",
+    "describe_profile",
+    "list_profiles",
+    "ratios",
+    "run",
+]
+
+# Imported on first use, so that the command line starts quickly.
+_HOMES = {
+    "Comparison": "studies.run",
+    "Result": "studies.result",
+    "Steps": "protocols.steps",
+    "compare": "studies.run",
+    "describe_profile": "studies.profiles",
+    "list_profiles": "studies.profiles",
+    "ratios": "studies.ratios",
+    "run": "studies.run",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'icssim' has no attribute {name!r}")
+    return getattr(import_module(f"icssim.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -58,6 +58,20 @@ Capacity = Annotated[float, BeforeValidator(units.parse_capacity_mj, json_schema
 Share = Annotated[float, BeforeValidator(units.parse_share, json_schema_input_type=float | str)]
 FormatVersion = Annotated[int, AfterValidator(_known_format)]
 AnyCase = BeforeValidator(_lowered)
+Name = Annotated[
+    str,
+    BeforeValidator(
+        lambda value: str(value) if isinstance(value, int) else value, json_schema_input_type=str | int
+    ),
+]
+
+
+def one_or_more(item: Any) -> BeforeValidator:
+    """Lets a single value stand for a list of one."""
+    return BeforeValidator(
+        lambda value: value if isinstance(value, list | tuple | range) else [value],
+        json_schema_input_type=item | list[item],
+    )
 
 
 class BadKeyError(InputError):

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Mapping
+from typing import Any
 
 from icssim.errors import InputError
 
@@ -107,3 +108,12 @@ def format_ms(ms: float | None) -> str:
 
 def format_mj(mj: float | None) -> str:
     return _format(mj, {"J": 1e3, "mJ": 1.0, "uJ": 1e-3}, "mJ")
+
+
+def finite_or_none(value: Any) -> Any:
+    """A copy that JSON can hold, in which a figure that is endless or unknown is None."""
+    if isinstance(value, dict):
+        return {key: finite_or_none(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [finite_or_none(item) for item in value]
+    return None if isinstance(value, float) and not math.isfinite(value) else value

@@ -1,0 +1,1 @@
+"""From times and traces to answers: closed forms, ratios, statistics, bounds and energy."""

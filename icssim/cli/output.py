@@ -1,14 +1,20 @@
 """Printing: results on standard output, progress and warnings on standard error."""
 
 import json
-import math
 import sys
 import textwrap
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
 
 from icssim.files import printable
+from icssim.units import finite_or_none
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 _TEXT_WIDTH = 110
 
@@ -25,17 +31,9 @@ def warn(message: str) -> None:
     status(f"warning: {message}")
 
 
-def _finite(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {key: _finite(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return [_finite(item) for item in value]
-    return None if isinstance(value, float) and not math.isfinite(value) else value
-
-
 def print_json(value: Any) -> None:
     """A figure that is endless or unknown becomes null."""
-    print(json.dumps(_finite(value), indent=2, allow_nan=False))
+    print(json.dumps(finite_or_none(value), indent=2, allow_nan=False))
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]], *, left: int = 1) -> None:
@@ -56,15 +54,38 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]], *, left
     print("\n".join(line.rstrip() for line in captured.get().splitlines()))
 
 
-def print_notes(notes: Sequence[str]) -> None:
+def print_notes(notes: Sequence[str], *, before: bool = False) -> None:
+    """Print notes after a result, or before it."""
     if notes:
-        say("\nNotes")
-    for note in notes:
-        say(
+        items = [
             textwrap.fill(
                 note, _TEXT_WIDTH, initial_indent="- ", subsequent_indent="  ", break_on_hyphens=False
             )
-        )
+            for note in notes
+        ]
+        say("\n".join(["Notes", *items, ""] if before else ["", "Notes", *items]))
+
+
+def _figure_path(path: Path | None) -> Path | None:
+    if path:
+        from icssim.plots.style import check_figure_path
+
+        check_figure_path(path)  # before the work, not after it
+    return path
+
+
+PlotFlag = Annotated[
+    Path | None,
+    typer.Option("--plot", metavar="FILE", callback=_figure_path, help="Draw it as .png, .svg or .pdf."),
+]
+
+
+def write_figure(path: Path | None, draw: Callable[[], "Figure"]) -> None:
+    if path:
+        from icssim.plots.style import save_figure
+
+        save_figure(draw(), path)
+        status(f"Wrote {path}")
 
 
 @contextmanager

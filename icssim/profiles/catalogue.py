@@ -71,3 +71,8 @@ def load_profile(reference: PathLike) -> Device | Channel:
         return load(Channel, reference)
     document = _read(reference, Path(), "profile", [*bundled(Device), *bundled(Channel)])
     return _parse(document, Channel) if _kind_of(document) is Channel else _parse(document, Device)
+
+
+def anchored(reference: PathLike, folder: Path) -> PathLike:
+    """A device's name or path from a file in `folder`, made usable from the working folder."""
+    return reference if _bundled_name(reference) in bundled(Device) else folder / str(reference)

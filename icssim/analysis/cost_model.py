@@ -1,0 +1,65 @@
+"""The report's closed forms. They hold for the round-robin order in lockstep, on equal devices.
+
+The engines never use them: tests hold each against the other.
+"""
+
+from icssim.protocols.schedules import Schedule
+
+
+def processing_cost(create: float, verify: float, users: int) -> float:
+    """Eq. 1: what one prolongation costs each user."""
+    return create + (users - 1) * verify
+
+
+def cost_indicator(outer: float, inner: float, users: int, prolongations: int) -> float:
+    """Eq. 2 for all prolongations, in creations with the base key."""
+    return prolongations * outer * processing_cost(1, inner, users)
+
+
+def signature_share(users: int, prolongations: int) -> float:
+    """Eq. 3: the share of the parallelized schedule's signatures that semi-sequential needs."""
+    return (prolongations * (users - 1) + 1) / (prolongations * users)
+
+
+def semi_sequential_round_time(create: float, verify: float, users: int) -> float:
+    """Eq. 4: a round of one signature from each user, which is more than one prolongation."""
+    return create + users * verify
+
+
+def piggybacked_prolongation_time(create: float, verify: float, users: int) -> float:
+    """Eq. 5: a prolongation after the first on the semi-sequential ring."""
+    return create + (users - 1) ** 2 * verify
+
+
+def counts(schedule: Schedule, users: int, prolongations: int, closing: bool = False) -> dict[str, int]:
+    n, g = users, prolongations
+    signatures = g * (n - 1) + 1 if "semi-sequential" in schedule else g * n
+    verifications = signatures * (n - 1)
+    if schedule == "parallelized":
+        messages = g * n * (n - 1) // 2
+    elif schedule == "semi-sequential":
+        messages = g * (n * (n + 1) - 4) // 2 + 1
+    elif closing:
+        messages = signatures + n - 2
+    else:
+        messages, verifications = signatures, verifications - (n - 1) * (n - 2) // 2
+    return {"signatures": signatures, "verifications": verifications, "messages": messages}
+
+
+def lockstep_time(
+    schedule: Schedule,
+    users: int,
+    prolongations: int,
+    create: float,
+    verify: float,
+    rtt: float,
+    closing: bool = False,
+) -> float:
+    counted = counts(schedule, users, prolongations, closing)
+    if schedule == "parallelized":
+        computing = prolongations * processing_cost(create, verify, users)
+    elif schedule == "semi-sequential":
+        computing = -(-counted["signatures"] // users) * create + counted["signatures"] * verify
+    else:
+        computing = prolongations * create + counted["verifications"] * verify
+    return computing + counted["messages"] * rtt

@@ -1,0 +1,99 @@
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from icssim.cli import run_report
+from icssim.cli.app import JsonFlag, app
+from icssim.cli.flags import ScenarioArgument, scenario_flags
+from icssim.cli.output import PlotFlag, print_json, print_notes, status, write_figure
+from icssim.errors import InputError
+
+
+@app.command(
+    "run",
+    epilog="Example: icssim run --schedule semi-sequential --users 4 --deadline 45s --plot timeline.png",
+)
+@scenario_flags()
+def run_command(
+    keys: dict[str, Any],
+    scenario: ScenarioArgument = None,
+    check: Annotated[bool, typer.Option("--check", help="Exit 1 unless the run fits the deadline.")] = False,
+    sensitivity: Annotated[
+        bool, typer.Option("--sensitivity", help="Show what a 10% change in each device and the link does.")
+    ] = False,
+    trace: Annotated[
+        Path | None, typer.Option(metavar="FILE.csv", help="Write the first replication's tasks.")
+    ] = None,
+    plot: PlotFlag = None,
+    json: JsonFlag = False,
+) -> None:
+    """Simulate one scenario; with --schedule all, compare the four schedules."""
+    if keys.get("schedule", "").lower() != "all":
+        deadlines = [_run_one(scenario, keys, check, sensitivity, trace, plot, json)]
+    elif trace or sensitivity:
+        raise InputError("--trace and --sensitivity describe one run; name one schedule")
+    else:
+        deadlines = _compare(scenario, keys, check, plot, json)
+    if check and any(deadline["verdict"] != "fits" for deadline in deadlines):
+        raise typer.Exit(1)
+
+
+def _require_deadline(check: bool, deadline: Any) -> None:
+    if check and deadline is None:
+        raise InputError("--check needs a deadline; add one, such as --deadline 30s")
+
+
+def _run_one(
+    scenario: str | None,
+    keys: dict[str, Any],
+    check: bool,
+    sensitivity: bool,
+    trace: Path | None,
+    plot: Path | None,
+    json: bool,
+) -> Any:
+    from icssim.scenario import load_scenario
+
+    resolved = load_scenario(
+        scenario, **keys
+    )  # before the heavy imports, so that bad input is refused at once
+    _require_deadline(check, resolved.settings.deadline)
+    from icssim.files import write_csv
+    from icssim.studies.outcome import Outcome
+    from icssim.studies.result import Result
+    from icssim.studies.trace import CSV_COLUMNS
+
+    result = Result(Outcome(resolved))
+    described = result.to_dict()
+    if sensitivity:
+        described["sensitivity"] = result.sensitivity().to_dict("records")
+    if trace:
+        write_csv(trace, result.trace[CSV_COLUMNS])
+        status(f"Wrote {trace}")
+    write_figure(plot, result.plot)
+    if json:
+        print_json(described)
+    else:
+        run_report.print_run(resolved.title, described)
+        if sensitivity:
+            run_report.print_sensitivity(described["sensitivity"])
+        print_notes(result.notes)
+    return result.deadline
+
+
+def _compare(
+    scenario: str | None, keys: dict[str, Any], check: bool, plot: Path | None, json: bool
+) -> list[Any]:
+    from icssim.studies.run import compare
+
+    comparison = compare(scenario, **keys)
+    described = [result.to_dict() for result in comparison.results.values()]
+    _require_deadline(check, described[0]["deadline"])
+    write_figure(plot, comparison.plot)
+    if json:
+        print_json(described)
+    else:
+        print_notes(comparison.notes, before=True)
+        run_report.print_comparison(comparison._setting, described)
+    return [result["deadline"] for result in described]

@@ -1,0 +1,47 @@
+"""The fairness rule, and the lead that it bounds."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from icssim.protocols.graph import TRANSFER, VERIFY, Graph
+
+
+def unfair_releases(graph: Graph) -> list[str]:
+    """Describe each release that the graph's edges do not make safe. A fair graph has none.
+
+    A user may let her own signature of level k leave her device only after she has verified level
+    k - 1 or higher from every other user. Only edges count, so the answer holds for every timing.
+    """
+    readers = Counter(earlier for task in graph.tasks for earlier in task.after)
+    # For a task, verified[user, signer] is the highest level certain to be verified when it ends.
+    certain: dict[int, NDArray[np.int32]] = {}
+    problems = []
+    for index, task in enumerate(graph.tasks):
+        verified = np.zeros((graph.users + 1, graph.users + 1), np.int32)
+        for earlier in task.after:
+            np.maximum(verified, certain[earlier], out=verified)
+            readers[earlier] -= 1
+            if not readers[earlier]:
+                del certain[earlier]
+        if task.kind == VERIFY:
+            for signer, level in task.signatures:
+                verified[task.user, signer] = max(verified[task.user, signer], level)
+        elif task.kind == TRANSFER:
+            for sender, sent in ((task.user, task.signatures), (task.peer, task.reply)):
+                level = max((level for signer, level in sent if signer == sender), default=0)
+                problems += [
+                    f"user {sender} releases level {level} before verifying {other}:{level - 1}"
+                    for other in range(1, graph.users + 1)
+                    if other != sender and verified[sender, other] < level - 1
+                ]
+        if readers[index]:
+            certain[index] = verified
+    return problems
+
+
+def advantage(levels: Sequence[int], quitter: int | None = None) -> int:
+    """The quitter's lead over the lowest other user, or without one, the highest level less the lowest."""
+    return (max(levels) if quitter is None else levels[quitter - 1]) - min(levels)

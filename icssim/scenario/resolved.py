@@ -1,0 +1,98 @@
+"""A scenario with its profiles loaded. It refers to no file, so it can travel to any worker."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from icssim.profiles.channel import Channel
+from icssim.profiles.device import Device
+from icssim.protocols.graph import Graph
+from icssim.protocols.schedules import build_schedule
+from icssim.protocols.steps import Step, build_steps
+from icssim.scenario.settings import Settings
+
+_ALWAYS = ("timing", "cold_start", "replications", "seed")
+_OF_SCHEDULES = ("schedule", "order", "closing", "keygen", "certificates", "envelope")
+
+
+@dataclass(frozen=True)
+class Party:
+    name: str
+    device: Device
+    state: str
+
+
+@dataclass(frozen=True)
+class Scenario:
+    settings: Settings
+    """With `users`, `prolongations` and `algorithm` filled in, and the profiles moved to the fields below."""
+    parties: tuple[Party, ...]
+    channel: Channel
+    """With the scenario's loss, timeout and retries."""
+    steps: tuple[Step, ...] = ()
+    """The user's own, or those of a key agreement."""
+    quitter: int | None = None
+    """The number of the user who aborts."""
+    notes: tuple[str, ...] = ()
+
+    def graph(self) -> Graph:
+        settings = self.settings
+        if settings.schedule is None:
+            names = [party.name for party in self.parties]
+            return build_steps(self.steps, names, broadcast=self.channel.broadcast)
+        assert settings.prolongations is not None
+        return build_schedule(
+            settings.schedule,
+            len(self.parties),
+            settings.prolongations,
+            order=settings.order,
+            closing=settings.closing,
+            seed=settings.seed,
+            keygen=settings.keygen,
+            certificates=settings.certificates,
+        )
+
+    @property
+    def setting(self) -> str:
+        """The group, the algorithm and the channel, in a few words."""
+        settings = self.settings
+        count = settings.prolongations
+        parts = (
+            f"{settings.users} {'parties' if settings.steps else 'users'}",
+            count and f"{count} prolongation{'s' * (count > 1)}",
+            settings.algorithm,
+            self.channel.name,
+            settings.order != "round-robin" and settings.order,
+            settings.timing != "lockstep" and settings.timing,
+            settings.closing and "closing",
+        )
+        return ", ".join(part for part in parts if part)
+
+    @property
+    def title(self) -> str:
+        settings = self.settings
+        agreement = settings.protocol and f"{settings.protocol} {settings.event}"
+        return f"{settings.schedule or agreement or settings.name or 'steps'}: {self.setting}"
+
+    def describe(self) -> dict[str, Any]:
+        """Every setting that bears on the result, for its record."""
+        settings = self.settings
+        keys = _OF_SCHEDULES if settings.schedule else ("protocol", "event") if settings.protocol else ()
+        described = {
+            **{key: getattr(settings, key) for key in ("name", *keys, "users", "prolongations", "algorithm")},
+            "devices": [party.device.name for party in self.parties],
+            "states": [party.state for party in self.parties],
+            "channel": self.channel.name,
+            "loss": self.channel.loss,
+            "timeout_ms": self.channel.timeout,
+            "retries": self.channel.retries,
+            **{f"{key}_ms": getattr(settings, key) for key in ("validity", "risk", "deadline")},
+            "battery_mj": settings.battery,
+            "abort": settings.abort and settings.abort._asdict(),
+            "quantile": settings.quantile,
+            **{key: getattr(settings, key) for key in _ALWAYS},
+            "steps": settings.steps
+            and [
+                step.model_dump(mode="json", by_alias=True, exclude_defaults=True) for step in settings.steps
+            ],
+        }
+        return {key: value for key, value in described.items() if value is not None}

@@ -1,0 +1,114 @@
+"""A simulated scenario, from which `run`, `sweep` and `plan` each take the figures that they need."""
+
+import math
+from functools import cached_property
+from typing import Any
+
+from icssim.analysis.statistics import Times
+from icssim.analysis.usage import Usage, total_of_known, usage_until_stopped, usage_when_finished
+from icssim.engines.simpy_engine import Execution
+from icssim.engines.simulate import build_workload, executions, simulate
+from icssim.engines.workload import Durations, Workload
+from icssim.protocols.graph import contract_levels
+from icssim.scenario import Party, Scenario
+
+
+class Outcome:
+    """Each figure is computed when it is first asked for."""
+
+    def __init__(self, scenario: Scenario, workload: Workload | None = None) -> None:
+        self.scenario, self.settings = scenario, scenario.settings
+        self.workload = workload or build_workload(scenario)
+
+    @cached_property
+    def times(self) -> Times:
+        return Times(simulate(self.scenario, self.workload), exact=not self.workload.is_random)
+
+    @cached_property
+    def first_replication(self) -> tuple[Durations, Execution]:
+        return next(executions(self.scenario, self.workload, 0, 1))
+
+    @cached_property
+    def stopped(self) -> Execution | None:
+        """The first replication, if it was aborted or none finished. Figures per user then describe it."""
+        first_failed = math.isinf(self.times.values[0])
+        if first_failed and (self.scenario.quitter or not self.times.completed):
+            return self.first_replication[1]
+        return None
+
+    @cached_property
+    def usage(self) -> Usage:
+        if self.stopped:
+            return usage_until_stopped(self.workload, self.stopped)
+        return usage_when_finished(self.workload, self.settings.seed, self.times.values)
+
+    def levels(self, execution: Execution | None) -> list[int]:
+        """Everyone's contract level after an execution, or with None, after a run that finishes."""
+        graph = self.workload.graph
+        done = [graph.tasks[index] for index in execution.succeeded] if execution else graph.tasks
+        return contract_levels(graph.users, done)
+
+    @cached_property
+    def counts(self) -> dict[str, Any]:
+        """What the whole protocol takes, without repeats of lost frames."""
+        sizes = [cost.payload_bytes for cost in self.workload.costs]
+        return self.workload.graph.counts() | {
+            "frames": sum(cost.frames for cost in self.workload.costs),
+            "bytes": None if None in sizes else sum(size or 0 for size in sizes),
+        }
+
+    def _has_power(self, party: Party) -> bool:
+        power = party.device.power
+        if (power.busy, power.idle, power.radio) != (None, None, None):
+            return True
+        return any(entry.timing.power is not None for entry in party.device.entries())
+
+    @cached_property
+    def energy(self) -> list[dict[str, Any]]:
+        """For each user, the total of the known parts, the parts, and the signings that a charge lasts."""
+        rows = []
+        for user, party in enumerate(self.scenario.parties, 1):
+            parts = dict.fromkeys(("computing_mj", "radio_mj", "idle_mj"))
+            if self._has_power(party):
+                parts = self.usage.energy_mj(user, party.device.power)
+            total = total_of_known(parts.values())
+            capacity = self.settings.battery or party.device.battery
+            # A run that fails is charged like one that finishes, which errs on the safe side.
+            signings = self.times.completed * capacity / total if capacity and total else None
+            rows.append({"energy_mj": total, **parts, "signings_per_charge": signings})
+        return rows
+
+    @property
+    def total_energy_mj(self) -> float | None:
+        totals = [row["energy_mj"] for row in self.energy]
+        return None if None in totals else sum(totals)
+
+    @property
+    def notes(self) -> list[str]:
+        """What was filled in or assumed."""
+        notes = [*self.scenario.notes, *self.workload.notes, *self._energy_notes()]
+        if 0 < self.times.completed < 1 and not self.stopped:
+            notes.append("Figures per user are means over the replications that finished.")
+        if self.stopped and self.workload.is_random:
+            notes.append("Figures per user are those of the first replication, up to where it stopped.")
+        return list(dict.fromkeys(notes))
+
+    def _energy_notes(self) -> list[str]:
+        notes: list[str] = []
+        without: dict[str, None] = {}
+        for party, row in zip(self.scenario.parties, self.energy, strict=True):
+            name, power = party.device.name, party.device.power
+            missing = [
+                part for part in ("computing", "radio", "idle") if total_of_known([row[f"{part}_mj"]]) is None
+            ]
+            if row["energy_mj"] is None:
+                without[name] = None
+            elif missing:
+                notes.append(
+                    f"The energy of {name} is a floor: its {' and '.join(missing)} power is unknown."
+                )
+            if power.provenance == "assumed":
+                notes.append(f"The power of {name} is assumed ({power.source or 'no source given'}).")
+        if without:
+            notes.append(f"Energy is unknown for {', '.join(without)}: no power figures are given.")
+        return notes

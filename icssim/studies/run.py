@@ -1,0 +1,70 @@
+"""Simulating one scenario, or the same one under each schedule."""
+
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+from icssim.files import PathLike
+from icssim.protocols.schedules import SCHEDULES, allows
+from icssim.scenario import load_scenario
+from icssim.studies.explain import closed_form_ms
+from icssim.studies.outcome import Outcome
+from icssim.studies.result import Result, tables_html
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+def run(scenario: PathLike | None = None, /, **keys: Any) -> Result:
+    """Simulate a scenario file or a bundled scenario. Keys given here win over the file's.
+
+    Without a scenario, the bundled `three-phones` fills the gaps, and the notes say which.
+    """
+    return Result(Outcome(load_scenario(scenario, **keys)))
+
+
+class Comparison:
+    """One scenario under each schedule, on the same random numbers."""
+
+    def __init__(self, results: dict[str, Result], setting: str) -> None:
+        self.results, self._setting = results, setting
+
+    @property
+    def table(self) -> pd.DataFrame:
+        rows = [
+            {
+                "schedule": schedule,
+                **{key: result.counts[key] for key in ("signatures", "verifications", "messages")},
+                **{f"{key}_ms": result.time_ms[key] for key in ("mean", "p95")},
+                "closed_form_ms": closed_form_ms(result._outcome),
+                "lowest_level": int(result.per_user["contract_level"].min()),
+            }
+            for schedule, result in self.results.items()
+        ]
+        return pd.DataFrame(rows)
+
+    @property
+    def notes(self) -> list[str]:
+        return list(dict.fromkeys(note for result in self.results.values() for note in result.notes))
+
+    def plot(self) -> "Figure":
+        """The first replication of each schedule, on one time axis."""
+        from icssim.plots.timeline import plot_timelines
+
+        first = next(iter(self.results.values()))
+        traces = {schedule: result.trace for schedule, result in self.results.items()}
+        return plot_timelines(traces, first._lanes, self._setting)
+
+    def __repr__(self) -> str:
+        return repr(self.table)
+
+    def _repr_html_(self) -> str:
+        return tables_html(self.table.set_index("schedule"), notes=self.notes)
+
+
+def compare(scenario: PathLike | None = None, /, **keys: Any) -> Comparison:
+    """Run a scenario under every schedule that its handover order allows."""
+    first = load_scenario(scenario, **keys | {"schedule": SCHEDULES[0]})
+    allowed = [schedule for schedule in SCHEDULES if allows(schedule, first.settings.order)]
+    results = {str(schedule): run(scenario, **keys | {"schedule": schedule}) for schedule in allowed}
+    return Comparison(results, first.setting)
