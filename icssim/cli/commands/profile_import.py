@@ -1,0 +1,73 @@
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from icssim.cli.app import JsonFlag, profile_app
+from icssim.cli.output import print_json, print_table, say, warn
+from icssim.units import format_ms
+
+if TYPE_CHECKING:
+    from icssim.measurements.writing import NewProfile
+
+OutputOption = Annotated[Path, typer.Option("--output", "-o", help="The profile to write, a .yaml file.")]
+NameOption = Annotated[str | None, typer.Option(help="The profile's name. [default: the file's]")]
+
+
+@profile_app.command(
+    "import", epilog="Example: icssim profile import speed.log --state idle -o my-board.yaml"
+)
+def import_command(
+    files: Annotated[list[Path], typer.Argument(help="Measurements, as the tool wrote them.")],
+    output: OutputOption,
+    name: NameOption = None,
+    state: Annotated[
+        list[str] | None, typer.Option(help="The condition measured; once for all, or once for each file.")
+    ] = None,
+    clock: Annotated[str | None, typer.Option(help="Turns cycles into time, such as 24MHz.")] = None,
+    implementation: Annotated[
+        str | None,
+        typer.Option(
+            help="Which of pqm4's rows to take, such as m4f or m4f,clean. [default: the fastest signer]"
+        ),
+    ] = None,
+    timeout: Annotated[
+        str | None, typer.Option(help="How long a lost message holds the channel, such as 200ms.")
+    ] = None,
+    json: JsonFlag = False,
+) -> None:
+    """Turn benchmark or ping output into a profile.
+
+    Reads CSV of raw timings, openssl speed, the wolfCrypt, Mbed TLS and liboqs benchmarks, pqm4's table, ping
+    and l2ping. The format is recognised by the content.
+    """
+    from icssim.studies.importing import import_profile
+
+    imported = import_profile(
+        files, output, name=name, state=state, clock=clock, implementation=implementation, timeout=timeout
+    )
+    print_new_profile(imported, json)
+
+
+def print_new_profile(new: "NewProfile", json: bool) -> None:
+    result = new.to_dict()
+    if json:
+        print_json(result)
+    elif result["kind"] == "channel":
+        [trips] = result["entries"]
+        count = f" over {trips['samples']:,} samples" if trips["samples"] > 1 else ""
+        say(f"Mean round trip {format_ms(trips['mean_ms'])}{count}, loss {100 * result['loss']:.4g}%")
+    else:
+        rows: dict[tuple[str, str], dict[str, str]] = {}
+        for entry in result["entries"]:
+            figure = format_ms(entry["mean_ms"]) + (f" ({entry['samples']:,})" if entry["samples"] else "")
+            rows.setdefault((entry["state"], entry["algorithm"]), {})[entry["operation"]] = figure
+        operations = list(dict.fromkeys(entry["operation"] for entry in result["entries"]))
+        table = [[*names, *(row.get(each, "") for each in operations)] for names, row in rows.items()]
+        print_table(["state", "algorithm", *operations], table, left=2)
+        raw = any(entry["samples"] for entry in result["entries"])
+        say(f"\nTimes are means{', with the number of samples in brackets' if raw else ''}.")
+    if not json:
+        say(f"Wrote {new.path}. Use it with: icssim run --{result['kind']} {new.path}")
+    for warning in new.warnings:
+        warn(warning)

@@ -1,0 +1,50 @@
+from typing import Annotated
+
+import typer
+
+from icssim.cli.app import JsonFlag, profile_app
+from icssim.cli.commands.profile_import import NameOption, OutputOption, print_new_profile
+from icssim.cli.output import progress_bar, status
+
+
+@profile_app.command(
+    "measure", epilog="Example: icssim profile measure --algorithm rsa-2048,P-256 -o laptop.yaml"
+)
+def measure_command(
+    output: OutputOption,
+    algorithm: Annotated[
+        list[str] | None,
+        typer.Option(help="Algorithms, separated by commas. [default: all that the library has]"),
+    ] = None,
+    rounds: Annotated[
+        int, typer.Option(help="Samples of signing and of verifying, for each algorithm.")
+    ] = 100,
+    keys: Annotated[
+        int, typer.Option(help="Keys for each algorithm, and so samples of key generation.")
+    ] = 20,
+    name: NameOption = None,
+    state: Annotated[str | None, typer.Option(help="The condition measured, such as on-battery.")] = None,
+    json: JsonFlag = False,
+) -> None:
+    """Time key generation, signing and verifying on this machine.
+
+    All algorithms take about half a minute, most of it for the long RSA and DSA keys.
+    """
+    from icssim.measurements.stopwatch import BadSignatureError
+    from icssim.studies.measuring import measure_profile
+
+    try:
+        with progress_bar("Measuring") as progress:
+            measured = measure_profile(
+                output,
+                algorithm=algorithm,
+                rounds=rounds,
+                keys=keys,
+                name=name,
+                state=state,
+                progress=progress,
+            )
+    except BadSignatureError as error:
+        status(f"error: {error}")
+        raise typer.Exit(1) from None
+    print_new_profile(measured, json)

@@ -1,0 +1,35 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from icssim.cli.app import profile_app
+from icssim.cli.output import status
+
+
+@profile_app.command(
+    "plot",
+    epilog="Example: icssim profile plot x86-server bouncy-castle-jvm --algorithm rsa-1024 -o times.png",
+)
+def plot_command(
+    profiles: Annotated[list[str], typer.Argument(help="Bundled names, or profiles' paths.")],
+    output: Annotated[Path, typer.Option("--output", "-o", help="The picture: .png, .svg or .pdf.")],
+    kind: Annotated[
+        list[str] | None,
+        typer.Option(
+            help="Any of histogram, cumulative, series and errorbars. "
+            "[default: all where there are raw samples, or else errorbars]"
+        ),
+    ] = None,
+    algorithm: Annotated[
+        list[str] | None,
+        typer.Option(help="Algorithms, separated by commas. [default: the first; for errorbars alone, all]"),
+    ] = None,
+    operation: Annotated[list[str] | None, typer.Option(help="Operations, such as create,verify.")] = None,
+    state: Annotated[list[str] | None, typer.Option(help="States, separated by commas.")] = None,
+) -> None:
+    """Draw histograms, cumulative curves, time series, and error bars across states and devices."""
+    from icssim.studies.profile_plots import plot_profile
+
+    plot_profile(profiles, output, kind=kind, algorithm=algorithm, operation=operation, state=state)
+    status(f"Wrote {output}")

@@ -1,0 +1,1 @@
+"""Turning raw timings into profiles: reading them, taking them, and checking their quality."""

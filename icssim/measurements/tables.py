@@ -1,0 +1,261 @@
+"""CSV as people save it: any separator, a title above the header, empty rows and decimal commas."""
+
+import csv
+import io
+import re
+import unicodedata
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from icssim.errors import InputError
+from icssim.files import PathLike, read_text
+from icssim.profiles.durations import Floats
+from icssim.units import LARGEST_QUANTITY, TIME_UNITS
+
+CYCLES = "cycles"
+_SEPARATORS = ";,\t"
+_HEAD_CHARACTERS = 50_000  # the header is looked for in these
+_MOST_COLUMNS = 200
+_CELL = re.compile(r"([-+]?[\d.,]*\d\.?)(e[-+]?\d{1,3})?\s*([^\s\d]*)")
+_DIGIT_GAP = re.compile(r"(?<=\d)[ '\u2019](?=\d{3}(?!\d))")
+_GROUPED = {mark: re.compile(rf"[-+]?[1-9]\d{{0,2}}(?:[{mark}]\d{{3}})+") for mark in ".,"}
+
+
+class Heading(NamedTuple):
+    """`Sign time (µs)` has the name `sign time` and the unit `µs`."""
+
+    written: str
+    name: str
+    unit: str | None
+
+
+class Header(NamedTuple):
+    line: int
+    offset: int
+    """Where in the text the rows start."""
+    separator: str
+    headings: list[Heading]
+
+
+def tidy(text: str) -> str:
+    """A cell without the differences that nobody sees."""
+    visible = re.sub(r"\x1b\[[\d;]*m|[\u200b\ufeff]", "", unicodedata.normalize("NFKC", text))
+    return " ".join(visible.split())
+
+
+def _words(text: str) -> list[str]:
+    parted = re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", " ", tidy(text))
+    return re.findall(r"[^\W_]+", parted.lower())
+
+
+def unit_of(text: str) -> str | None:
+    word = " ".join(_words(text.lower()))
+    return word if word in TIME_UNITS or word == CYCLES else None
+
+
+def _heading(written: str) -> Heading:
+    words = _words(written)
+    # `min` is a minimum, and `h` or `d` anything but the unit of a signature's time.
+    if words and (words[-1] == CYCLES or TIME_UNITS.get(words[-1], np.inf) <= TIME_UNITS["s"]):
+        return Heading(tidy(written), " ".join(words[:-1]).removesuffix(" in"), words[-1])
+    return Heading(tidy(written), " ".join(words), None)
+
+
+def plain_lines(text: str) -> str:
+    """The text with one kind of line end, and without the NULs that pad fixed-width exports."""
+    text = text.replace("\0", "")
+    return (
+        re.sub(r"\r*\n|\r+", "\n", text) if "\r" in text.replace("\r\n", "") else text.replace("\r\n", "\n")
+    )
+
+
+def candidate_headers(text: str) -> Iterator[Header]:
+    """Each of the first lines, split by each separator, the one that gives most cells first."""
+    offset = 0
+    for number, line in enumerate(text[:_HEAD_CHARACTERS].split("\n")[:100], 1):
+        offset += len(line) + 1
+        splits = {
+            mark: next(csv.reader([line], delimiter=mark, skipinitialspace=True)) for mark in _SEPARATORS
+        }
+        separator = max(splits, key=lambda mark: len(splits[mark]))
+        if 0 < len(splits[separator]) <= _MOST_COLUMNS:
+            yield Header(number, offset, separator, [_heading(cell) for cell in splits[separator]])
+
+
+@dataclass
+class Table:
+    """The rows under a header. `rows` has line numbers as its index and positions as its columns."""
+
+    path: str
+    header: Header
+    rows: pd.DataFrame
+    overlong: dict[int, str]
+    """Rows left out because they have more cells than the header."""
+    decimal: str
+    units: dict[int, str | None]
+    bare: bool = False
+    """Whether a number with no unit anywhere was taken as milliseconds."""
+
+    def labels(self, column: int, rename: Callable[[str], str] = str) -> pd.Categorical:
+        """A text column, tidied and renamed. Spellings of one name become one category."""
+        written = self.rows[column].astype("category").cat
+        codes, names = pd.factorize(
+            pd.Index([rename(tidy(cell)) for cell in written.categories], dtype=object)
+        )
+        return pd.Categorical.from_codes(codes[written.codes], pd.Index(names))
+
+    def is_empty(self, column: int) -> "pd.Series[bool]":
+        cells = self.rows[column]
+        return cells.isna() if cells.dtype.kind in "fiu" else cells.isna() | cells.isin(["", " "])
+
+    def milliseconds(self, column: int, unit_ms: float | Floats | None) -> Floats:
+        """A column of times, with NaN for each cell that holds none. A cell's own unit wins."""
+        cells = self.rows[column]
+        own_units = np.full(len(cells), np.nan)
+        if cells.dtype.kind in "fiu":
+            numbers = cells.to_numpy(float)
+        else:
+            numbers = np.array(pd.to_numeric(cells, errors="coerce"), dtype=float)
+            typed = np.isnan(numbers) & cells.notna().to_numpy()
+            if self.decimal == "," or cells[typed].astype(str).str.contains(r"\d,\d").any():
+                typed = np.array([isinstance(cell, str) for cell in cells], dtype=bool)
+            numbers[typed], own_units[typed] = self._typed_numbers(cells[typed], np.nansum(numbers % 1) > 0)
+        unitless = np.isnan(own_units)
+        self.bare |= unit_ms is None and bool((unitless & ~np.isnan(numbers)).any())
+        with np.errstate(over="ignore"):
+            times = numbers * np.where(unitless, 1.0 if unit_ms is None else unit_ms, own_units)
+        return np.where((times >= 0) & (times <= LARGEST_QUANTITY), np.abs(times), np.nan)
+
+    def _typed_numbers(self, cells: "pd.Series[str]", has_points: bool) -> tuple[Floats, Floats]:
+        found = [_CELL.fullmatch(_DIGIT_GAP.sub("", tidy(str(cell)).lower())) for cell in cells]
+        marks = {_decimal_mark(each[1]) for each in found if each}
+        commas = self.decimal == "," or "," in marks
+        points = "." in marks or (has_points and not commas)
+        numbers, units = np.full(len(cells), np.nan), np.full(len(cells), np.nan)
+        for index, each in enumerate(found):
+            if not each or (each[3] and each[3] not in TIME_UNITS):
+                continue
+            digits, mark = each[1], _decimal_mark(each[1])
+            if mark is None and "," in digits and commas != points:
+                mark = "," if commas else "."
+            elif mark is None and ("," in digits or commas):
+                whole, fraction = re.split("[.,]", digits)
+                raise InputError(
+                    f"{self.path}, line {cells.index[index]}: {digits} may be {whole}{fraction} or a number "
+                    f"near {whole}; save the file with one decimal mark and no thousands separators"
+                )
+            whole, _, fraction = digits.partition(mark or ".")
+            if (whole and not re.fullmatch(r"[-+]?(?:\d*|\d{1,3}(?:[.,]\d{3})+)", whole)) or re.search(
+                "[.,]", fraction
+            ):
+                continue
+            numbers[index] = float(f"{re.sub('[.,]', '', whole)}.{fraction}{each[2] or ''}")
+            units[index] = TIME_UNITS.get(each[3], np.nan)
+        return numbers, units
+
+
+def _decimal_mark(digits: str) -> str | None:
+    """The mark that this number shows to be decimal: empty if it has none, None if it is ambiguous."""
+    marks = re.findall("[.,]", digits)
+    if not marks:
+        return ""
+    if _GROUPED[marks[0]].fullmatch(digits):
+        return None if len(marks) == 1 else ".,".replace(marks[0], "")
+    return str(marks[-1])
+
+
+def read_table(path: str, text: str, header: Header, times: Sequence[int]) -> Table:
+    """Read the rows under a header. `times` are the positions of the columns that hold numbers."""
+    body, line, width = text[header.offset :], header.line + 1, len(header.headings)
+    head = list(islice(_split_rows(path, body[:_HEAD_CHARACTERS], header.separator, line), 200))
+    sample = [cells[column] for _, cells in head for column in times if column < len(cells)]
+    units = {column: header.headings[column].unit for column in times}
+    below = dict(enumerate(head[0][1])) if head else {}
+    if times and all(unit_of(below.get(column, "")) for column in times):
+        units = {column: unit_of(below[column]) for column in times}
+        body, line = body.partition("\n")[2], line + 1
+    # Semicolons separate the cells where commas are decimal. A single column has no separator to tell by.
+    commas = [cell for cell in sample if re.search(r"\d,\d", cell)]
+    sure = width > 1 or any(_decimal_mark(cell.strip()) == "," for cell in commas)
+    decimal = "," if header.separator == ";" and commas and sure and "." not in "".join(commas) else "."
+    rows = _read_quickly(body, header, times, decimal)
+    overlong: dict[int, str] = {}
+    if rows is None:
+        split = dict(_split_rows(path, body, header.separator, line))
+        overlong = {at: header.separator.join(cells) for at, cells in split.items() if any(cells[width:])}
+        kept = {at: (cells + [""] * width)[:width] for at, cells in split.items() if at not in overlong}
+        rows = pd.DataFrame(list(kept.values()), list(kept), range(width), dtype=object)
+    else:
+        rows.index = pd.RangeIndex(line, line + len(rows))
+    return Table(path, header, rows, overlong, decimal, units)
+
+
+def _read_quickly(body: str, header: Header, times: Sequence[int], decimal: str) -> pd.DataFrame | None:
+    """None unless each line is one row that fits under the header."""
+    width = len(header.headings)
+    labels: dict[Any, str] = {column: "category" for column in range(width) if column not in times}
+    blanks: dict[Any, list[str]] = {column: [""] for column in times}
+    filler = header.separator.join(['""'] * width)  # fixes the number of columns
+    try:
+        with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
+            rows = pd.read_csv(
+                io.BytesIO(f"{filler}\n{body}".encode(errors="replace")),
+                sep=header.separator,
+                decimal=decimal,
+                header=None,
+                dtype=labels,
+                na_values=blanks,
+                keep_default_na=False,
+                skip_blank_lines=False,
+                skipinitialspace=True,
+            ).iloc[1:]
+    except (pd.errors.ParserError, OverflowError):
+        return None
+    spans_lines = '"' in body and len(rows) != body.count("\n") + (not body.endswith("\n"))
+    return None if spans_lines else rows
+
+
+def _split_rows(path: str, body: str, separator: str, first_line: int) -> Iterator[tuple[int, list[str]]]:
+    reader = csv.reader(io.StringIO(body), delimiter=separator, skipinitialspace=True)
+    line = first_line
+    try:
+        for cells in reader:
+            yield line, cells
+            line = first_line + reader.line_num
+    except csv.Error:
+        raise InputError(f"{path}, line {line}: a cell never ends; close its quotation mark") from None
+
+
+def read_columns(path: PathLike, labels: Sequence[str], time: str = "time") -> pd.DataFrame:
+    """The text columns `labels`, and the column `time` as `{time}_ms`, indexed by line number.
+
+    Empty rows are passed over. Any other row that lacks a label or a time is an error.
+    """
+    text, wanted = plain_lines(read_text(path)), [*labels, time]
+    headers = (each for each in candidate_headers(text) if {*wanted} <= {cell.name for cell in each.headings})
+    if (header := next(headers, None)) is None:
+        raise InputError(f"{path}: no header found; start the table with the line {','.join(wanted)}_ms")
+    *positions, timed = ([cell.name for cell in header.headings].index(name) for name in wanted)
+    table = read_table(str(path), text, header, [timed])
+    for line, row in table.overlong.items():
+        raise InputError(f"{path}, line {line}: {row!r} has more cells than the header; quote its commas")
+    if (unit := table.units[timed]) == CYCLES:
+        raise InputError(f"{path}, line {header.line}: expected times, not cycles; name the column {time}_ms")
+    columns = {name: table.labels(at).astype(str) for name, at in zip(labels, positions, strict=True)}
+    frame = pd.DataFrame(columns, index=table.rows.index.rename("line"))
+    frame[f"{time}_ms"] = table.milliseconds(timed, TIME_UNITS[unit] if unit else None)
+    blank = frame[list(labels)].isin(["", "```"])
+    filled = ~(blank.all(axis=1) & table.is_empty(timed))
+    for line in frame.index[filled & (blank.any(axis=1) | frame[f"{time}_ms"].isna())]:
+        row = text.split("\n")[line - 1][:80]
+        needs = f"{', '.join(labels)} and a time of 0 or more"
+        raise InputError(f"{path}, line {line}: {row!r} needs a {needs}; correct or delete the row")
+    if not filled.any():
+        raise InputError(f"{path}: no rows under the header; add at least one")
+    return frame[filled]
