@@ -10,7 +10,7 @@ details:
   mutable-integers: with a mutable BigInteger (the paper's ECDSA_OPT1 and RSA_OPT1)
   optimised: with window NAF and fixed-base windows as well (ECDSA_OPT2; RSA stays RSA_OPT1)
 notes:
-  - The N95's power was measured in the standard build at 1024 and 160 bits, and serves for every size and build.
+  - Power was measured in the standard build at 1024 and 160 bits, and serves for every size and build.
 power:
   busy: 760 mW
   source: Castiglione et al., section 4.2, the whole phone while it signs with RSA or DSA

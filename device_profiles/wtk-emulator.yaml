@@ -5,7 +5,7 @@ name: wtk-emulator
 description: Sun's Wireless Toolkit 2.5.2 emulator, by bytecodes a millisecond, Bouncy Castle on Java ME
 source: "Xuan, Du, Chen: Comparison Research on Digital Signature Algorithms in Mobile Web Services, Tables II and III"
 notes:
-  - wtk-emulator is a throttled emulator, far slower than the phones of its time; trust its ratios, not its times.
+  - A throttled emulator, far slower than the phones of its time; trust its ratios, not its times.
 states:
   vm-1000:
     rsa-1024: {keygen: 1262500 ms, create: 25755 ms, verify: 1950 ms}

@@ -1,0 +1,66 @@
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from icssim.cli.app import JsonFlag, app
+from icssim.cli.output import print_json, print_table, progress_bar, say, status
+
+if TYPE_CHECKING:
+    from icssim.studies.reproduce import Reproduction
+
+
+@app.command("reproduce", epilog="Example: icssim reproduce -o results")
+def reproduce_command(
+    output: Annotated[
+        Path | None,
+        typer.Option(
+            "--output", "-o", metavar="DIR", help="Also write a page, the tables and the figures here."
+        ),
+    ] = None,
+    paper: Annotated[
+        str | None, typer.Option(help="Only this paper: report, castiglione, limmer, tillich or xuan.")
+    ] = None,
+    every: Annotated[bool, typer.Option("--all", help="Print the matches and inputs too.")] = False,
+    json: JsonFlag = False,
+) -> None:
+    """Recompute the papers' tables and figures, printed beside computed. Exits 1 on a mismatch."""
+    from icssim.studies.reproduce import reproduce
+
+    with progress_bar("Figures") as progress:
+        result = reproduce(output, paper=paper, progress=progress if output else None)
+    if json:
+        print_json(result.to_dict())
+    else:
+        _print(result, every)
+    if output:
+        status(f"Wrote {output / 'README.md'}, with its tables and figures")
+    if not result.ok:
+        raise typer.Exit(1)
+
+
+def _print(result: "Reproduction", every: bool) -> None:
+    from itertools import groupby
+    from textwrap import fill
+
+    from icssim.studies.reproduce.page import tally
+    from icssim.studies.reproduce.printed import papers
+    from icssim.studies.reproduce.verdicts import STATUSES
+
+    shown = [cell for cell in result.verdicts if every or cell.status in ("erratum", "mismatch")]
+    for (paper, block), each in groupby(shown, lambda cell: (cell.printed.paper, cell.printed.block)):
+        cells = list(each)
+        reasons = list(dict.fromkeys(cell.reason for cell in cells if cell.reason))
+        rows = [
+            [
+                cell.status + (f" [{reasons.index(cell.reason) + 1}]" if cell.reason else ""),
+                *(cell.printed.row, cell.printed.column, cell.printed.value, cell.computed_text),
+            ]
+            for cell in cells
+        ]
+        say(f"{papers()[paper].name}, {block.heading}")
+        print_table(["status", "row", "column", "printed", "computed"], rows, left=3)
+        for number, reason in enumerate(reasons, 1):
+            say(fill(f"[{number}] {reason}", 110, subsequent_indent="    "))
+        say()
+    print_table(["paper", *STATUSES], [[name, *counts] for name, counts in tally(result.verdicts).items()])

@@ -1,0 +1,11 @@
+"""Questions that the papers leave open. A module a question."""
+
+from collections.abc import Iterator
+
+from icssim.studies.reproduce.beyond import catalogue_ratios, fastest_schedule, overlapped
+from icssim.studies.reproduce.exhibit import Exhibit
+
+
+def exhibits() -> Iterator[Exhibit]:
+    for module in (fastest_schedule, overlapped, catalogue_ratios):
+        yield module.exhibit()

@@ -1,0 +1,44 @@
+"""The papers' scenarios, against sums of the papers' own figures."""
+
+import pytest
+
+from icssim.studies.run import run
+
+
+@pytest.mark.parametrize(
+    ("algorithm", "parts", "signing_ms", "verifying_ms", "energies_mj"),
+    [
+        ("rsa-1024", 2 + 2 + 2, 236, 30 / 0.70, [236 * 0.76, 30]),  # keys of 144 bytes, a message of 208
+        ("dsa-1024", 3, 150 / 0.76, 200 / 0.68, [150, 200]),
+        ("ecdsa-160", 3, 1020, 1230 / 0.77, [1020 * 0.79, 1230]),
+    ],
+)
+def test_secure_sms(algorithm, parts, signing_ms, verifying_ms, energies_mj):
+    result = run("secure-sms", algorithm=algorithm)
+    assert result.counts["frames"] == parts
+    assert result.time_ms["mean"] == pytest.approx(5000 * parts + signing_ms + verifying_ms)
+    assert list(result.per_user["energy_mj"]) == pytest.approx(energies_mj)
+
+
+@pytest.mark.parametrize(
+    ("algorithm", "keygen_ms", "signing_ms"),
+    [("ecdsa-160", 85149, 91801), ("rsa-1024", 1262500, 25755), ("dsa-1024", 5869522, 15171)],
+)
+def test_signed_request(algorithm, keygen_ms, signing_ms):
+    request_ms = signing_ms + 2000 + 100 + 2000 + 1950
+    assert run("signed-request", algorithm=algorithm).time_ms["mean"] == pytest.approx(request_ms)
+    with_key = run("signed-request-keygen", algorithm=algorithm)
+    assert with_key.time_ms["mean"] == pytest.approx(keygen_ms + request_ms)
+
+
+def test_precomputation_is_off_the_clock_and_said_to_be_assumed():
+    result = run("precomputed-signature")
+    assert result.time_ms["mean"] == pytest.approx(5 + 600 + 854)
+    assert result.per_user["offline_ms"][0] == 763
+    assert "nokia-6600: the time of ecdsa-191 finish is assumed." in result.notes
+
+
+def test_a_cold_start_charges_tillichs_first_executions():
+    keys = {"schedule": "parallelized", "users": 2, "prolongations": 2, "channel": "ideal"}
+    result = run(device="nokia-6600", algorithm="rsa-1937", cold_start=True, **keys)
+    assert result.time_ms["mean"] == pytest.approx(7125 + 157 + 4077 + 139)
