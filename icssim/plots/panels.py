@@ -55,7 +55,7 @@ def _figure(
 ) -> tuple[Figure, int]:
     count = len(_levels(table, panel)) if panel else 1
     across = across or count
-    return new_figure(7.5 if across == 1 else 10.5, 0.5 + height * math.ceil(count / across)), across
+    return new_figure(10.5, 0.5 + height * math.ceil(count / across)), across
 
 
 def _legend(figure: Figure, handles: Sequence[Artist]) -> None:
@@ -135,8 +135,9 @@ def bars(
         axes.grid(axis="y", alpha=0.3)
         if log:
             axes.set_ylim(bottom=10 ** math.floor(math.log10(part[y].min()) - 0.1))
-            axes.yaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,g}"))
+            axes.yaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,.10g}"))
             axes.yaxis.set_minor_formatter(NullFormatter())
+            axes.set_ylabel(f"{column_label(y)}, log scale")
     _legend(
         figure,
         [Patch(color=_COLOURS[index], label=_name(colour, name)) for index, name in enumerate(colours)],

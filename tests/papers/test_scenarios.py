@@ -42,3 +42,21 @@ def test_a_cold_start_charges_tillichs_first_executions():
     keys = {"schedule": "parallelized", "users": 2, "prolongations": 2, "channel": "ideal"}
     result = run(device="nokia-6600", algorithm="rsa-1937", cold_start=True, **keys)
     assert result.time_ms["mean"] == pytest.approx(7125 + 157 + 4077 + 139)
+
+
+def test_a_contactless_tap_fits_with_ecdsa_and_not_with_ml_dsa(cli):
+    def frame_ms(length):
+        return (9 * length + 2) * 128 / 13.56 / 1000 + 0.0864
+
+    answer = 64 + (64 + 65 + 200)
+    air_ms = frame_ms(32 + 3) + frame_ms(256) + frame_ms(3) + frame_ms(answer - 253 + 3)
+    assert run("contactless-tap").time_ms["mean"] == pytest.approx(air_ms + 20.08 + 2 * 21.417)
+    assert cli("run", "contactless-tap", "--check").code == 0
+    assert (
+        cli("run", "contactless-tap", "--check", "--device", "cortex-m4", "--algorithm", "ml-dsa-44").code
+        == 1
+    )
+
+
+def test_the_post_quantum_scenario_sends_twelve_signatures_with_their_envelopes():
+    assert run("post-quantum").counts["bytes"] == 12 * (2420 + 16)

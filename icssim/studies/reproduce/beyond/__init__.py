@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from icssim.studies.reproduce.beyond import catalogue_ratios, fastest_schedule, overlapped
+from icssim.studies.reproduce.beyond import catalogue_ratios, fastest_schedule, overlapped, post_quantum
 from icssim.studies.reproduce.exhibit import Exhibit
 
 
 def exhibits() -> Iterator[Exhibit]:
-    for module in (fastest_schedule, overlapped, catalogue_ratios):
+    for module in (fastest_schedule, overlapped, catalogue_ratios, post_quantum):
         yield module.exhibit()

@@ -11,6 +11,7 @@ from icssim.studies.reproduce.exhibit import Exhibit
 _COLUMNS = ["device", "state", "algorithm", "create_ms", "verify_ms", "inner", "outer", "outer_base"]
 _INNER = {"inner, RSA-1024": ("rsa-1024",), "inner, RSA-2048": ("rsa-2048", "rsa-1937")}
 _ECDSA = "inner, ECDSA"
+_SAME_LIBRARY = ("bouncy-castle-jvm", "wtk-emulator")
 _OUTER = {
     "outer, RSA-1024 over 512": ("rsa-1024", "rsa-512"),
     "outer, RSA-2048 over 512": ("rsa-2048", "rsa-512"),
@@ -33,7 +34,9 @@ def _comparable(device: pd.DataFrame) -> dict[str, list[float]]:
 
 
 def _span(values: list[float]) -> str:
-    return " to ".join(dict.fromkeys(f"{end(values):.3g}" for end in (min, max))) if values else ""
+    return (
+        " to ".join(dict.fromkeys(f"{end(values):#.3g}".rstrip(".") for end in (min, max))) if values else ""
+    )
 
 
 def exhibit() -> Exhibit:
@@ -50,16 +53,19 @@ def exhibit() -> Exhibit:
         )
         return f"{_span(phones)} on the report's phones, and {_span(everyone)} over the catalogue"
 
+    same_library = [value for name in _SAME_LIBRARY for value in found[name][_ECDSA]]
     return Exhibit(
         "catalogue-ratios",
         "The ratios across the catalogue",
-        "The report finds that its ratios do not depend on the device. That carries to similar phones with "
-        f"the same library, and no further. The inner ratio of RSA-1024 is {contrast('inner, RSA-1024')}. "
-        f"That of ECDSA is {contrast(_ECDSA)}. The outer ratio of RSA-2048 is "
+        "The report finds that its ratios do not depend on the device. They do depend on the library, and "
+        f"RSA's vary even with the report's own.\n\n- The inner ratio of ECDSA is {contrast(_ECDSA)}. With "
+        f"the report's library on a JVM and on an emulator it is {_span(same_library)}.\n- The inner ratio "
+        f"of RSA-1024 is {contrast('inner, RSA-1024')}.\n- The outer ratio of RSA-2048 is "
         f"{contrast('outer, RSA-2048 over 512')}.\n\nThe table has each device's default state, with "
         "Tillich's 1937-bit keys under RSA-2048; the CSV has every state and algorithm. The report's "
-        "phones share their outer ratios by construction, `generic-2009` rounds their figures, and the "
-        "inner ratio of `nokia-6630` is Limmer's assumption.",
+        "phones share their outer ratios by construction, and `generic-2009` rounds their figures. The "
+        "inner ratio of `nokia-6630` is Limmer's assumption, and those of `nokia-n95` rest on rough "
+        "energies.",
         table,
         summary=summary,
     )
