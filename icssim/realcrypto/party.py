@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from dataclasses import replace
 from datetime import UTC, datetime
 from typing import NoReturn
 
@@ -30,15 +31,16 @@ class Party:
         if keys[user - 1].to_der() != key.public.to_der():
             raise RefusalError(f"the certificate of user {user} is not for her key")
         self.user = user
-        self._key, self._agreement, self._clock = key, agreement, clock
+        self._key, self._certificates, self._clock = key, agreement.certificates, clock
         self._others = {other: public for other, public in enumerate(keys, 1) if other != user}
         self._expiries = dict(enumerate(agreement.expiries_unix_ms, 1))
         self._terms = Terms.of(agreement.contract_sha256, certificates, len(self._expiries))
         self.refusal: str | None = None
-        self.start_over()
+        self.start_over(agreement.contract_sha256)
 
-    def start_over(self) -> None:
-        """Forget every signature, to sign the same contract again. A refusal stands."""
+    def start_over(self, contract_sha256: bytes) -> None:
+        """Forget every signature, to sign another contract on the same terms. A refusal stands."""
+        self._terms = replace(self._terms, contract_sha256=contract_sha256)
         self._own: dict[int, Signature] = {}
         self._received: dict[tuple[int, int], Signature] = {}
         self._verified: dict[int, Signature] = {}
@@ -111,9 +113,9 @@ class Party:
             self.create(needed)
             allowed = [needed]
         signatures = sorted([*self._verified.values(), *(self._own[level] for level in allowed[:1])])
-        agreement = self._agreement
+        terms = self._terms
         return SignedContract(
-            agreement.contract_sha256, len(self._expiries), agreement.certificates, tuple(signatures)
+            terms.contract_sha256, terms.prolongations, self._certificates, tuple(signatures)
         )
 
     def _level_from(self, signer: int) -> int:

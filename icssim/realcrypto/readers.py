@@ -37,7 +37,7 @@ def _unix_ms(value: Any) -> int:
 
 
 _Bytes = Annotated[bytes, BeforeValidator(_hexadecimal)]
-_Number = Annotated[int, Field(ge=0, le=2**32 - 1, strict=True)]
+_Number = Annotated[int, Field(ge=0, le=2**32 - 1)]
 
 
 class _SignatureEntry(Model):

@@ -244,3 +244,12 @@ def test_a_date_without_a_zone_is_local_time():
         finally:
             patch.undo()
             time.tzset()
+
+
+def test_a_contract_saved_in_format_1_still_settles(cli):
+    files = ("--contract", SAVED / "contract.txt", "--authority", SAVED / "authority.pem")
+    finished = cli("settle", SAVED / "user-1.json", *files, "--at", "2026-12-26 00:00 UTC", "--json")
+    assert (finished.code, finished.json["level"]) == (0, 6)
+    assert finished.json["holds_until"] == "2026-12-26T09:51:10Z"
+    later = cli("settle", SAVED / "user-1.json", *files, "--at", "2027-06-30", "--json")
+    assert (later.code, later.json["verdict"]) == (1, "expired")

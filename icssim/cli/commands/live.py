@@ -1,0 +1,103 @@
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from icssim.cli.app import JsonFlag, app
+from icssim.cli.flags import scenario_flags
+from icssim.cli.output import print_json, print_notes, print_table, say, status
+from icssim.units import format_ms
+
+if TYPE_CHECKING:
+    from icssim.studies.live import LiveRun
+
+_INTERRUPTED = 130  # as a shell reports Ctrl-C
+
+
+@app.command("live", epilog="Example: icssim live --contract deal.txt -o signed --users 3 --rtt 20ms")
+@scenario_flags(only=("users", "prolongations", "validity", "risk", "order", "timing", "abort", "seed"))
+def live_command(
+    keys: dict[str, Any],
+    contract: Annotated[Path, typer.Option(metavar="FILE", help="The file to sign.")],
+    output: Annotated[
+        Path, typer.Option("--output", "-o", metavar="DIR", help="For authority.pem and each user-N.json.")
+    ],
+    schedule: Annotated[
+        str,
+        typer.Option(
+            metavar="NAME",
+            help="parallelized, semi-sequential, piggybacked-parallelized or piggybacked-semi-sequential.",
+        ),
+    ] = "parallelized",
+    algorithm: Annotated[
+        str, typer.Option(metavar="NAME", help="Such as rsa-2048 or ml-dsa-44.")
+    ] = "ecdsa-256",
+    rtt: Annotated[str, typer.Option(metavar="TIME", help="The round trip added to each transfer.")] = "20ms",
+    closing: Annotated[bool, typer.Option("--closing", help="Has no effect: it is always on.")] = False,
+    json: JsonFlag = False,
+) -> None:
+    """Sign a real contract between processes on this machine, against a prediction.
+
+    By default 3 users sign 10 levels of 4 h. Exits 1 if a party dies or refuses.
+    """
+    from icssim.realcrypto.group import HaltError
+    from icssim.studies.live import live
+
+    predictions: list[float] = []
+
+    def announce(predicted_ms: float) -> None:
+        predictions.append(predicted_ms)
+        status(f"Signing; it should take {format_ms(predicted_ms)}")
+
+    try:
+        result = live(
+            contract, output, schedule=schedule, algorithm=algorithm, rtt=rtt, on_prediction=announce, **keys
+        )
+    except KeyboardInterrupt:
+        status(f"Interrupted; what each party holds is in {output}" if predictions else "Interrupted")
+        raise typer.Exit(_INTERRUPTED) from None
+    except HaltError as halt:
+        status(f"error: {halt}, before anything was signed; run it again")
+        raise typer.Exit(1) from None
+    if json:
+        print_json(result.to_dict())
+    else:
+        _print_run(result)
+    if result.failure:
+        status(f"error: {result.failure}; the others have kept what they hold")
+        raise typer.Exit(1)
+
+
+def _print_run(result: "LiveRun") -> None:
+    scenario, rehearsal = result.scenario, result.rehearsal
+    say(
+        f"{scenario['schedule']}, {scenario['users']} users, {scenario['prolongations']} prolongations, "
+        f"{scenario['algorithm']}, {scenario['order']}, {scenario['timing']}, "
+        f"round trip {format_ms(scenario['rtt_ms'])}\n"
+    )
+    say(
+        f"Predicted  {format_ms(result.predicted_ms)}, from a rehearsal: create "
+        f"{format_ms(rehearsal['create_ms'])}, verify {format_ms(rehearsal['verify_ms'])}, transfer "
+        f"{format_ms(rehearsal['transfer_overhead_ms'])} over the round trip"
+    )
+    outcome = "when it ended incomplete" if result.error is None else f"an error of {result.error:+.1%}"
+    say(f"Measured   {format_ms(result.measured_ms)}, {outcome}")
+    if not result.completed and result.advantage is not None:
+        say(f"Advantage  {result.advantage} {'level' if result.advantage == 1 else 'levels'}")
+    say()
+    rows = [
+        [
+            each.user,
+            each.file,
+            each.holds_until or "-",
+            each.contract_level,
+            each.sign_calls,
+            each.verify_calls,
+        ]
+        if each.file
+        else [each.user, "lost", *"----"]
+        for each in result.per_user
+    ]
+    print_table(["user", "file", "holds until", "level", "signs", "verifies"], rows, left=3)
+    say(f"\nThe authority's certificate is {result.authority}")
+    print_notes(result.notes)

@@ -1,0 +1,123 @@
+"""Trials of the model: all parties in one process, taking turns, so that any number fits on one core.
+
+A machine's speed can change by half within milliseconds. So each call of a party has a calibration
+call right beside it, and each run is predicted from the calibration calls that were made during it.
+"""
+
+import os
+import random
+from collections.abc import Mapping, Sequence
+from datetime import UTC, datetime, timedelta
+from typing import NamedTuple
+
+import numpy as np
+
+from icssim.engines.batch_engine import BatchEngine
+from icssim.engines.costs import Leg
+from icssim.engines.sampler import Sampler
+from icssim.engines.simpy_engine import execute
+from icssim.engines.workload import Workload
+from icssim.profiles.durations import Floats
+from icssim.protocols.graph import CREATE, TRANSFER, VERIFY, Task
+from icssim.realcrypto.certificates import Authority
+from icssim.realcrypto.contract import Agreement, to_unix_ms
+from icssim.realcrypto.party import Party
+from icssim.realcrypto.stopwatch import Calibrator, Stopwatch
+from icssim.signers import PrivateKey
+
+_LEVEL = timedelta(hours=4)
+_REPLICATIONS = 200
+
+Calls = Mapping[str, Sequence[float]]
+"""The times of calls in ms, by operation."""
+
+
+class Outcome(NamedTuple):
+    """One run."""
+
+    predicted_ms: float
+    measured_ms: float
+    calibration: Calls
+    sign_calls: int
+    verify_calls: int
+
+
+def _certified(keys: Sequence[PrivateKey], prolongations: int, stopwatch: Stopwatch) -> dict[int, Party]:
+    expiries = [datetime.now(UTC) + level * _LEVEL for level in range(1, prolongations + 1)]
+    authority = Authority(expiries[-1])
+    certificates = tuple(authority.issue(user, key.public) for user, key in enumerate(keys, 1))
+    agreement = Agreement(bytes(32), authority.certificate, certificates, tuple(map(to_unix_ms, expiries)))
+    return {user: Party(user, key, agreement, stopwatch.clock) for user, key in enumerate(keys, 1)}
+
+
+class Trial:
+    """One case, to be run many times. Only the workload's graph and order count, not its times."""
+
+    def __init__(
+        self,
+        workload: Workload,
+        prolongations: int,
+        keys: Sequence[PrivateKey],
+        calibration_keys: Sequence[PrivateKey],
+        stopwatch: Stopwatch,
+    ) -> None:
+        self._workload, self._engine, self._stopwatch = workload, BatchEngine(workload), stopwatch
+        self._parties = _certified(keys, prolongations, stopwatch)
+        self._calibrator = Calibrator(calibration_keys, stopwatch)
+        self._coin, self._generator = random.Random(), np.random.default_rng()
+
+    def run(self) -> Outcome:
+        parties, contract_sha256 = self._parties.values(), os.urandom(32)
+        for party in parties:
+            party.start_over(contract_sha256)
+        # Other work has run since the last trial, and the model's calls are warm ones.
+        self._calibrator.create()
+        self._calibrator.verify()
+        calibration: dict[str, list[float]] = {CREATE: [], VERIFY: []}
+        durations = [self._perform(task, calibration) for task in self._workload.graph.tasks]
+        return Outcome(
+            predict(self._engine, calibration, self._generator),
+            execute(self._workload, durations).time_ms,
+            calibration,
+            sum(party.sign_calls for party in parties),
+            sum(party.verify_calls for party in parties),
+        )
+
+    def _perform(self, task: Task, calibration: dict[str, list[float]]) -> tuple[float, ...]:
+        """Do a task for real, and return the length of its legs. A transfer takes no time."""
+        if task.kind == TRANSFER:
+            sender, peer = self._parties[task.user], self._parties[task.peer]
+            peer.receive(sender.release(task.signatures))
+            sender.receive(peer.release(task.reply))
+            return (0.0,)
+        if not task.computes:
+            return ()
+        party, (signer, level), creates = self._parties[task.user], task.signatures[0], task.kind == CREATE
+        calibrate = self._calibrator.create if creates else self._calibrator.verify
+        # The second of two calls finds the processor's caches warm, so chance decides which is second.
+        if calibrate_first := self._coin.getrandbits(1):
+            calibration[task.kind].append(calibrate())
+        took_ns = party.create(level) if creates else party.verify(signer, level)
+        if not calibrate_first:
+            calibration[task.kind].append(calibrate())
+        return (self._stopwatch.to_ms(took_ns),)
+
+
+class _Resampler(Sampler):
+    """Draws as from a profile of samples, but without the quantile tables, too slow to build for each run."""
+
+    def __init__(self, calls: Calls, generator: np.random.Generator, replications: int) -> None:
+        super().__init__(0, 0, replications)
+        self._calls = {operation: np.array(times) for operation, times in calls.items()}
+        self._generator = generator
+
+    def draw(self, stream: str, row: int, count: int, number: int, leg: Leg) -> Floats:
+        times = self._calls[stream.rpartition("/")[2]]
+        return times[self._generator.integers(len(times), size=(count, self.width))]
+
+
+def predict(
+    engine: BatchEngine, calls: Calls, generator: np.random.Generator, replications: int = _REPLICATIONS
+) -> float:
+    """The simulator's mean time, if every call takes as long as one of these, drawn at random."""
+    return float(engine.run(_Resampler(calls, generator, replications)).mean())
