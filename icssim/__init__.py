@@ -10,23 +10,33 @@ from icssim.errors import InputError
 from icssim.version import __version__
 
 if TYPE_CHECKING:
+    from icssim.plots.sweeps import plot_sweep
     from icssim.protocols.steps import Steps
+    from icssim.studies.calibrate import Calibration, calibrate
+    from icssim.studies.plan import Plan, plan
     from icssim.studies.profiles import describe_profile, list_profiles
     from icssim.studies.ratios import ratios
     from icssim.studies.result import Result
     from icssim.studies.run import Comparison, compare, run
+    from icssim.studies.sweep import sweep
 
 __all__ = [
+    "Calibration",
     "Comparison",
     "InputError",
+    "Plan",
     "Result",
     "Steps",
     "__version__",
+    "calibrate",
     "compare",
     "describe_profile",
     "list_profiles",
+    "plan",
+    "plot_sweep",
     "ratios",
     "run",
+    "sweep",
 ]
 
 # Imported on first use, so that the command line starts quickly.
@@ -39,6 +49,12 @@ _HOMES = {
     "list_profiles": "studies.profiles",
     "ratios": "studies.ratios",
     "run": "studies.run",
+    "Calibration": "studies.calibrate",
+    "calibrate": "studies.calibrate",
+    "Plan": "studies.plan",
+    "plan": "studies.plan",
+    "plot_sweep": "plots.sweeps",
+    "sweep": "studies.sweep",
 }
 
 

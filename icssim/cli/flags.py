@@ -35,6 +35,7 @@ _FLAGS: dict[str, tuple[str, ...]] = {
     ),
     "state": ("STATE", "The devices' condition: once for everyone, or once per user.", _REPEATABLE),
     "channel": ("CHANNEL", "A bundled name or a path."),
+    "rtt": ("TIME", "A constant round trip, in place of --channel."),
     "order": ("NAME", "round-robin (the default), rotating, bounce-back, almost-arbitrary or chaotic."),
     "timing": ("NAME", "lockstep (the default) or overlapped."),
     "closing": ("", "Add the lap that gives everyone on a ring the final contract.", _SWITCH),

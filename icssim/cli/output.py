@@ -3,6 +3,7 @@
 import json
 import sys
 import textwrap
+import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -54,15 +55,17 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]], *, left
     print("\n".join(line.rstrip() for line in captured.get().splitlines()))
 
 
+def wrapped(text: str, bullet: str = "") -> str:
+    indent = " " * len(bullet)
+    return textwrap.fill(
+        text, _TEXT_WIDTH, initial_indent=bullet, subsequent_indent=indent, break_on_hyphens=False
+    )
+
+
 def print_notes(notes: Sequence[str], *, before: bool = False) -> None:
     """Print notes after a result, or before it."""
     if notes:
-        items = [
-            textwrap.fill(
-                note, _TEXT_WIDTH, initial_indent="- ", subsequent_indent="  ", break_on_hyphens=False
-            )
-            for note in notes
-        ]
+        items = [wrapped(note, "- ") for note in notes]
         say("\n".join(["Notes", *items, ""] if before else ["", "Notes", *items]))
 
 
@@ -95,8 +98,17 @@ def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
     from rich.progress import MofNCompleteColumn, Progress
 
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    console, shown_at = Console(stderr=True), 0.0
+    # Without a refreshing thread, the bar neither disturbs a measurement nor gets in the way of a fork.
     with Progress(
-        *columns, console=Console(stderr=True), disable=not sys.stderr.isatty(), transient=True
+        *columns, console=console, disable=not sys.stderr.isatty(), transient=True, auto_refresh=False
     ) as bar:
         task = bar.add_task(label, total=None)
-        yield lambda done, total: bar.update(task, completed=done, total=total)
+
+        def show(done: int, total: int) -> None:
+            nonlocal shown_at
+            due = time.monotonic() - shown_at > 0.1
+            bar.update(task, completed=done, total=total, refresh=due)
+            shown_at = time.monotonic() if due else shown_at
+
+        yield show

@@ -56,9 +56,10 @@ def print_run(title: str, result: Record) -> None:
 
 def format_verdict(deadline: Record) -> str:
     advice = "; more --replications may decide it" if deadline["verdict"] == "too-close" else ""
+    share = f"{_percent(deadline['probability'])} of runs make it"
     return (
         f"{deadline['verdict']} ({format_quantile(deadline['quantile'])} is "
-        f"{format_time(deadline['time_ms'])}, and {_percent(deadline['probability'])} of runs make it{advice})"
+        f"{format_time(deadline['time_ms'])}, and {share}{advice})"
     )
 
 

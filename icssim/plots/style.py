@@ -3,8 +3,10 @@
 import io
 from pathlib import Path
 
+from matplotlib.axis import Axis
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 
 from icssim.errors import InputError
 from icssim.files import PathLike, printable, write_atomically
@@ -38,6 +40,13 @@ def plain(text: object) -> str:
     """A user's text as a label that matplotlib neither reads as a formula nor hides from a legend."""
     label = printable(str(text)).replace("$", r"\$")
     return f" {label}" if label.startswith("_") else label
+
+
+def label_log_axis(axis: Axis, span: float) -> None:
+    """Plain numbers on a logarithmic axis whose ends differ by the factor `span`."""
+    axis.set_major_locator(LogLocator(subs=(1, 2, 5) if span < 300 else (1,)))
+    axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,.12g}"))
+    axis.set_minor_formatter(NullFormatter())
 
 
 def check_figure_path(path: PathLike) -> str:

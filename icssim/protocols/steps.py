@@ -173,7 +173,7 @@ def _tasks(index: int, step: Step, numbers: dict[str, int], broadcast: bool) -> 
         return [Task(WAIT, wait_ms=step.wait)]
     if step.do and step.at:
         return [Task(step.do, party("at", step.at), algorithm=step.algorithm, offline=step.offline)]
-    assert step.sender and step.to  # noqa: PT018
+    assert step.sender and step.to
     sender = party("from", step.sender)
     if step.to == (EVERYONE,) and EVERYONE not in numbers:
         receivers = tuple(number for number in numbers.values() if number != sender)

@@ -13,7 +13,7 @@ from icssim.scenario.settings import Settings
 
 _DEFAULT_SIGNING, _DEFAULT_KEY_AGREEMENT = "three-phones", "key-agreement"
 # A flag also displaces the file's other way of saying the same thing.
-_RIVALS = {"device": "devices", "state": "states", "prolongations": "validity"}
+_RIVALS = {"device": "devices", "state": "states", "prolongations": "validity", "channel": "rtt"}
 _RIVALS |= {rival: key for key, rival in _RIVALS.items()}
 
 

@@ -20,14 +20,28 @@ from icssim.protocols.steps import Step, Steps, check_steps, most_tasks
 from icssim.scenario.request import Request
 from icssim.scenario.resolved import Party, Scenario
 from icssim.scenario.settings import MAX_TASKS, Settings
+from icssim.units import format_ms
 
 _ONLY_FOR_SCHEDULES = ("prolongations", "validity", "risk", "order", "closing", "keygen", "certificates")
 _RESOLVED_ELSEWHERE = ("device", "devices", "state", "states", "channel")
 
 
 def resolve(request: Request) -> Scenario:
-    try:
+    with _locating_errors(request):
         return _resolve(request)
+
+
+def parties_of(request: Request, point: dict[str, Any]) -> tuple[Party, ...]:
+    """The group that these values of the keys on users and devices make."""
+    request = request.with_values(**point)
+    with _locating_errors(request):
+        return _parties(request, Settings.model_validate(point))[1]
+
+
+@contextmanager
+def _locating_errors(request: Request) -> Iterator[None]:
+    try:
+        yield
     except BadKeyError as error:
         raise request.error(error.location, str(error)) from None
     except ValidationError as error:
@@ -81,7 +95,12 @@ def _check_one_protocol(request: Request, settings: Settings) -> None:
     if not kinds:
         choices = ", ".join(SCHEDULES)
         raise BadKeyError((), f"there is no schedule, protocol or steps; add one. The schedules: {choices}")
-    for one, other in (kinds[:2] if len(kinds) > 1 else ("", ""), ("device", "devices"), ("state", "states")):
+    for one, other in (
+        kinds[:2] if len(kinds) > 1 else ("", ""),
+        ("device", "devices"),
+        ("state", "states"),
+        ("channel", "rtt"),
+    ):
         if one in request.values and other in request.values:
             raise BadKeyError(one, f"does not go with `{other}`; keep one of them")
     stray = () if settings.schedule else _ONLY_FOR_SCHEDULES
@@ -170,8 +189,7 @@ def _check_schedule(settings: Settings, parties: tuple[Party, ...], notes: list[
     if settings.validity is not None:
         if settings.risk is None:
             raise BadKeyError("validity", "needs a risk beside it; add one, such as --risk 4h")
-        steps = settings.validity / settings.risk
-        needed = max(math.ceil(round(steps, 9)), 1)
+        steps, needed = settings.validity / settings.risk, settings.levels_needed
         if prolongations not in (None, needed):
             raise BadKeyError("prolongations", f"validity and risk make {needed}; keep one way of saying it")
         if not math.isclose(steps, needed):
@@ -239,12 +257,17 @@ def _check_payloads_given(steps: tuple[Step, ...], channel: Channel) -> None:
 
 
 def _channel(request: Request, settings: Settings) -> Channel:
-    if settings.channel is None:
+    reference = settings.channel
+    if settings.rtt is not None:
+        reference = Channel.model_validate(
+            {"name": f"{format_ms(settings.rtt)} round trips", "rtt": settings.rtt}
+        )
+    if reference is None:
         raise _missing("channel", "bluetooth-600ms")
     given = {
         key: value for key in ("loss", "timeout", "retries") if (value := getattr(settings, key)) is not None
     }
-    channel = _profile(request, Channel, settings.channel, ("channel",)).model_copy(update=given)
+    channel = _profile(request, Channel, reference, ("channel",)).model_copy(update=given)
     if channel.loss and channel.timeout is None:
         raise BadKeyError(
             "loss" if "loss" in given else "channel",

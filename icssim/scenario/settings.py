@@ -1,8 +1,9 @@
 """The keys of a scenario, each checked on its own."""
 
+import math
 from collections.abc import Mapping
 from os import PathLike
-from typing import Annotated, Any, Literal, NamedTuple
+from typing import Annotated, Any, Literal, NamedTuple, get_args
 
 from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator
 
@@ -23,6 +24,7 @@ MAX_TASKS = 1_000_000
 
 Timing = Literal["lockstep", "overlapped"]
 Engine = Literal["auto", "simpy", "batch"]
+TIMINGS: tuple[Timing, ...] = get_args(Timing)
 
 
 class Abort(NamedTuple):
@@ -119,6 +121,8 @@ class Settings(Model):
     states: Annotated[tuple[Name, ...], one_or_more(str | int)] | None = None
     """One state per user."""
     channel: _Reference = None
+    rtt: Milliseconds | None = None
+    """A constant round trip on a shared channel, in place of `channel`."""
     order: Annotated[Order, AnyCase] = "round-robin"
     timing: Annotated[Timing, AnyCase] = "lockstep"
     closing: bool = False
@@ -141,3 +145,9 @@ class Settings(Model):
     replications: Annotated[int, Field(ge=1, le=MAX_REPLICATIONS)] = 1000
     seed: Annotated[int, Field(ge=0, le=2**63 - 1)] = 2009
     engine: Annotated[Engine, AnyCase] = "auto"
+
+    @property
+    def levels_needed(self) -> int:
+        """The prolongations that reach the validity in steps of the risk."""
+        assert self.validity and self.risk
+        return max(math.ceil(round(self.validity / self.risk, 9)), 1)

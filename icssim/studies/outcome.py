@@ -49,6 +49,11 @@ class Outcome:
         return contract_levels(graph.users, done)
 
     @cached_property
+    def final_levels(self) -> list[int]:
+        """Empty unless the protocol signs a contract."""
+        return self.levels(self.stopped) if self.settings.schedule else []
+
+    @cached_property
     def counts(self) -> dict[str, Any]:
         """What the whole protocol takes, without repeats of lost frames."""
         sizes = [cost.payload_bytes for cost in self.workload.costs]
@@ -87,6 +92,13 @@ class Outcome:
     def notes(self) -> list[str]:
         """What was filled in or assumed."""
         notes = [*self.scenario.notes, *self.workload.notes, *self._energy_notes()]
+        goal = self.settings.prolongations or 0
+        short = [str(user) for user, level in enumerate(self.final_levels, 1) if level < goal]
+        if short and not self.stopped:
+            who = f"user {short[0]} is" if len(short) == 1 else f"users {', '.join(short)} are"
+            notes.insert(
+                0, f"The ring stops while {who} a level short of the contract; --closing mends that."
+            )
         if 0 < self.times.completed < 1 and not self.stopped:
             notes.append("Figures per user are means over the replications that finished.")
         if self.stopped and self.workload.is_random:

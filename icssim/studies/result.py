@@ -63,16 +63,7 @@ class Result:
     @property
     def notes(self) -> list[str]:
         """What was filled in or assumed, and who is left without the full contract."""
-        outcome = self._outcome
-        goal = outcome.settings.prolongations
-        short = [str(user) for user, level in enumerate(self._levels or (), 1) if goal and level < goal]
-        if not short or outcome.stopped:
-            return outcome.notes
-        who = f"user {short[0]} is" if len(short) == 1 else f"users {', '.join(short)} are"
-        return [
-            f"The ring stops while {who} a level short of the contract; --closing mends that.",
-            *outcome.notes,
-        ]
+        return self._outcome.notes
 
     def sensitivity(self) -> pd.DataFrame:
         """How the mean changes when one device, or the link, takes 10% less or 10% more time."""
@@ -89,7 +80,9 @@ class Result:
         outcome = self._outcome
         scenario, usage = outcome.scenario, outcome.usage
         lead = (
-            advantage(self._levels, scenario.quitter if outcome.stopped else None) if self._levels else None
+            advantage(outcome.final_levels, scenario.quitter if outcome.stopped else None)
+            if outcome.final_levels
+            else None
         )
         risk = outcome.settings.risk
         sources = {party.device.name: party.device.source for party in scenario.parties}
@@ -118,10 +111,6 @@ class Result:
             }
         )
 
-    @cached_property
-    def _levels(self) -> list[int] | None:
-        return self._outcome.levels(self._outcome.stopped) if self._outcome.settings.schedule else None
-
     @property
     def _lanes(self) -> list[str]:
         parties = self._outcome.scenario.parties
@@ -144,7 +133,7 @@ class Result:
                 "offline_ms": usage.offline_ms[user],
                 "radio_ms": usage.radio_ms[user],
                 **outcome.energy[user - 1],
-                "contract_level": self._levels[user - 1] if self._levels else None,
+                "contract_level": outcome.final_levels[user - 1] if outcome.final_levels else None,
             }
             for user, party in enumerate(outcome.scenario.parties, 1)
         ]

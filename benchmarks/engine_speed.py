@@ -1,0 +1,72 @@
+"""The batch engine against plain SimPy, per replication, and how the work grows."""
+
+import statistics
+import tempfile
+
+from measuring import best_of_each, plain_model, report, write_profiles
+
+from icssim.engines.ordering import overlap
+from icssim.engines.simulate import build_workload, simulate
+from icssim.protocols.schedules import SCHEDULES
+from icssim.scenario import load_scenario
+
+REPLICATIONS, PLAIN_REPLICATIONS = 200_000, 200
+
+
+def speed_up(name, target, profiles, schedule, **keys):
+    """Includes building the graph, choosing the order and compiling."""
+    scenario = load_scenario(
+        schedule=schedule, users=5, prolongations=10, replications=REPLICATIONS, **profiles, **keys
+    )
+    model = plain_model(schedule, 5, 10, **{key: keys[key] for key in ("loss", "timeout") if key in keys})
+    means = {}
+
+    def fast():
+        means["icssim"] = simulate(scenario, build_workload(scenario)).mean()
+
+    def plain():
+        means["plain"] = statistics.fmean(model.run() for _ in range(PLAIN_REPLICATIONS))
+
+    ours, theirs = best_of_each(fast, plain)
+    if "timing" not in keys and abs(means["icssim"] / means["plain"] - 1) > 0.01:
+        raise RuntimeError(f"the two models disagree: {means}")
+    ours, theirs = ours / REPLICATIONS, theirs / PLAIN_REPLICATIONS
+    report(
+        name,
+        theirs / ours,
+        "times",
+        at_least=target,
+        detail=f"{ours * 1e6:.2f} us against {theirs * 1e6:,.0f} us",
+    )
+
+
+def growth(profiles):
+    def scenario(prolongations):
+        return load_scenario(
+            schedule="parallelized", users=5, prolongations=prolongations, replications=20_000, **profiles
+        )
+
+    small, large = scenario(30), scenario(300)
+    short, long = best_of_each(
+        *(lambda each=each: simulate(each, build_workload(each)) for each in (small, large))
+    )
+    report("Ten times the prolongations", long / short, "times", at_most=12)
+    short, long = best_of_each(
+        *(lambda each=each: overlap(each) for each in map(build_workload, (small, large)))
+    )
+    report("Ordering ten times the tasks", long / short, "times", at_most=15)
+
+
+def main():
+    with tempfile.TemporaryDirectory() as folder:
+        profiles = write_profiles(folder)
+        for schedule in SCHEDULES:
+            speed_up(f"Lockstep, {schedule}", 1000 if schedule == "parallelized" else 300, profiles, schedule)
+        for schedule in SCHEDULES:
+            speed_up(f"Overlapped, {schedule}", 200, profiles, schedule, timing="overlapped")
+        speed_up("5% loss, parallelized", 100, profiles, "parallelized", loss=0.05, timeout=1000)
+        growth(profiles)
+
+
+if __name__ == "__main__":
+    main()

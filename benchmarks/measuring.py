@@ -1,0 +1,67 @@
+"""What the benchmarks share: lognormal profiles, timers, and a line of the report."""
+
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import yaml
+from plain_simpy import Model
+
+# The means of generic-2009 and bluetooth-600ms, each with a standard deviation of a tenth.
+MEANS = {"rsa-512": (50, 7), "rsa-1024": (360, 28.8), "rsa-2048": (2650, 106), "ecdsa-192": (1750, 2275)}
+RTT = 600
+ICSSIM = [sys.executable, "-m", "icssim"]
+
+
+def write_profiles(folder):
+    """Returns the keys that select the profiles."""
+
+    def spread(mean):
+        return {"mean": mean, "sd": mean / 10}
+
+    times = {name: {"create": spread(c), "verify": spread(v)} for name, (c, v) in MEANS.items()}
+    device, channel = Path(folder, "device.yaml"), Path(folder, "channel.yaml")
+    device.write_text(yaml.safe_dump({"states": {"idle": times}}))
+    channel.write_text(yaml.safe_dump({"rtt": spread(RTT)}))
+    return {"device": str(device), "channel": str(channel)}
+
+
+def as_flags(**keys):
+    return [word for key, value in keys.items() for word in (f"--{key}", str(value))]
+
+
+def plain_model(schedule, users, prolongations, algorithm="rsa-1024", **loss):
+    return Model(
+        schedule, users, prolongations, *((mean, mean / 10) for mean in (*MEANS[algorithm], RTT)), **loss
+    )
+
+
+def seconds(call):
+    start = time.perf_counter()
+    call()
+    return time.perf_counter() - start
+
+
+def best_of_each(*calls, rounds=5):
+    """The least time of each call. They take turns, so that a busy moment hits them alike."""
+    return [
+        min(times) for times in zip(*([seconds(call) for call in calls] for _ in range(rounds)), strict=True)
+    ]
+
+
+def command(*words):
+    """Run a command, and return its peak memory in MB."""
+    process = subprocess.Popen(words, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        raise RuntimeError(f"failed: {' '.join(words)}")
+    return usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+
+
+def report(name, value, unit, *, at_least=None, at_most=None, detail=""):
+    met = value >= at_least if at_least is not None else value <= at_most
+    target = f"at least {at_least:g}" if at_least is not None else f"at most {at_most:g}"
+    shown = f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
+    print(f"{name:<62}{shown:>7} {unit:<6}{target:<15}{'met' if met else 'MISSED':<8}{detail}", flush=True)

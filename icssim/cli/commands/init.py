@@ -1,0 +1,22 @@
+import shlex
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from icssim.cli.app import app
+from icssim.cli.output import say
+
+
+@app.command("init", epilog="Example: icssim init my-study")
+def init_command(
+    folder: Annotated[Path, typer.Argument(help="Where to write them.")] = Path(),
+    force: Annotated[bool, typer.Option("--force", help="Overwrite files of the same names.")] = False,
+) -> None:
+    """Write a starter scenario and device, with JSON Schemas for your editor."""
+    from icssim.studies.starter import write_starter
+
+    written = write_starter(folder, force)
+    for path in written:
+        say(f"Wrote {path}")
+    say(f"Next: icssim run {shlex.quote(str(written[0]))}")

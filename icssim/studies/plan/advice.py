@@ -1,0 +1,165 @@
+"""A plan's answer: the choice, the runners-up, the reason, and the command that repeats it."""
+
+import shlex
+from collections.abc import Mapping
+from html import escape
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+from icssim.files import PathLike
+from icssim.scenario.axes import column_name, label
+from icssim.studies.explain import critical_path
+from icssim.studies.outcome import Outcome
+from icssim.studies.plan.search import Option
+from icssim.studies.result import tables_html
+from icssim.units import finite_or_none, format_mj, format_ms
+from icssim.version import __version__
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+_DESCRIBED = ("schedule", "timing", "order", "algorithm", "prolongations")
+_RUNNERS_UP = 4
+
+
+class Plan:
+    """What `plan` found. Each option's `time_ms` is at the quantile."""
+
+    def __init__(
+        self, ranked: list[Option], minimise: str, varied: list[str], command: str, notes: list[str]
+    ) -> None:
+        self._ranked, self._minimise, self._varied = ranked, minimise, varied
+        self._settings = ranked[0].scenario.settings
+        self.command = command
+        """Repeats the best option, or else the nearest miss."""
+        self.notes = [*notes, *ranked[0].notes]
+
+    @property
+    def best(self) -> dict[str, Any] | None:
+        """The choice, confirmed on fresh random numbers, or None if nothing fits."""
+        return self._record(self._ranked[0]) if self._ranked[0].verdict == "fits" else None
+
+    @property
+    def options(self) -> pd.DataFrame:
+        """Every option that was simulated, best first."""
+        return pd.DataFrame(map(self._record, self._ranked)).drop(columns=["confirmation", "time_ci95"])
+
+    @property
+    def reason(self) -> str:
+        first, quantile = self._ranked[0], f"p{100 * self._settings.quantile:g}"
+        time, deadline = format_ms(first.time_ms), format_ms(self._settings.deadline)
+        if first.verdict == "too-close":
+            return (
+                f"Nothing is sure to fit {deadline}. The nearest has a {quantile} of {time}, with an "
+                "interval that straddles the deadline; more --replications may decide it."
+            )
+        if first.verdict == "fails":
+            return f"Nothing fits {deadline}. The nearest miss has a {quantile} of {time}."
+        count = first.scenario.settings.prolongations
+        peers = [each for each in self._distinct()[1:] if each.verdict == "fits"]
+        peers = [each for each in peers if each.scenario.settings.prolongations == count]
+        by_energy = self._minimise == "energy"
+        sentences = [f"Its {quantile} is {time}, within {deadline}."]
+        if any(each.scenario.settings.prolongations != count for each in self._ranked):
+            sentences.append(f"No option searched fits with more than {count} prolongations.")
+        if peers:
+            margin = (
+                f"the next needs {format_mj(peers[0].energy_mj)} against {format_mj(first.energy_mj)}"
+                if by_energy
+                else f"the next takes {format_ms(peers[0].time_ms)}"
+            )
+            sentences.append(
+                f"Of those that fit with it, it is the {'cheapest' if by_energy else 'fastest'}: {margin}."
+            )
+        if bottleneck := critical_path(Outcome(first.scenario))["bottleneck"]:
+            sentences.append(f"Its bottleneck is {bottleneck}.")
+        return " ".join(sentences)
+
+    def plot(self) -> "Figure":
+        """The trade-off between time, energy and risk."""
+        from icssim.plots.tradeoff import plot_tradeoff
+
+        quantile = f"p{100 * self._settings.quantile:g}"
+        return plot_tradeoff(self.options, self._settings.deadline or 0.0, quantile, self.best is not None)
+
+    def to_dict(self) -> dict[str, Any]:
+        """Everything, as `plan --json` prints it."""
+        by_algorithm: dict[str | None, Option] = {}
+        for option in self._ranked:
+            by_algorithm.setdefault(option.scenario.settings.algorithm, option)
+        return {
+            "version": __version__,
+            "seed": self._settings.seed,
+            "deadline_ms": self._settings.deadline,
+            "quantile": self._settings.quantile,
+            "minimise": self._minimise,
+            "best": self.best,
+            "nearest_miss": None if self.best else self._record(self._ranked[0]),
+            "reason": self.reason,
+            "command": self.command,
+            "runners_up": [self._record(option) for option in self._distinct()[1 : 1 + _RUNNERS_UP]],
+            "algorithms": [self._record(option) for option in by_algorithm.values()],
+            "options": [self._record(option) for option in self._ranked],
+            "notes": self.notes,
+        }
+
+    def _distinct(self) -> list[Option]:
+        """The best of each kind, so that the runners-up are not one schedule in five orders."""
+        kinds: dict[str, Option] = {}
+        for option in self._ranked:
+            kind = {
+                key: value
+                for key, value in option.point.items()
+                if key not in ("order", "prolongations", "risk")
+            }
+            kinds.setdefault(repr([label(key, value) for key, value in kind.items()]), option)
+        return list(kinds.values())
+
+    def _record(self, option: Option) -> dict[str, Any]:
+        settings = option.scenario.settings
+        others = [key for key in self._varied if key not in _DESCRIBED]
+        return finite_or_none(  # type: ignore[no-any-return]
+            {
+                **{key: getattr(settings, key) for key in _DESCRIBED},
+                **({} if settings.schedule else {"order": None}),
+                **{column_name(key): label(key, option.point[key]) for key in others},
+                "risk_ms": settings.risk,
+                "time_ms": option.time_ms,
+                "time_ci95": option.interval_ms,
+                "energy_mj": option.energy_mj,
+                "verdict": option.verdict,
+                "confirmation": option.confirmation,
+            }
+        )
+
+    def __repr__(self) -> str:
+        return f"<Plan: {self._ranked[0].scenario.title}. {self.reason}>"
+
+    def _repr_html_(self) -> str:
+        leading = pd.DataFrame(map(self._record, self._distinct()[: 1 + _RUNNERS_UP]))
+        leading = leading.drop(columns=["confirmation", "time_ci95"]).dropna(axis="columns", how="all")
+        return f"<p>{escape(self.reason)}</p>" + tables_html(leading, notes=self.notes)
+
+
+def run_command(scenario: PathLike | None, keys: Mapping[str, Any]) -> str:
+    """The `icssim run` command with these keys."""
+    words = ["icssim", "run", *([str(scenario)] if scenario else [])]
+    for key, value in keys.items():
+        flag = "--" + {"devices": "device", "states": "state"}.get(key, key).replace("_", "-")
+        if isinstance(value, Mapping):
+            words += [word for name, each in value.items() for word in (flag, f"{name}={label(key, each)}")]
+        elif isinstance(value, list | tuple):
+            words += [word for each in value for word in (flag, label(key, each))]
+        elif isinstance(setting := label(key, value), bool):
+            words.append(flag if setting else flag.replace("--", "--no-"))
+        else:
+            words += [
+                flag,
+                _short_time(value) if key == "risk" else value if isinstance(value, str) else str(setting),
+            ]
+    return shlex.join(words)
+
+
+def _short_time(value: Any) -> str:
+    return value if isinstance(value, str) else format_ms(value).replace(" ", "")

@@ -1,0 +1,92 @@
+"""Finding the most prolongations that fit, for each way of signing."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from icssim.analysis.statistics import Times, Verdict
+from icssim.engines.sampler import BLOCK
+from icssim.engines.simulate import simulate
+from icssim.scenario import Scenario
+from icssim.scenario.request import Request
+from icssim.scenario.resolve import resolve
+from icssim.scenario.settings import MAX_REPLICATIONS
+from icssim.studies.outcome import Outcome
+
+CONFIRMATION_FACTOR = 10
+_FRESH = (MAX_REPLICATIONS // BLOCK + 1) * BLOCK  # the first replication that no run can reach
+
+
+@dataclass(frozen=True)
+class Option:
+    """One configuration, judged against the deadline."""
+
+    point: dict[str, Any]
+    scenario: Scenario
+    time_ms: float
+    interval_ms: tuple[float, float]
+    verdict: Verdict
+    energy_mj: float | None
+    notes: list[str]
+    confirmation: dict[str, Any] | None = None
+
+
+def _judged(scenario: Scenario, times: Times) -> tuple[float, tuple[float, float], Verdict]:
+    quantile, deadline = scenario.settings.quantile, scenario.settings.deadline
+    assert deadline is not None
+    return times.quantile(quantile), times.quantile_interval(quantile), times.verdict(deadline, quantile)
+
+
+def confirmed(option: Option) -> Option:
+    """Judge again on random numbers that took no part in the choice, which favours the lucky."""
+    outcome = Outcome(option.scenario)
+    exact = not outcome.workload.is_random
+    count = 1 if exact else min(CONFIRMATION_FACTOR * outcome.settings.replications, MAX_REPLICATIONS)
+    times = Times(simulate(option.scenario, outcome.workload, _FRESH, _FRESH + count), exact=exact)
+    time_ms, interval, verdict = _judged(option.scenario, times)
+    record = {"time_ms": time_ms, "time_ci95": interval, "replications": count, "verdict": verdict}
+    return replace(option, verdict=verdict, confirmation=record)
+
+
+class Ladder:
+    """One configuration at each number of prolongations. Its time is taken to grow with that number."""
+
+    def __init__(self, request: Request, point: dict[str, Any], rungs: Sequence[dict[str, Any]]) -> None:
+        self._request, self._point, self._rungs = request, point, rungs
+        self._counts = [rung.get("prolongations", 1) for rung in rungs]
+        self.tried: dict[int, Option] = {}
+
+    def option(self, rung: int) -> Option:
+        if rung not in self.tried:
+            point = self._point | self._rungs[rung]
+            outcome = Outcome(resolve(self._request.with_values(**point)))
+            judgement = _judged(outcome.scenario, outcome.times)
+            self.tried[rung] = Option(
+                point, outcome.scenario, *judgement, outcome.total_energy_mj, outcome.notes
+            )
+        return self.tried[rung]
+
+    def climb(self) -> int:
+        """The highest rung that fits, or -1. Time is nearly linear, so a few guesses close in on it."""
+        fitting, failing = -1, len(self._rungs)
+        rung = 0
+        while failing - fitting > 1:
+            if self.option(rung).verdict == "fits":
+                fitting = rung
+            else:
+                failing = rung
+            # If the line keeps missing, as it does where failures make times endless, halve instead.
+            guess = self._guess(rung) if len(self.tried) < 6 else (fitting + failing) // 2
+            rung = min(max(guess, fitting + 1), failing - 1)
+        return fitting
+
+    def _guess(self, latest: int) -> int:
+        """The rung at which a line through the first and the latest meets the deadline."""
+        count, time = self._counts[latest], self.option(latest).interval_ms[1]
+        first_count, first_time = (self._counts[0], self.option(0).interval_ms[1]) if latest else (0, 0.0)
+        slope = (time - first_time) / (count - first_count)
+        if not 0 < slope < float("inf"):
+            return len(self._rungs) if slope <= 0 else latest // 2
+        deadline = self.option(latest).scenario.settings.deadline or 0.0
+        return bisect_right(self._counts, count + (deadline - time) / slope) - 1

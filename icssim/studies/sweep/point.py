@@ -1,0 +1,138 @@
+"""The figures of one point. This is all that a worker runs, and it reads no file."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from icssim.analysis.ratios import ratio
+from icssim.analysis.statistics import mean_interval
+from icssim.errors import InputError
+from icssim.protocols.schedules import Schedule, allows
+from icssim.scenario import Scenario
+from icssim.studies.outcome import Outcome
+from icssim.units import finite_or_none
+from icssim.version import __version__
+
+MOST_REPLICATIONS_FOR_PRECISION = 1_000_000
+Figures = dict[str, Any]
+
+_ALWAYS: dict[str, type] = {
+    "signatures": int,
+    "messages": int,
+    **dict.fromkeys(("mean_ms", "p50_ms", "p95_ms", "p99_ms", "sd_ms"), float),
+    **{f"{figure}_ci95_{end}_ms": float for figure in ("mean", "p95") for end in ("low", "high")},
+    "verifications": int,
+    "bytes": int,
+    "energy_mj": float,
+    "completed": float,
+    "lowest_level": int,
+}
+_WITH_DEADLINE: dict[str, type] = {"deadline_probability": float, "verdict": str}
+_WITH_BASELINE: dict[str, type] = dict.fromkeys(
+    ("baseline_ratio", "diff_ms", "diff_ci95_low_ms", "diff_ci95_high_ms"), float
+)
+_RECORD: dict[str, type] = {"replications": int, "seed": int, "version": str, "notes": str}
+FIGURE_TYPES = _ALWAYS | _WITH_DEADLINE | _WITH_BASELINE | _RECORD
+
+
+class Options(NamedTuple):
+    baseline: Schedule | None = None
+    precision: float | None = None
+    version: str = __version__
+
+
+def figure_columns(options: Options, has_deadline: bool) -> list[str]:
+    return [
+        *_ALWAYS,
+        *(_WITH_DEADLINE if has_deadline else ()),
+        *(_WITH_BASELINE if options.baseline else ()),
+        *_RECORD,
+    ]
+
+
+def compute_all(scenarios: Sequence[Scenario], options: Options) -> list[Figures | str]:
+    """For each scenario its figures, or the reason why it cannot run."""
+    if options.version != __version__:
+        raise InputError(
+            f"a worker has icssim {__version__}, not {options.version}; install one version everywhere"
+        )
+    results: list[Figures | str] = []
+    for scenario in scenarios:
+        try:
+            results.append(_compute(scenario, options))
+        except InputError as error:
+            results.append(str(error))
+    return results
+
+
+def _changed(scenario: Scenario, **settings: Any) -> Scenario:
+    return replace(scenario, settings=scenario.settings.model_copy(update=settings))
+
+
+def _looseness(outcome: Outcome) -> float:
+    """The larger half-width of the mean's and the p95's interval, as a share of the figure."""
+    times = outcome.times
+    estimates = ((times.mean, times.mean_interval), (times.quantile(0.95), times.quantile_interval(0.95)))
+    widths = [(high - low) / 2 / value for value, (low, high) in estimates if 0 < value < math.inf]
+    return max((math.inf if math.isnan(width) else width for width in widths), default=0.0)
+
+
+def _tightened(outcome: Outcome, precision: float) -> Outcome:
+    while (looseness := _looseness(outcome)) > precision:
+        count = outcome.settings.replications
+        if count >= MOST_REPLICATIONS_FOR_PRECISION:
+            break
+        # An interval narrows with the square root of the count; aim a little beyond that.
+        growth = min(max(1.1 * (looseness / precision) ** 2, 1.25), 100) if looseness < math.inf else 4
+        needed = min(math.ceil(count * growth), MOST_REPLICATIONS_FOR_PRECISION)
+        outcome = Outcome(_changed(outcome.scenario, replications=needed), outcome.workload)
+    return outcome
+
+
+def _against_baseline(outcome: Outcome, baseline: Schedule) -> Figures:
+    """Both meet the same draws, so the difference is taken replication by replication."""
+    same = outcome.settings.schedule == baseline
+    ours, theirs = (
+        outcome.times,
+        (outcome if same else Outcome(_changed(outcome.scenario, schedule=baseline))).times,
+    )
+    if min(ours.completed, theirs.completed) < 1:
+        return {}
+    mean, (low, high) = mean_interval(ours.values - theirs.values, exact=ours.exact and theirs.exact)
+    return dict(zip(_WITH_BASELINE, (ratio(ours.mean, theirs.mean), mean, low, high), strict=True))
+
+
+def _compute(scenario: Scenario, options: Options) -> Figures:
+    outcome = Outcome(scenario)
+    if options.precision:
+        outcome = _tightened(outcome, options.precision)
+    times, settings, notes = outcome.times, outcome.settings, outcome.notes
+    summary = times.summary()
+    figures: Figures = {
+        **outcome.counts,
+        **{f"{key}_ms": summary[key] for key in ("mean", "p50", "p95", "p99", "sd")},
+        **{
+            f"{key}_ci95_{end}_ms": bound
+            for key in ("mean", "p95")
+            for end, bound in zip(("low", "high"), summary[f"{key}_ci95"], strict=True)
+        },
+        "energy_mj": outcome.total_energy_mj,
+        "completed": times.completed,
+        "lowest_level": min(outcome.final_levels, default=None),
+    }
+    if settings.deadline is not None:
+        figures["deadline_probability"] = times.share_within(settings.deadline)
+        figures["verdict"] = times.verdict(settings.deadline, settings.quantile)
+    if options.baseline and not allows(options.baseline, settings.order):
+        notes.append(f"The baseline cannot follow the order {settings.order}.")
+    elif options.baseline:
+        figures |= _against_baseline(outcome, options.baseline)
+    if options.precision and _looseness(outcome) > options.precision:
+        notes.append(
+            f"The precision was not reached within {MOST_REPLICATIONS_FOR_PRECISION:,} replications."
+        )
+    figures |= {"replications": settings.replications, "seed": settings.seed, "version": __version__}
+    figures["notes"] = " ".join(notes) or None
+    known = finite_or_none(figures)
+    return {key: kind(known[key]) for key, kind in FIGURE_TYPES.items() if known.get(key) is not None}
