@@ -28,6 +28,11 @@ def validate_errors() -> list[bool]:
     for row in (*classic.errors, *post_quantum.errors):
         what = f"validate: {row['algorithm']} (by chance, up to {row['noise']:.1%})"
         report(what, f"{row['median_error']:.1%}")
+    # ML-DSA's signing time varies so widely that the default runs show mostly chance.
+    (row,) = validate(algorithm="ml-dsa-44", runs=100).errors
+    report(
+        f"validate: ml-dsa-44, 100 runs (by chance, up to {row['noise']:.1%})", f"{row['median_error']:.1%}"
+    )
     return [met]
 
 

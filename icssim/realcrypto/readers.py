@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Annotated, Any
 
 from cryptography import x509
+from cryptography.exceptions import InvalidSignature
 from pydantic import BeforeValidator, Field
 
 from icssim.documents import Document, FormatVersion, Model
@@ -95,6 +96,10 @@ def read_authority(path: PathLike) -> x509.Certificate:
         raise InputError(f"{path}: not a whole certificate in PEM form; {remedy}") from None
     if not can_certify:
         raise InputError(f"{path}: a user's certificate, not an authority's; {remedy}")
+    try:
+        certificate.verify_directly_issued_by(certificate)
+    except (InvalidSignature, *UNREADABLE):
+        raise InputError(f"{path}: damaged, as its own key has not signed it; {remedy}") from None
     return certificate
 
 

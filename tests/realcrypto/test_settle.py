@@ -136,6 +136,7 @@ def test_another_authority_refuses_it(cli, deal, make_deal, tmp_path):
         ("signed.json", lambda text: text.replace('"level"', '"level": 9, "level"'), "given twice"),
         ("signed.json", lambda text: text.replace('Z"', '"'), "signatures.1.expires"),
         ("authority.pem", lambda text: text[:200], "not a whole certificate"),
+        ("authority.pem", lambda text: text[:-90] + text[-90:-50].swapcase() + text[-50:], "damaged"),
         ("deal.txt", lambda text: "", "empty"),
     ],
 )

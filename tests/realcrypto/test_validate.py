@@ -130,7 +130,10 @@ def test_a_wrong_prediction_exits_1(cli, scripted_times):
 
 def test_it_says_when_the_machine_is_too_noisy_to_judge(cli, scripted_times):
     calls = itertools.count()
-    scripted_times(lambda *_: 40 if next(calls) % 23 == 0 else 1)
+    # A round has 52 calls on contracts. They are fast in one round and slow in the next.
+    scripted_times(
+        lambda operation, algorithm, of_contract: 0.5 + next(calls) // 52 % 2 if of_contract else 1
+    )
     finished = cli("validate", "--algorithm", "rsa-512", "--users", "2", "--runs", "5", "--tolerance", "20%")
     assert finished.err.startswith("warning: this machine is too noisy to judge")
     assert "too noisy to judge" in finished.out
