@@ -103,21 +103,29 @@ class Trial:
         return (self._stopwatch.to_ms(took_ns),)
 
 
-class _Resampler(Sampler):
-    """Draws as from a profile of samples, but without the quantile tables, too slow to build for each run."""
+class _Dealer(Sampler):
+    """Deals the calibration calls out to the tasks, shuffled anew for each replication.
+
+    A run has few of them. Drawn with replacement, two users would often get the same time, and the wait
+    for the slower one would come out too short.
+    """
 
     def __init__(self, calls: Calls, generator: np.random.Generator, replications: int) -> None:
         super().__init__(0, 0, replications)
-        self._calls = {operation: np.array(times) for operation, times in calls.items()}
-        self._generator = generator
+        self._undealt = {
+            operation: generator.permuted(np.tile(np.array(times, float), (replications, 1)), axis=1).T
+            for operation, times in calls.items()
+        }
 
     def draw(self, stream: str, row: int, count: int, number: int, leg: Leg) -> Floats:
-        times = self._calls[stream.rpartition("/")[2]]
-        return times[self._generator.integers(len(times), size=(count, self.width))]
+        operation = stream.rpartition("/")[2]
+        undealt = self._undealt[operation]
+        self._undealt[operation] = undealt[count:]
+        return undealt[:count]
 
 
 def predict(
     engine: BatchEngine, calls: Calls, generator: np.random.Generator, replications: int = _REPLICATIONS
 ) -> float:
-    """The simulator's mean time, if every call takes as long as one of these, drawn at random."""
-    return float(engine.run(_Resampler(calls, generator, replications)).mean())
+    """The simulator's mean time, if each task takes as long as another of these calls."""
+    return float(engine.run(_Dealer(calls, generator, replications)).mean())

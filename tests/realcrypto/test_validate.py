@@ -141,12 +141,19 @@ def test_it_says_when_the_machine_is_too_noisy_to_judge(cli, scripted_times):
 
 @pytest.mark.parametrize("schedule", SCHEDULES)
 def test_a_trial_predicts_what_run_would_from_the_same_samples(schedule):
-    calls = {"create": [1, 1, 2, 9], "verify": [0.5, 0.7, 3]}
+    calls = {"create": [1, 1, 2, 9] * 75, "verify": [0.5, 0.7, 3] * 100}
     keys = {"schedule": schedule, "users": 3, "prolongations": 4, "replications": 20_000}
     scenario = machine_scenario(calls["create"], calls["verify"], [0], algorithm="rsa-512", **keys)
     workload = build_workload(scenario)
-    predicted = predict(BatchEngine(workload), calls, np.random.default_rng(1), 20_000)
+    predicted = predict(BatchEngine(workload), calls, np.random.default_rng(1), 5000)
     assert predicted == pytest.approx(simulate(scenario, workload).mean(), rel=0.01)
+
+
+def test_a_prediction_from_few_calls_still_waits_for_the_slower_user():
+    calls = {"create": [1, 9], "verify": [2, 4]}
+    keys = {"schedule": "parallelized", "users": 2, "prolongations": 1}
+    workload = build_workload(machine_scenario(*calls.values(), [0], algorithm="rsa-512", **keys))
+    assert predict(BatchEngine(workload), calls, np.random.default_rng(1)) == 9 + 4
 
 
 def test_the_reports_inner_ratios_are_those_of_its_bundled_phones():
