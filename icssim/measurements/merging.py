@@ -10,6 +10,7 @@ import numpy as np
 from icssim.measurements.findings import Findings, Reading
 
 DEFAULT_STATE = "default"
+MOST_RUNS = 100
 State = dict[tuple[str, str], Reading]
 """Readings by algorithm and operation."""
 
@@ -39,6 +40,10 @@ def _runs(found: Findings, readings: list[Reading]) -> list[tuple[str, list[Read
         if (earlier := last_line.get(_key(reading), -1)) >= cuts[-1]:
             cuts.append(max((at for at in starts if earlier < at <= reading.line), default=reading.line))
         last_line[_key(reading)] = reading.line
+        if len(cuts) > MOST_RUNS:
+            raise found.error(
+                f"holds more than the limit of {MOST_RUNS} runs; use a part of it", reading.line
+            )
     runs, previous = [], 0
     for start, end in zip(cuts, [*cuts[1:], np.inf], strict=True):
         if members := [reading for reading in readings if start <= reading.line < end]:

@@ -103,9 +103,8 @@ def _two_peaks(series: _Series) -> str | None:
         return None
     if slow - fast < 1.5 * series.tick:
         return None  # neighbouring steps of the clock
-    return (
-        f"has {split / count:.0%} near {format_ms(fast)} and {1 - split / count:.0%} near {format_ms(slow)}"
-    )
+    share = round(100 * split / count)
+    return f"has {share}% near {format_ms(fast)} and {100 - share}% near {format_ms(slow)}"
 
 
 def _coarse(series: _Series) -> str | None:
@@ -173,7 +172,7 @@ def quality_warnings(readings: Mapping[str, Reading]) -> list[str]:
     calls = {label: each.calls for label, each in readings.items() if each.calls is not None}
     few = [
         f"{label} is the mean of {calls[label]} operation{'s' * (calls[label] != 1)}"
-        for label in sorted(calls, key=lambda label: calls[label])
+        for label in sorted(calls, key=lambda label: (readings[label].operation == "keygen", calls[label]))
         if calls[label] < _ENOUGH_CALLS
     ]
     rounded = [

@@ -58,8 +58,10 @@ class _Test:
                 self.repeats[operation] = min(math.ceil(SHORTEST_TIMING_MS / max(ms, 1e-6)), _MOST_REPEATS)
 
     def generate_key(self) -> float:
-        ms, keys = _timed(lambda _: signers.generate_key(self.algorithm), self.repeats["keygen"])
-        self.key = keys[-1]
+        # Only the library's call is timed: wrapping a P-256 key takes twice as long as generating it.
+        generate = signers._generator(self.algorithm)
+        ms, keys = _timed(lambda _: generate(), self.repeats["keygen"])
+        self.key = signers.PrivateKey(keys[-1])
         self.sign_and_verify()  # a key's first use fills its caches
         return ms
 

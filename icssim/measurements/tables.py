@@ -22,6 +22,7 @@ CYCLES = "cycles"
 _SEPARATORS = ";,\t"
 _HEAD_CHARACTERS = 50_000  # the header is looked for in these
 _MOST_COLUMNS = 200
+_MOST_NAMES = 20_000
 _CELL = re.compile(r"([-+]?[\d.,]*\d\.?)(e[-+]?\d{1,3})?\s*([^\s\d]*)")
 _DIGIT_GAP = re.compile(r"(?<=\d)[ '\u2019](?=\d{3}(?!\d))")
 _GROUPED = {mark: re.compile(rf"[-+]?[1-9]\d{{0,2}}(?:[{mark}]\d{{3}})+") for mark in ".,"}
@@ -69,10 +70,9 @@ def _heading(written: str) -> Heading:
 
 def plain_lines(text: str) -> str:
     """The text with one kind of line end, and without the NULs that pad fixed-width exports."""
-    text = text.replace("\0", "")
-    return (
-        re.sub(r"\r*\n|\r+", "\n", text) if "\r" in text.replace("\r\n", "") else text.replace("\r\n", "\n")
-    )
+    if "\r" in text:
+        text = io.IncrementalNewlineDecoder(None, translate=True).decode(text, final=True)
+    return text.replace("\0", "") if "\0" in text else text
 
 
 def candidate_headers(text: str) -> Iterator[Header]:
@@ -105,10 +105,15 @@ class Table:
     def labels(self, column: int, rename: Callable[[str], str] = str) -> pd.Categorical:
         """A text column, tidied and renamed. Spellings of one name become one category."""
         written = self.rows[column].astype("category").cat
+        if len(written.categories) > _MOST_NAMES:
+            title = self.header.headings[column].written
+            raise InputError(
+                f"{self.path}: {title} has more than the limit of {_MOST_NAMES:,} names; use fewer"
+            )
         codes, names = pd.factorize(
-            pd.Index([rename(tidy(cell)) for cell in written.categories], dtype=object)
+            pd.Index([rename(tidy(cell).rstrip(".")) for cell in written.categories], dtype=object)
         )
-        return pd.Categorical.from_codes(codes[written.codes], pd.Index(names))
+        return pd.Categorical.from_codes(codes.astype(np.int32).take(written.codes), pd.Index(names))
 
     def is_empty(self, column: int) -> "pd.Series[bool]":
         cells = self.rows[column]
@@ -170,55 +175,65 @@ def _decimal_mark(digits: str) -> str | None:
     return str(marks[-1])
 
 
-def read_table(path: str, text: str, header: Header, times: Sequence[int]) -> Table:
-    """Read the rows under a header. `times` are the positions of the columns that hold numbers."""
-    body, line, width = text[header.offset :], header.line + 1, len(header.headings)
-    head = list(islice(_split_rows(path, body[:_HEAD_CHARACTERS], header.separator, line), 200))
-    sample = [cells[column] for _, cells in head for column in times if column < len(cells)]
+def read_table(path: str, text: str, header: Header, labels: Sequence[int], times: Sequence[int]) -> Table:
+    """Read the rows under a header. `labels` and `times` are the positions of the columns wanted."""
+    start, line, width = header.offset, header.line + 1, len(header.headings)
+    first_rows = _split_rows(path, text[start : start + _HEAD_CHARACTERS], header.separator, line)
+    head = [cells for _, cells in islice(first_rows, 200)]
     units = {column: header.headings[column].unit for column in times}
-    below = dict(enumerate(head[0][1])) if head else {}
-    if times and all(unit_of(below.get(column, "")) for column in times):
+    below = dict(enumerate(head[0])) if head else {}
+    if all(unit_of(below.get(column, "")) for column in times):
         units = {column: unit_of(below[column]) for column in times}
-        body, line = body.partition("\n")[2], line + 1
-    # Semicolons separate the cells where commas are decimal. A single column has no separator to tell by.
-    commas = [cell for cell in sample if re.search(r"\d,\d", cell)]
-    sure = width > 1 or any(_decimal_mark(cell.strip()) == "," for cell in commas)
-    decimal = "," if header.separator == ";" and commas and sure and "." not in "".join(commas) else "."
-    rows = _read_quickly(body, header, times, decimal)
-    overlong: dict[int, str] = {}
-    if rows is None:
-        split = dict(_split_rows(path, body, header.separator, line))
-        overlong = {at: header.separator.join(cells) for at, cells in split.items() if any(cells[width:])}
-        kept = {at: (cells + [""] * width)[:width] for at, cells in split.items() if at not in overlong}
-        rows = pd.DataFrame(list(kept.values()), list(kept), range(width), dtype=object)
-    else:
-        rows.index = pd.RangeIndex(line, line + len(rows))
+        start, line = text.find("\n", start) + 1 or len(text), line + 1
+    decimal = _decimal_of(header, [cells[at] for cells in head for at in times if at < len(cells)])
+    fits = all(len(cells) <= width for cells in head)
+    rows = _read_quickly(text, header._replace(offset=start), labels, times, decimal) if fits else None
+    if rows is not None:
+        return Table(path, header, rows.set_axis(range(line, line + len(rows))), {}, decimal, units)
+    split = dict(_split_rows(path, text[start:], header.separator, line))
+    overlong = {at: header.separator.join(cells) for at, cells in split.items() if any(cells[width:])}
+    kept = {at: (cells + [""] * width)[:width] for at, cells in split.items() if at not in overlong}
+    rows = pd.DataFrame(list(kept.values()), list(kept), range(width), dtype=object)
     return Table(path, header, rows, overlong, decimal, units)
 
 
-def _read_quickly(body: str, header: Header, times: Sequence[int], decimal: str) -> pd.DataFrame | None:
+def _decimal_of(header: Header, numbers: list[str]) -> str:
+    """Semicolons separate the cells where commas are decimal. A single column has no separator to tell by."""
+    commas = [cell for cell in numbers if re.search(r"\d,\d", cell)]
+    sure = len(header.headings) > 1 or any(_decimal_mark(cell.strip()) == "," for cell in commas)
+    return "," if header.separator == ";" and commas and sure and "." not in "".join(commas) else "."
+
+
+def _read_quickly(
+    text: str, header: Header, labels: Sequence[int], times: Sequence[int], decimal: str
+) -> pd.DataFrame | None:
     """None unless each line is one row that fits under the header."""
-    width = len(header.headings)
-    labels: dict[Any, str] = {column: "category" for column in range(width) if column not in times}
+    body = io.BytesIO(text.encode())
     blanks: dict[Any, list[str]] = {column: [""] for column in times}
-    filler = header.separator.join(['""'] * width)  # fixes the number of columns
-    try:
-        with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
-            rows = pd.read_csv(
-                io.BytesIO(f"{filler}\n{body}".encode(errors="replace")),
-                sep=header.separator,
-                decimal=decimal,
-                header=None,
-                dtype=labels,
-                na_values=blanks,
-                keep_default_na=False,
-                skip_blank_lines=False,
-                skipinitialspace=True,
-            ).iloc[1:]
-    except (pd.errors.ParserError, OverflowError):
-        return None
-    spans_lines = '"' in body and len(rows) != body.count("\n") + (not body.endswith("\n"))
-    return None if spans_lines else rows
+    # Categories are twice as quick, but pandas turns names that look like numbers into numbers.
+    for kind in ("category", "object"):
+        body.seek(len(text[: header.offset].encode()))
+        try:
+            with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
+                rows: pd.DataFrame = pd.read_csv(
+                    body,
+                    sep=header.separator,
+                    decimal=decimal,
+                    names=list(range(len(header.headings))),
+                    dtype=dict.fromkeys(labels, kind),
+                    na_values=blanks,
+                    keep_default_na=False,
+                    skip_blank_lines=False,
+                    skipinitialspace=True,
+                )
+        except (ValueError, TypeError, OverflowError):
+            continue
+        if kind == "object" or all(
+            rows[column].cat.categories.inferred_type == "string" for column in labels
+        ):
+            lines = text.count("\n", header.offset) + (not text.endswith("\n")) if '"' in text else len(rows)
+            return rows if lines == len(rows) and all(rows[at].dtype.kind != "b" for at in times) else None
+    return None
 
 
 def _split_rows(path: str, body: str, separator: str, first_line: int) -> Iterator[tuple[int, list[str]]]:
@@ -242,7 +257,7 @@ def read_columns(path: PathLike, labels: Sequence[str], time: str = "time") -> p
     if (header := next(headers, None)) is None:
         raise InputError(f"{path}: no header found; start the table with the line {','.join(wanted)}_ms")
     *positions, timed = ([cell.name for cell in header.headings].index(name) for name in wanted)
-    table = read_table(str(path), text, header, [timed])
+    table = read_table(str(path), text, header, positions, [timed])
     for line, row in table.overlong.items():
         raise InputError(f"{path}, line {line}: {row!r} has more cells than the header; quote its commas")
     if (unit := table.units[timed]) == CYCLES:

@@ -1,7 +1,9 @@
 """Readings as a profile: checked by the profile's own model, and written so that people can read it."""
 
+import uuid
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -110,6 +112,24 @@ def _states(states: Mapping[str, State], readable: bool) -> dict[str, Any]:
     return written
 
 
+def _as_yaml(data: dict[str, Any]) -> str:
+    """Packed samples bypass the emitter, which would take as long over them as reading the CSV did."""
+    packed: list[str] = []
+    marker = f"packed-{uuid.uuid4().hex}"
+
+    def mapping(dumper: Any, value: dict[str, Any]) -> Any:
+        if isinstance(value.get("packed_samples"), str):
+            packed.append(value["packed_samples"])
+            value = {"packed_samples": marker}
+        short = all(isinstance(each, str) and each.endswith(" ms") for each in value.values())
+        return dumper.represent_mapping("tag:yaml.org,2002:map", value.items(), flow_style=short)
+
+    dumper: Any = type("Dumper", (_Dumper,), {})
+    dumper.add_representer(dict, mapping)
+    text: str = yaml.dump(data, Dumper=dumper, width=110, default_flow_style=None, allow_unicode=True)
+    return "".join(chain.from_iterable(zip(text.split(marker), [*packed, ""], strict=True)))
+
+
 def check_output(output: PathLike | None) -> None:
     """Refuse a name that no profile should have, before any work is done."""
     if output is not None and (Path(output).suffix.lower() not in (".yaml", ".yml") or Path(output).is_dir()):
@@ -131,6 +151,8 @@ def new_profile(
     }
     readable = _check_size(list(readings.values()))
     data = {"format": FORMAT} | {key: value for key, value in head.items() if value}
+    # A file's name need not be valid Unicode.
+    data |= {key: head[key].encode(errors="replace").decode() for key in ("name", "source")}
     if ROUND_TRIP in readings:
         data["rtt"] = _timing(readings[ROUND_TRIP], readable)
     else:
@@ -141,8 +163,7 @@ def new_profile(
         location, problem = first_problem(error)
         raise InputError(f"{head['source']}: {' '.join(map(str, location))}: {problem}") from None
     if output is not None:
-        style: dict[str, Any] = {"sort_keys": False, "default_flow_style": None, "allow_unicode": True}
-        write_atomically(output, yaml.dump(data, Dumper=_Dumper, width=110, **style))
+        write_atomically(output, _as_yaml(data))
     return NewProfile(
         profile, Path(output) if output else None, (*warnings, *quality_warnings(readings)), skipped
     )

@@ -5,7 +5,6 @@ times or None), `quantiles` (evenly spaced), and `mean`, `median`, `sd`, `min` a
 """
 
 from collections.abc import Callable, Sequence
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -19,11 +18,12 @@ from icssim.units import time_unit_for
 
 _WIDE_RANGE = 30  # past this ratio of longest to shortest, a linear axis shows nothing
 _MOST_POINTS = 3_000
+_INCHES_A_LETTER = 0.085
 _BAR_KEY = (
     Line2D([], [], color="black", marker="o", linestyle="", label="mean"),
     Line2D([], [], color="black", marker="|", markersize=12, linestyle="", label="median"),
     Line2D([], [], color="grey", linewidth=6, alpha=0.6, label="± 1 standard deviation"),
-    Line2D([], [], color="black", linewidth=1, label="minimum to maximum"),
+    Line2D([], [], color="black", linewidth=1, label="range, as far as known"),
 )
 
 
@@ -33,7 +33,7 @@ class _Scale:
     def __init__(self, times: Sequence[float]) -> None:
         self.low, self.high = float(np.nanmin(times)), float(np.nanmax(times))
         self.logarithmic = self.low > 0 and self.high > _WIDE_RANGE * self.low
-        unit, self.length = time_unit_for(np.sqrt(self.low * self.high) or self.high)
+        unit, self.length = ("ms", 1.0) if self.logarithmic else time_unit_for(self.high)
         self.label = f"time ({unit.replace('u', 'µ')})"
 
     def apply(self, axes: Axes, direction: str = "x") -> None:
@@ -41,7 +41,7 @@ class _Scale:
         axis.set_label_text(self.label)
         if self.logarithmic:
             axes.set(**{f"{direction}scale": "log"})
-            axis.set_major_locator(LogLocator(numticks=6))
+            axis.set_major_locator(LogLocator(numticks=5))
             axis.set_minor_formatter(NullFormatter())
         else:
             axis.set_major_locator(MaxNLocator(5))
@@ -113,7 +113,7 @@ def _error_bars(axes: Axes, rows: pd.DataFrame, places: Sequence[int] | None = N
             row[key] / scale.length for key in ("min", "median", "mean", "max", "sd")
         )
         floor = np.fmax(low, mean / 10 if scale.logarithmic else 0)
-        axes.hlines(place, low, high, color=row["colour"], linewidth=1)
+        axes.hlines(place, low, np.nanmax([median, mean, high]), color=row["colour"], linewidth=1)
         axes.hlines(
             place, np.maximum(mean - sd, floor), mean + sd, color=row["colour"], linewidth=6, alpha=0.4
         )
@@ -144,16 +144,8 @@ def _styled(table: pd.DataFrame) -> pd.DataFrame:
     )
 
 
-def _legend_rows(table: pd.DataFrame, width: float, bars: bool) -> tuple[int, int]:
-    labels = [*table["series"].unique(), *(str(key.get_label()) for key in _BAR_KEY if bars)]
-    columns = max(1, min(len(labels), int(width / (0.085 * max(map(len, labels)) + 0.7))))
-    return -(-len(labels) // columns), columns
-
-
-def _new_panels(table: pd.DataFrame, size: tuple[float, float], bars: bool) -> Figure:
-    rows, columns = _legend_rows(table, size[0], bars)
-    figure = new_figure(size[0], size[1] + 0.25 * rows)
-    handles: list[Any] = [
+def _series_key(table: pd.DataFrame) -> list[Line2D]:
+    return [
         Line2D(
             [],
             [],
@@ -164,7 +156,12 @@ def _new_panels(table: pd.DataFrame, size: tuple[float, float], bars: bool) -> F
         )
         for row in table.drop_duplicates("series").to_dict("records")
     ]
-    handles += _BAR_KEY if bars else ()
+
+
+def _figure_with_legend(width: float, height: float, handles: list[Line2D]) -> Figure:
+    widest = max(len(str(handle.get_label())) for handle in handles) * _INCHES_A_LETTER + 0.7
+    columns = max(1, min(len(handles), int(width / widest)))
+    figure = new_figure(width, height + 0.25 * -(-len(handles) // columns))
     figure.legend(handles=handles, loc="outside lower center", ncols=columns, frameon=False)
     return figure
 
@@ -173,7 +170,8 @@ def distribution_figure(table: pd.DataFrame, kinds: Sequence[str]) -> Figure:
     """A row of panels for each algorithm and operation, with a column for each kind."""
     table = _styled(table)
     groups = list(table.groupby(["algorithm", "operation"], sort=False))
-    figure = _new_panels(table, (max(3.6 * len(kinds), 7), 2.7 * len(groups) + 0.3), "errorbars" in kinds)
+    key = [*_series_key(table), *(_BAR_KEY if "errorbars" in kinds else ())]
+    figure = _figure_with_legend(max(3.6 * len(kinds), 7), 2.7 * len(groups) + 0.3, key)
     for panels, (names, rows) in zip(
         figure.subplots(len(groups), len(kinds), squeeze=False), groups, strict=True
     ):
@@ -195,8 +193,9 @@ def error_bar_figure(table: pd.DataFrame) -> Figure:
         ", ".join(filter(None, (name, series))) if several or not name else name for name, series in places
     ]
     groups = list(table.groupby("operation", sort=False))
-    width = 3.2 * len(groups) + 0.085 * max(map(len, labels))
-    figure = _new_panels(table, (max(width, 7), 0.26 * len(places) + 1.3), True)
+    width = 3.2 * len(groups) + _INCHES_A_LETTER * max(map(len, labels))
+    key = [*(() if several else _series_key(table)), *_BAR_KEY]  # several series are named beside their bars
+    figure = _figure_with_legend(max(width, 7), 0.26 * len(places) + 1.3, key)
     panels = figure.subplots(1, len(groups), sharey=True, squeeze=False)[0]
     for axes, (operation, rows) in zip(panels, groups, strict=True):
         _error_bars(axes, rows, [places[bar] for bar in zip(rows["algorithm"], rows["series"], strict=True)])

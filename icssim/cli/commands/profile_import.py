@@ -1,3 +1,4 @@
+import shlex
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -9,6 +10,8 @@ from icssim.units import format_ms
 
 if TYPE_CHECKING:
     from icssim.measurements.writing import NewProfile
+
+_USUAL_ORDER = ("keygen", "create", "verify")
 
 OutputOption = Annotated[Path, typer.Option("--output", "-o", help="The profile to write, a .yaml file.")]
 NameOption = Annotated[str | None, typer.Option(help="The profile's name. [default: the file's]")]
@@ -51,6 +54,7 @@ def import_command(
 
 def print_new_profile(new: "NewProfile", json: bool) -> None:
     result = new.to_dict()
+    usage = f"icssim run --{result['kind']} {shlex.quote(str(new.path))}"
     if json:
         print_json(result)
     elif result["kind"] == "channel":
@@ -63,11 +67,14 @@ def print_new_profile(new: "NewProfile", json: bool) -> None:
             figure = format_ms(entry["mean_ms"]) + (f" ({entry['samples']:,})" if entry["samples"] else "")
             rows.setdefault((entry["state"], entry["algorithm"]), {})[entry["operation"]] = figure
         operations = list(dict.fromkeys(entry["operation"] for entry in result["entries"]))
+        operations.sort(key=[*_USUAL_ORDER, *operations].index)
         table = [[*names, *(row.get(each, "") for each in operations)] for names, row in rows.items()]
         print_table(["state", "algorithm", *operations], table, left=2)
+        complete = [name for (_, name), row in rows.items() if {"create", "verify"} <= row.keys()]
+        usage += f" --algorithm {shlex.quote(complete[0])}" if complete else ""
         raw = any(entry["samples"] for entry in result["entries"])
         say(f"\nTimes are means{', with the number of samples in brackets' if raw else ''}.")
     if not json:
-        say(f"Wrote {new.path}. Use it with: icssim run --{result['kind']} {new.path}")
+        say(f"Wrote {new.path}. Use it with: {usage}")
     for warning in new.warnings:
         warn(warning)

@@ -15,11 +15,10 @@ def read_file(
     found = Findings(str(path), plain_lines(read_text(path)), clock_hz, implementations)
     if not found.text or found.text.isspace():
         raise found.error("is empty; save the measurements again")
-    for reader in (
-        [raw_csv] if raw_csv.recognises(found) else [tool for tool in _TOOLS if tool.recognises(found)]
-    ):
-        found.formats.append(reader.NAME)
-        reader.read(found)
+    for reader in [raw_csv] if raw_csv.recognises(found) else _TOOLS:
+        if reader.recognises(found):
+            found.formats.append(reader.NAME)
+            reader.read(found)
     if not found.formats:
         raw_csv.explain_header(found)
         raise found.error(

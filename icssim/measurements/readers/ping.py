@@ -54,10 +54,10 @@ def _number(text: str) -> float:
 
 
 def recognises(found: Findings) -> bool:
-    return any(
-        _reply(line) or ("ping" in line.lower() and _ADDRESS.search(line) and not re.search(r"[$#>]", line))
-        for line in found.lines.values()
-    )
+    """A ping that nobody answered shows only in its first line, which may also occur in a board's log."""
+    lines = found.lines.values()
+    started = any(re.search(r"(?i)^[^$#>]*\bping", line) and _ADDRESS.search(line) for line in lines)
+    return any(map(_reply, lines)) or (started and not found.formats)
 
 
 def read(found: Findings) -> None:

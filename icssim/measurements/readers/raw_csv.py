@@ -1,6 +1,7 @@
 """CSV of raw timings: a row a call, a column an operation, or a column of round trips."""
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -93,7 +94,9 @@ def explain_header(found: Findings) -> None:
 def read(found: Findings) -> None:
     layout = _layout(found.text)
     assert layout is not None
-    table = read_table(found.path, found.text, layout.header, list(layout.times))
+    table = read_table(
+        found.path, found.text, layout.header, list(layout.labels.values()), list(layout.times)
+    )
     for line, row in table.overlong.items():
         found.skip(line, row, "more cells than the header; write decimal points, or put the number in quotes")
     renames = {"algorithm": algorithm_name, "operation": operation_name}
@@ -119,6 +122,11 @@ def _unit_ms(
     return np.take(np.array([length(unit_of(unit)) for unit in units.categories], float), units.codes)
 
 
+def _among(column: pd.Categorical, names: Sequence[str]) -> NDArray[np.bool_]:
+    wanted = column.categories.isin(names)
+    return wanted.take(column.codes) if wanted.any() else np.zeros(len(column), bool)
+
+
 def _report_skipped(
     found: Findings, table: Table, names: dict[str, pd.Categorical], times: dict[int, Floats]
 ) -> NDArray[np.bool_]:
@@ -126,9 +134,9 @@ def _report_skipped(
     empty = {at: table.is_empty(at).to_numpy() for at in times}
     # With a column an operation, the columns may differ in length.
     unusable = [np.isnan(times[at]) & ~(empty[at] & (len(times) > 1)) for at in times]
-    faults = {f"no {role}": names[role].isin([""]) for role in ("algorithm", "operation") if role in names}
+    faults = {f"no {role}": _among(names[role], [""]) for role in ("algorithm", "operation") if role in names}
     if "algorithm" in names:
-        faults["a summary, not a measurement"] = names["algorithm"].isin(_SUMMARY_ROWS)
+        faults["a summary, not a measurement"] = _among(names["algorithm"], _SUMMARY_ROWS)
     named = ~np.any([np.zeros(len(table.rows), bool), *faults.values()], axis=0)
     timeless = np.any(unusable, axis=0) | np.all(list(empty.values()), axis=0)
     faults["a time is missing, negative, infinite or not a number"] = named & timeless
@@ -147,6 +155,14 @@ def _rows_at(text: str, lines: list[int]) -> dict[int, str]:
     return {line: rows[line - 1] for line in lines}
 
 
+def _check_count(found: Findings, count: int) -> None:
+    if count > MOST_SERIES:
+        raise found.error(
+            f"more than the limit of {MOST_SERIES:,} combinations of state, algorithm and operation; "
+            "check that these columns hold names"
+        )
+
+
 def _add_series(
     found: Findings,
     table: Table,
@@ -158,14 +174,14 @@ def _add_series(
     rows = np.flatnonzero(usable)
     if not len(rows):
         return
-    series = np.zeros(len(rows), np.int64)
+    series, count = np.zeros(len(times), np.int32), 1
     for column in names.values():
-        series, distinct = pd.factorize(series * len(column.categories) + column.codes[rows])
-        if len(distinct) > MOST_SERIES:
-            raise found.error(
-                f"more than the limit of {MOST_SERIES:,} combinations of state, algorithm and operation; "
-                "check that these columns hold names"
-            )
+        _check_count(found, len(column.categories))
+        combined = series * len(column.categories) + column.codes
+        present = np.bincount(combined[rows], minlength=count * len(column.categories)) > 0
+        series, count = np.maximum(present.cumsum(dtype=np.int32) - 1, 0).take(combined), int(present.sum())
+        _check_count(found, count)
+    series = series[rows]
     order = np.argsort(series.astype(np.int16), kind="stable")
     for members in np.split(rows[order], np.bincount(series).cumsum()[:-1]):
         name = {role: str(column[members[0]]) for role, column in names.items()}
@@ -174,7 +190,7 @@ def _add_series(
             algorithm = algorithm_name(f"{algorithm}-{name['size']}")
         state = name.get("state") or None
         reading = Reading(algorithm, operation or name["operation"], times[members], state=state, line=line)
-        if times[members].any():
+        if reading.samples is not None and reading.samples.any():
             found.readings.append(reading)
             continue
         for line in table.rows.index[members].tolist():
@@ -191,6 +207,9 @@ def _report_assumptions(found: Findings, table: Table, layout: _Layout) -> None:
     if table.bare:
         found.warn("the times have no unit and are read as ms; if wrong, name it, as in time_us", line)
     named = [reading for reading in found.readings if reading.algorithm]
+    stateless = [reading for reading in named if reading.state is None]
+    if "state" in layout.labels and stateless:
+        found.warn("rows with no state are kept apart from the others; fill in each cell", stateless[0].line)
     unknown = [reading.algorithm for reading in named if not lookup(reading.algorithm).size]
     unknown += [reading.operation for reading in named if reading.operation not in _OPERATIONS]
     if unknown:
