@@ -1,19 +1,37 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint results bench notebooks
+.PHONY: run test lint results bench notebooks stored-notebooks
+.PRECIOUS: .venv/.%
 
 run: .venv/.base
 	$(BIN)/icssim run --schedule all --plot out/schedules.png
 
 test: .venv/.dev
-	$(BIN)/pytest -q -n 2
+	$(BIN)/pytest -q -n auto --maxprocesses 4
 
 lint: .venv/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+results: .venv/.base
+	$(BIN)/icssim reproduce -o results
+	$(BIN)/icssim run --schedule piggybacked-semi-sequential --prolongations 3 --closing --plot docs/timeline.png > /dev/null
+
+# A missed target in one script does not stop the next.
+bench: .venv/.base
+	-$(BIN)/python benchmarks/engine_speed.py
+	-$(BIN)/python benchmarks/command_speed.py
+	-$(BIN)/python benchmarks/import_speed.py
+	-$(BIN)/python benchmarks/real_crypto.py
+
+notebooks: .venv/.notebooks
+	$(BIN)/jupyter lab --ip 127.0.0.1 notebooks
+
+stored-notebooks: .venv/.dev
+	PATH="$(CURDIR)/$(BIN):$$PATH" $(BIN)/jupyter execute --inplace notebooks/*.ipynb
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

@@ -13,30 +13,47 @@ if TYPE_CHECKING:
     from icssim.plots.sweeps import plot_sweep
     from icssim.protocols.steps import Steps
     from icssim.studies.calibrate import Calibration, calibrate
+    from icssim.studies.importing import import_profile
+    from icssim.studies.live import LiveRun, live
+    from icssim.studies.measuring import measure_profile
     from icssim.studies.plan import Plan, plan
+    from icssim.studies.profile_plots import plot_profile
     from icssim.studies.profiles import describe_profile, list_profiles
     from icssim.studies.ratios import ratios
+    from icssim.studies.reproduce import reproduce
     from icssim.studies.result import Result
     from icssim.studies.run import Comparison, compare, run
+    from icssim.studies.settle import Settlement, settle
     from icssim.studies.sweep import sweep
+    from icssim.studies.validate import Validation, validate
 
 __all__ = [
     "Calibration",
     "Comparison",
     "InputError",
+    "LiveRun",
     "Plan",
     "Result",
+    "Settlement",
     "Steps",
+    "Validation",
     "__version__",
     "calibrate",
     "compare",
     "describe_profile",
+    "import_profile",
     "list_profiles",
+    "live",
+    "measure_profile",
     "plan",
+    "plot_profile",
     "plot_sweep",
     "ratios",
+    "reproduce",
     "run",
+    "settle",
     "sweep",
+    "validate",
 ]
 
 # Imported on first use, so that the command line starts quickly.
@@ -49,6 +66,16 @@ _HOMES = {
     "list_profiles": "studies.profiles",
     "ratios": "studies.ratios",
     "run": "studies.run",
+    "reproduce": "studies.reproduce",
+    "plot_profile": "studies.profile_plots",
+    "measure_profile": "studies.measuring",
+    "import_profile": "studies.importing",
+    "Settlement": "studies.settle",
+    "settle": "studies.settle",
+    "LiveRun": "studies.live",
+    "live": "studies.live",
+    "Validation": "studies.validate",
+    "validate": "studies.validate",
     "Calibration": "studies.calibrate",
     "calibrate": "studies.calibrate",
     "Plan": "studies.plan",

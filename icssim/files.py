@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 PathLike = str | os.PathLike[str]
 
 MAX_FILE_BYTES = 64 * 2**20
-_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "cp850")
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
 _FORMULA_START = re.compile(r"^(?=[=+\-@\t\r])")
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 

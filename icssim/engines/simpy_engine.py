@@ -95,8 +95,12 @@ class _Simulation:
                 phases[task.phase].append(over)
             gate: list[simpy.Event] = []
             for phase, members in sorted(phases.items()):
-                gates[phase], gate = gate, [self.env.all_of(gate + members)]
+                gates[phase], gate = gate, [self.env.process(self._gate(gate + members))]
         return gates
+
+    def _gate(self, events: list[simpy.Event]) -> _Process:
+        # Not a bare condition: SimPy dismantles one as soon as any condition built on it has fired.
+        yield self.env.all_of(events)
 
     def _task(
         self, index: int, needs: list[simpy.Event], turn: list[simpy.Event], queued: simpy.Event

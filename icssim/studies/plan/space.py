@@ -48,7 +48,10 @@ def search_space(
 
 
 def _is_possible(point: Point) -> bool:
-    return allows(label("schedule", point["schedule"]), label("order", point["order"]))
+    schedule, order = (label(key, point[key]) for key in ("schedule", "order"))
+    return schedule not in EVERY_VALUE["schedule"] or allows(
+        schedule, order
+    )  # a wrong name gets its error later
 
 
 def _checked(request: Request, key: str, value: Any) -> Any:

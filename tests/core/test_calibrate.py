@@ -1,0 +1,120 @@
+from pathlib import Path
+
+import numpy as np
+import pytest
+from helpers import linear
+
+import icssim
+from icssim.analysis.link_fit import fit_link
+
+SHAPES = [(2, 20), (2, 900), (6, 50), (10, 400)]  # messages, and bytes in each
+
+
+def write_scenarios(folder, shapes=SHAPES):
+    for index, (messages, size) in enumerate(shapes):
+        (folder / f"s{index}.yaml").write_text(
+            "algorithm: rsa-1024\ndevices: {a: generic-2009, b: generic-2009}\nchannel: no-such-file.yaml\n"
+            f"steps: [{{at: a, do: verify}}, {{from: a, to: b, bytes: {size}, times: {messages}}}]\n"
+        )
+
+
+def write_runs(folder, times):
+    (folder / "runs.csv").write_text(
+        "scenario,time_ms\n" + "".join(f"s{index}.yaml,{time}\n" for index, time in times)
+    )
+    return folder / "runs.csv"
+
+
+def truth(messages, size):
+    return 28.8 + messages * (7 + 0.08 * size)
+
+
+def test_known_parameters_come_back_from_noisy_runs(tmp_path):
+    write_scenarios(tmp_path)
+    noisy = linear({"mean": 7, "sd": 2}, 0.08)
+    runs = [
+        (i, time)
+        for i in range(4)
+        for time in icssim.run(tmp_path / f"s{i}.yaml", channel=noisy, replications=8, seed=i).times_ms
+    ]
+    fitted = icssim.calibrate(write_runs(tmp_path, runs), tmp_path / "link.yaml").to_dict()
+    assert 6 < fitted["latency_ci95"][0] < 7 < fitted["latency_ci95"][1] < 8
+    assert 0.075 < fitted["per_byte_ci95"][0] < 0.08 < fitted["per_byte_ci95"][1] < 0.085
+    assert fitted["rms_residual_ms"] < fitted["leave_one_out_rms_ms"] < 2 * fitted["rms_residual_ms"]
+    again = icssim.run(tmp_path / "s3.yaml", channel=tmp_path / "link.yaml").time_ms["mean"]
+    assert again == pytest.approx(fitted["runs"][-1]["predicted_ms"], rel=1e-6)
+
+
+@pytest.mark.parametrize("noise_grows", [False, True])
+def test_the_intervals_cover_at_least_as_often_as_they_claim(noise_grows):
+    slopes = np.array([(messages, messages * size) for messages, size in SHAPES] * 4, dtype=float)
+    exact, generator = slopes @ [7, 0.08], np.random.default_rng(1)
+    covered = []
+    for _ in range(300):
+        measured = exact + generator.normal(size=16) * (0.03 * exact if noise_grows else 3)
+        low, high = fit_link(lambda parameters: slopes @ parameters, measured, 10, 4000).intervals.T
+        covered.append((low <= [7, 0.08]) & (high >= [7, 0.08]))
+    assert np.mean(covered, axis=0).min() >= 0.92
+    assert np.mean(covered) < 1
+
+
+def test_a_transfer_hidden_behind_computation_is_fitted_too(tmp_path):
+    write_scenarios(tmp_path)
+    (tmp_path / "s4.yaml").write_text(
+        "algorithm: rsa-1024\ndevices: {a: generic-2009, b: generic-2009}\n"
+        "steps: [{at: a, do: create}, {from: a, to: b, bytes: 1000, after: []}]\n"
+    )
+    runs = [(index, truth(*shape)) for index, shape in enumerate(SHAPES)] + [(4, 360)]
+    fitted = icssim.calibrate(write_runs(tmp_path, runs))
+    assert (fitted.latency_ms, fitted.per_byte_ms) == pytest.approx((7, 0.08))
+
+
+def test_runs_that_cannot_tell_the_parameters_apart(cli, tmp_path):
+    shapes = [(2, 100), (4, 100), (9, 100)]
+    write_scenarios(tmp_path, shapes)
+    run = cli(
+        "calibrate",
+        write_runs(tmp_path, enumerate(truth(*shape) for shape in shapes)),
+        "-o",
+        "l.yaml",
+        "--json",
+    )
+    assert "warning: these runs cannot tell" in run.err
+    assert (run.json["separable"], run.json["latency_ms"], run.json["per_byte_ms"]) == (
+        False,
+        pytest.approx(15),
+        0,
+    )
+    assert "cannot tell" in Path("l.yaml").read_text()
+
+
+def test_no_parameter_is_ever_negative(tmp_path):
+    write_scenarios(tmp_path)
+    fitted = icssim.calibrate(write_runs(tmp_path, [(0, 90), (1, 60)]))
+    assert (fitted.per_byte_ms, fitted.latency_ms) == (0, pytest.approx((75 - 28.8) / 2))
+    assert "set to 0" in fitted.warnings[0]
+
+
+def test_the_dtls_runs_would_need_a_negative_latency_and_get_zero(cli):
+    Path("runs.csv").write_text(
+        "Bench results\n\nScenario;Time (s)\ndtls-raw-key;0,25935\n\ndtls-certificate;0,3412\n"
+    )
+    run = cli("calibrate", "runs.csv", "--json")
+    sizes, crypto = np.array([1760, 2701]), 2 * (18.491 + 18.161) + 20.08 + 21.417
+    on_the_link = np.array([259.35, 341.20]) - crypto
+    assert np.linalg.solve([[10, 1760], [10, 2701]], on_the_link)[0] < 0
+    assert run.json["latency_ms"] == 0
+    assert run.json["per_byte_ms"] == pytest.approx(sizes @ on_the_link / (sizes @ sizes), rel=1e-4)
+    assert (run.json["latency_ci95"], "two runs fix two parameters" in run.err) == (None, True)
+
+
+def test_a_bad_row_names_its_line_and_loses_nothing(cli, tmp_path):
+    write_scenarios(tmp_path)
+    Path("link.yaml").write_text("old")
+    run = cli("calibrate", write_runs(tmp_path, [(0, 50), (9, 60)]), "-o", "link.yaml")
+    assert (run.code, "line 3" in run.err, "s9.yaml" in run.err, Path("link.yaml").read_text()) == (
+        2,
+        True,
+        True,
+        "old",
+    )
