@@ -44,6 +44,8 @@ class Reading:
     """By what share the printed digits may be off."""
     first: float | None = None
     """A first call that was timed apart from the samples."""
+    warm: bool = False
+    """Whether the first call is known to be none of the samples."""
     state: str | None = None
     line: int = 0
     provenance: str | None = None

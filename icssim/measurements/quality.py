@@ -117,7 +117,7 @@ def _coarse(series: _Series) -> str | None:
 def _outliers(series: _Series) -> str | None:
     if not series.steady or len(series.values) < 8:
         return None
-    values = series.values[1:] if series.reading.first is None and _slow_first(series) else series.values
+    values = series.values[1:] if not series.reading.warm and _slow_first(series) else series.values
     low, high = series.fences
     low, high = min(low, series.median / _OUTLYING), max(high, series.median * _OUTLYING)
     far = values[(values < low - series.tick) | (values > high + series.tick)]
@@ -132,6 +132,8 @@ def _outliers(series: _Series) -> str | None:
 
 def _slow_first(series: _Series) -> str | None:
     apart = series.reading.first
+    if apart is None and series.reading.warm:
+        return None
     first, rest = (
         (series.values[0], series.values[1:1001]) if apart is None else (apart, series.values[:1000])
     )

@@ -87,7 +87,14 @@ class _Test:
         )
         first = {operation: _rounded(ms) for operation, ms in self.first.items()}
         return [
-            Reading(self.algorithm, name, np.array([*map(_rounded, times)]), first=first.get(name), note=note)
+            Reading(
+                self.algorithm,
+                name,
+                np.array([*map(_rounded, times)]),
+                first=first.get(name),
+                warm=True,
+                note=note,
+            )
             for name, times in self.times.items()
         ]
 

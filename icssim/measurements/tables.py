@@ -3,7 +3,6 @@
 import csv
 import io
 import re
-import unicodedata
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -15,6 +14,7 @@ import pandas as pd
 
 from icssim.errors import InputError
 from icssim.files import PathLike, read_text
+from icssim.measurements.cells import decimal_mark, tidy, typed_numbers
 from icssim.profiles.durations import Floats
 from icssim.units import LARGEST_QUANTITY, TIME_UNITS
 
@@ -23,9 +23,6 @@ _SEPARATORS = ";,\t"
 _HEAD_CHARACTERS = 50_000  # the header is looked for in these
 _MOST_COLUMNS = 200
 _MOST_NAMES = 20_000
-_CELL = re.compile(r"([-+]?[\d.,]*\d\.?)(e[-+]?\d{1,3})?\s*([^\s\d]*)")
-_DIGIT_GAP = re.compile(r"(?<=\d)[ '\u2019](?=\d{3}(?!\d))")
-_GROUPED = {mark: re.compile(rf"[-+]?[1-9]\d{{0,2}}(?:[{mark}]\d{{3}})+") for mark in ".,"}
 
 
 class Heading(NamedTuple):
@@ -42,12 +39,6 @@ class Header(NamedTuple):
     """Where in the text the rows start."""
     separator: str
     headings: list[Heading]
-
-
-def tidy(text: str) -> str:
-    """A cell without the differences that nobody sees."""
-    visible = re.sub(r"\x1b\[[\d;]*m|[\u200b\ufeff]", "", unicodedata.normalize("NFKC", text))
-    return " ".join(visible.split())
 
 
 def _words(text: str) -> list[str]:
@@ -130,49 +121,13 @@ class Table:
             typed = np.isnan(numbers) & cells.notna().to_numpy()
             if self.decimal == "," or cells[typed].astype(str).str.contains(r"\d,\d").any():
                 typed = np.array([isinstance(cell, str) for cell in cells], dtype=bool)
-            numbers[typed], own_units[typed] = self._typed_numbers(cells[typed], np.nansum(numbers % 1) > 0)
+            points = bool(np.any(np.isfinite(numbers) & (numbers != np.round(numbers))))
+            numbers[typed], own_units[typed] = typed_numbers(self.path, cells[typed], self.decimal, points)
         unitless = np.isnan(own_units)
         self.bare |= unit_ms is None and bool((unitless & ~np.isnan(numbers)).any())
-        with np.errstate(over="ignore"):
+        with np.errstate(over="ignore", invalid="ignore"):
             times = numbers * np.where(unitless, 1.0 if unit_ms is None else unit_ms, own_units)
         return np.where((times >= 0) & (times <= LARGEST_QUANTITY), np.abs(times), np.nan)
-
-    def _typed_numbers(self, cells: "pd.Series[str]", has_points: bool) -> tuple[Floats, Floats]:
-        found = [_CELL.fullmatch(_DIGIT_GAP.sub("", tidy(str(cell)).lower())) for cell in cells]
-        marks = {_decimal_mark(each[1]) for each in found if each}
-        commas = self.decimal == "," or "," in marks
-        points = "." in marks or (has_points and not commas)
-        numbers, units = np.full(len(cells), np.nan), np.full(len(cells), np.nan)
-        for index, each in enumerate(found):
-            if not each or (each[3] and each[3] not in TIME_UNITS):
-                continue
-            digits, mark = each[1], _decimal_mark(each[1])
-            if mark is None and "," in digits and commas != points:
-                mark = "," if commas else "."
-            elif mark is None and ("," in digits or commas):
-                whole, fraction = re.split("[.,]", digits)
-                raise InputError(
-                    f"{self.path}, line {cells.index[index]}: {digits} may be {whole}{fraction} or a number "
-                    f"near {whole}; save the file with one decimal mark and no thousands separators"
-                )
-            whole, _, fraction = digits.partition(mark or ".")
-            if (whole and not re.fullmatch(r"[-+]?(?:\d*|\d{1,3}(?:[.,]\d{3})+)", whole)) or re.search(
-                "[.,]", fraction
-            ):
-                continue
-            numbers[index] = float(f"{re.sub('[.,]', '', whole)}.{fraction}{each[2] or ''}")
-            units[index] = TIME_UNITS.get(each[3], np.nan)
-        return numbers, units
-
-
-def _decimal_mark(digits: str) -> str | None:
-    """The mark that this number shows to be decimal: empty if it has none, None if it is ambiguous."""
-    marks = re.findall("[.,]", digits)
-    if not marks:
-        return ""
-    if _GROUPED[marks[0]].fullmatch(digits):
-        return None if len(marks) == 1 else ".,".replace(marks[0], "")
-    return str(marks[-1])
 
 
 def read_table(path: str, text: str, header: Header, labels: Sequence[int], times: Sequence[int]) -> Table:
@@ -200,7 +155,7 @@ def read_table(path: str, text: str, header: Header, labels: Sequence[int], time
 def _decimal_of(header: Header, numbers: list[str]) -> str:
     """Semicolons separate the cells where commas are decimal. A single column has no separator to tell by."""
     commas = [cell for cell in numbers if re.search(r"\d,\d", cell)]
-    sure = len(header.headings) > 1 or any(_decimal_mark(cell.strip()) == "," for cell in commas)
+    sure = len(header.headings) > 1 or any(decimal_mark(cell.strip()) == "," for cell in commas)
     return "," if header.separator == ";" and commas and sure and "." not in "".join(commas) else "."
 
 

@@ -9,8 +9,9 @@ NAME = "the Mbed TLS benchmark"
 _OPERATION = r"public|private|sign|verify|(?:\w+ )?handshake"
 _RESULT = re.compile(rf"({NUMBER}) (?:ms/ ?({_OPERATION})|({_OPERATION})/s)\b")
 _ROW = re.compile(r"\b(RSA|DHE?|ECDSA|ECDHE?)-(\w+) ?:(.*)")
-_BULK_ROW = re.compile(r"(\S.*?) *: *[\d.]+ K(?:i?B|b)/s")
-_SIGNS = re.compile(rf"{_BULK_ROW.pattern}|\b(?:RSA|DHE?|ECDSA|ECDHE?)-\w+ *:.*(?:ms/|/s)")
+_BULK_RATE = r": *[\d.]+ K(?:i?B|b)/s"
+_BULK_ROW = re.compile(rf"(.+?){_BULK_RATE}")
+_SIGNS = re.compile(rf"{_BULK_RATE}|\b(?:RSA|DHE?|ECDSA|ECDHE?)-\w+ *:.*(?:ms/|/s)")
 _OPERATIONS = {"public": "verify", "private": "create", "sign": "create", "verify": "verify"}
 
 

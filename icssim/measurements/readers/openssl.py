@@ -18,11 +18,11 @@ from icssim.measurements.findings import (
 
 NAME = "openssl speed"
 
-_ROW = re.compile(rf"(\S.*?)((?: +{NUMBER}s){{1,4}})((?: +{NUMBER}){{1,4}})")
+_ROW = re.compile(rf"(\S.{{0,60}}?)((?: +{NUMBER}s){{1,4}})((?: +{NUMBER}){{1,4}})")
 _HEADER = re.compile(r"(?:(?:sign|verify|op|keygen|enc|dec)[a-z./]* +)+[a-z.]+/s$")
 _RECORD = re.compile(r"\+F(\d{0,2}):(\d{1,3}):(.+)")
 _NAMED_COUNT = re.compile(r"\+R(17|20):(\d{1,12}):([^:]+):(\d{1,6}\.\d+)$")
-_BULK_ROW = re.compile(r"(\S.*?)(?: +(?:\d+\.\d\dk|0\.00))+")
+_BULK_ROW = re.compile(r"(\S.{0,60}?)(?: (?:\d+\.\d\dk|0\.00)){1,8}")
 _VERSION = re.compile(r"(?:version: |(?:Open|Libre)SSL )(\d\S*)")
 _SIGNS = re.compile(r"^\+F\d*:\d+:|^Got: \+F|\bbits? .*\ds +\d|sign/s +verify/s|1000s of bytes per|op +op/s")
 
