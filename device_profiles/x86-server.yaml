@@ -1,5 +1,6 @@
 # Made with: icssim profile measure --rounds 200 --keys 30 -o x86-server.yaml
 # Of four such runs, this one had no drift and the fewest series with two peaks.
+# The description and the note were added afterwards.
 format: 1
 name: x86-server
 description: A virtual machine with 2 cores of an AMD EPYC server, cryptography 51.0.1 with OpenSSL 4.1.1 1 Dec 2026

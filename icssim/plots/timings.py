@@ -17,7 +17,7 @@ from icssim.plots.style import LINE_STYLES, MARKERS, PALETTE, new_figure, plain
 from icssim.units import time_unit_for
 
 _WIDE_RANGE = 30  # past this ratio of longest to shortest, a linear axis shows nothing
-_MOST_POINTS = 3_000
+_MANY_POINTS = 1_000
 _INCHES_A_LETTER = 0.085
 _BAR_KEY = (
     Line2D([], [], color="black", marker="o", linestyle="", label="mean"),
@@ -41,11 +41,11 @@ class _Scale:
         axis.set_label_text(self.label)
         if self.logarithmic:
             axes.set(**{f"{direction}scale": "log"})
-            axis.set_major_locator(LogLocator(numticks=5))
+            axis.set_major_locator(LogLocator(numticks=5 if self.high < 1e5 else 4))
             axis.set_minor_formatter(NullFormatter())
         else:
             axis.set_major_locator(MaxNLocator(5))
-        axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
+        axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:.10g}"))
 
 
 def _extent(rows: pd.DataFrame) -> _Scale:
@@ -91,16 +91,10 @@ def _series(axes: Axes, rows: pd.DataFrame) -> None:
         return
     scale = _extent(raw)
     for row in raw.to_dict("records"):
-        samples = row["samples"]
-        shown = np.arange(len(samples))
-        if len(samples) > _MOST_POINTS:
-            # Thinning alone would hide the outliers that this figure is for.
-            chosen = np.random.default_rng(0).integers(len(samples), size=_MOST_POINTS)
-            shown = np.union1d(chosen, np.append(np.argsort(samples)[-50:], 0))
-        size = 3 if len(shown) < 500 else 1
-        axes.plot(
-            shown + 1, samples[shown] / scale.length, row["marker"], color=row["colour"], markersize=size
-        )
+        times = row["samples"] / scale.length
+        many = len(times) > _MANY_POINTS
+        look = {"color": row["colour"], "markersize": 1 if many else 3, "rasterized": many}
+        axes.plot(np.arange(1, len(times) + 1), times, row["marker"], **look)
     scale.apply(axes, "y")
     axes.xaxis.set_major_locator(MaxNLocator(4, integer=True))
     axes.set_xlabel("sample, in the order taken")

@@ -1,4 +1,4 @@
-"""Each tool's layouts, with invented figures whose times can be worked out by hand."""
+"""Each tool's layouts, with invented figures that give round times."""
 
 import contextlib
 
