@@ -119,7 +119,7 @@ def _print_explanation(result: Record) -> None:
         + ", ".join(f"{name} {format_ms(path[key])}" for key, name in names.items() if path[key])
     )
     say(f"Bottleneck: {path['bottleneck']}, {_percent(path['bottleneck_share'])} of the critical path")
-    say(f"Lower bound: {format_ms(bound['time_ms'])}; the mean is {100 * bound['distance']:+.1f}% from it")
+    say(f"Lower bound: {format_ms(bound['time_ms'])}; the mean is {100 * bound['distance']:.1f}% above it")
 
 
 def _print_abort(result: Record) -> None:

@@ -20,7 +20,8 @@ _WIDTH = 11.0
 _BAR = 0.56
 _COLOURS = {"create": PALETTE[0], "verify": PALETTE[1], "transfer": PALETTE[2], "wait": "#BBBBBB"}
 _FAILED = "failed transfer"
-_TASKS_IN_DETAIL = 40
+_MOST_TASKS_AT_A_GLANCE = 60
+_TRANSFERS_IN_DETAIL = 8
 _MOST_ARROWS = 60
 _MOST_NAMED_LANES = 12
 _LETTER_INCHES = 0.065
@@ -30,8 +31,11 @@ def plot_timeline(trace: pd.DataFrame, lanes: Sequence[str], title: str) -> Figu
     """The whole run and, if that is too crowded to read, its start in detail."""
     trace, end = _drawable(trace)
     ends = {"the whole run": end}
-    if len(trace) > 1.5 * _TASKS_IN_DETAIL:
-        detail = float(trace["end_ms"].nsmallest(_TASKS_IN_DETAIL).max())
+    if len(trace) > _MOST_TASKS_AT_A_GLANCE:
+        transfers = trace[trace["kind"] == "transfer"]
+        detail = float(
+            (transfers if len(transfers) else trace)["end_ms"].nsmallest(_TRANSFERS_IN_DETAIL).max()
+        )
         ends |= {"its start, in detail": detail} if 0 < detail < end / 2 else {}
     figure, panels = _panels(len(ends), len(lanes), title)
     colours = _colours(trace)
@@ -151,7 +155,7 @@ def _annotate(axes: Axes, trace: pd.DataFrame, x: Any, y: Any, inches: Any) -> N
     for task, time, lane, room in zip(trace.to_dict("records"), x, y, inches, strict=True):
         label = task["signatures"]
         if task["receivers"]:
-            both_ways = bool(task["reply"])
+            both_ways = task["exchange"]
             to = task["receivers"][0] if len(task["receivers"]) == 1 else "…"
             label = f"{task['user']}{'↔' if both_ways else '→'}{to}"
             style = {"arrowstyle": "<|-|>" if both_ways else "-|>", "color": "#555555", "linewidth": 0.7}

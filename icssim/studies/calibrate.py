@@ -17,8 +17,8 @@ from icssim.profiles.durations import Floats
 from icssim.scenario import Scenario
 from icssim.scenario.request import bundled_scenarios, gather
 from icssim.scenario.resolve import resolve
+from icssim.studies.display import tables_html
 from icssim.studies.outcome import Outcome
-from icssim.studies.result import tables_html
 from icssim.version import __version__
 
 MAX_RUNS = 5_000

@@ -54,7 +54,8 @@ def lower_bound(outcome: Outcome) -> dict[str, float | None]:
     """The bound, and how far above it the mean lies, as a share of the bound."""
     bound = lower_bound_ms(outcome.workload)
     relative = ratio(outcome.times.mean_if_completed, bound)
-    return {"time_ms": bound, "distance": None if relative is None else round(relative - 1, 12) + 0.0}
+    # The true mean is never under the bound; a sampled one can be, by chance.
+    return {"time_ms": bound, "distance": None if relative is None else max(round(relative - 1, 12), 0.0)}
 
 
 def critical_path(outcome: Outcome) -> dict[str, Any]:

@@ -1,7 +1,6 @@
 """The result of one run."""
 
 from functools import cached_property
-from html import escape
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
@@ -9,6 +8,7 @@ import pandas as pd
 from icssim.protocols.fairness import advantage
 from icssim.studies import explain
 from icssim.studies.aborts import describe_abort
+from icssim.studies.display import tables_html
 from icssim.studies.outcome import Outcome
 from icssim.studies.trace import trace_table
 from icssim.units import MS_PER_HOUR, finite_or_none, format_ms
@@ -145,14 +145,7 @@ class Result:
     def _repr_html_(self) -> str:
         times = {f"{key}_ms": self.time_ms[key] for key in ("mean", "p50", "p95", "p99")}
         verdict = {"verdict": self.deadline["verdict"]} if self.deadline else {}
-        summary = pd.DataFrame(
-            [self.counts | times | {"completed": self.completed} | verdict], index=[self._title]
+        summary = self.counts | times | {"completed": self.completed} | verdict
+        return tables_html(
+            [summary], self.per_user.drop(columns="user"), heading=self._title, notes=self.notes
         )
-        users = self.per_user.drop(columns="user").dropna(axis="columns", how="all")
-        return tables_html(summary, users.set_index("name"), notes=self.notes)
-
-
-def tables_html(*tables: pd.DataFrame, notes: list[str]) -> str:
-    """Tables and notes for a notebook's cell."""
-    listed = "".join(f"<li>{escape(note)}</li>" for note in notes)
-    return "".join(table.to_html(float_format="{:.6g}".format) for table in tables) + f"<ul>{listed}</ul>"

@@ -7,9 +7,10 @@ import pandas as pd
 from icssim.files import PathLike
 from icssim.protocols.schedules import SCHEDULES, allows
 from icssim.scenario import load_scenario
+from icssim.studies.display import tables_html
 from icssim.studies.explain import closed_form_ms
 from icssim.studies.outcome import Outcome
-from icssim.studies.result import Result, tables_html
+from icssim.studies.result import Result
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -59,7 +60,7 @@ class Comparison:
         return repr(self.table)
 
     def _repr_html_(self) -> str:
-        return tables_html(self.table.set_index("schedule"), notes=self.notes)
+        return tables_html(self.table, heading=self._setting, notes=self.notes)
 
 
 def compare(scenario: PathLike | None = None, /, **keys: Any) -> Comparison:

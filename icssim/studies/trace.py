@@ -9,7 +9,7 @@ from icssim.protocols.graph import JOIN
 from icssim.studies.outcome import Outcome
 
 CSV_COLUMNS = ["kind", "start_ms", "end_ms", "user", "peer", "signatures", "reply"]
-_FURTHER_COLUMNS = ["queued_ms", "phase", "receivers", "critical", "failed", "offline"]
+_FURTHER_COLUMNS = ["queued_ms", "phase", "receivers", "exchange", "critical", "failed", "offline"]
 
 
 def trace_table(outcome: Outcome) -> pd.DataFrame:
@@ -29,6 +29,7 @@ def trace_table(outcome: Outcome) -> pd.DataFrame:
             float(span.start_ms - span.ready_ms),
             task.phase,
             task.receivers,
+            bool(task.reply or task.reply_payload),
             index in critical,
             span.failed,
             task.offline,

@@ -2,17 +2,16 @@
 
 import shlex
 from collections.abc import Mapping
-from html import escape
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
 from icssim.files import PathLike
 from icssim.scenario.axes import column_name, label
+from icssim.studies.display import tables_html
 from icssim.studies.explain import critical_path
 from icssim.studies.outcome import Outcome
 from icssim.studies.plan.search import Option
-from icssim.studies.result import tables_html
 from icssim.units import finite_or_none, format_mj, format_ms
 from icssim.version import __version__
 
@@ -138,8 +137,8 @@ class Plan:
 
     def _repr_html_(self) -> str:
         leading = pd.DataFrame(map(self._record, self._distinct()[: 1 + _RUNNERS_UP]))
-        leading = leading.drop(columns=["confirmation", "time_ci95"]).dropna(axis="columns", how="all")
-        return f"<p>{escape(self.reason)}</p>" + tables_html(leading, notes=self.notes)
+        leading = leading.drop(columns=["confirmation", "time_ci95"])
+        return tables_html(leading, heading=self.reason, notes=self.notes)
 
 
 def run_command(scenario: PathLike | None, keys: Mapping[str, Any]) -> str:
