@@ -34,7 +34,8 @@ def read_text(path: PathLike) -> str:
     import chardet
 
     raw = read_bytes(path)
-    encoding = chardet.detect(raw, include_encodings=_ENCODINGS, max_bytes=MAX_FILE_BYTES)["encoding"]
+    uncoloured = raw.replace(b"\x1b", b" ")  # a log's colour codes would pass for binary data
+    encoding = chardet.detect(uncoloured, include_encodings=_ENCODINGS, max_bytes=MAX_FILE_BYTES)["encoding"]
     if encoding is None:
         raise InputError(f"{path}: not a text file; save it as plain text")
     return raw.decode(encoding, errors="replace")

@@ -85,7 +85,7 @@ def available_algorithms() -> list[str]:
 def require_available(spelling: str) -> str:
     """The algorithm's name, or an error that names it as unavailable. Nothing takes its place."""
     name = algorithm_name(spelling)
-    _generator(name)
+    key_generator(name)
     return name
 
 
@@ -96,7 +96,7 @@ def is_weak(spelling: str) -> bool:
 
 def generate_key(spelling: str) -> PrivateKey:
     """A new key. DSA keys of a size share domain parameters, which the first one takes seconds to find."""
-    return PrivateKey(_generator(algorithm_name(spelling))())
+    return PrivateKey(key_generator(algorithm_name(spelling))())
 
 
 def library_version() -> str:
@@ -108,7 +108,8 @@ def quiet_library() -> AbstractContextManager[None]:
     return warnings.catch_warnings(action="ignore", category=UserWarning)
 
 
-def _generator(name: str) -> Callable[[], Any]:
+def key_generator(name: str) -> Callable[[], Any]:
+    """The library's own call, for timing without the wrapper around its key."""
     algorithm, generators = lookup(name), _generators()
     if name in generators:
         return generators[name]

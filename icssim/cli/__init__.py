@@ -1,6 +1,7 @@
 """The command line: parse flags, call a study, print."""
 
 import importlib
+import io
 import pkgutil
 import sys
 
@@ -14,6 +15,8 @@ for _module in pkgutil.iter_modules(commands.__path__):
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a name may have letters that the terminal lacks
     try:
         app(prog_name="icssim")
     except InputError as error:

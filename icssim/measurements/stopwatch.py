@@ -59,7 +59,7 @@ class _Test:
 
     def generate_key(self) -> float:
         # Only the library's call is timed: wrapping a P-256 key takes twice as long as generating it.
-        generate = signers._generator(self.algorithm)
+        generate = signers.key_generator(self.algorithm)
         ms, keys = _timed(lambda _: generate(), self.repeats["keygen"])
         self.key = signers.PrivateKey(keys[-1])
         self.sign_and_verify()  # a key's first use fills its caches

@@ -10,6 +10,7 @@ from typing import Any
 import yaml
 from pydantic import ValidationError
 
+from icssim.display import tables_html
 from icssim.documents import FORMAT, first_problem
 from icssim.errors import InputError
 from icssim.files import PathLike, write_atomically
@@ -38,6 +39,9 @@ class NewProfile:
     warnings: tuple[str, ...]
     skipped: tuple[dict[str, Any], ...] = field(default=(), repr=False)
     """Every row that was skipped, as `{file, line, content, reason}`."""
+
+    def _repr_html_(self) -> str:
+        return tables_html(self.to_dict()["entries"], heading=self.profile.name, notes=self.warnings)
 
     def to_dict(self) -> dict[str, Any]:
         """What `--json` prints."""

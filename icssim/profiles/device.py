@@ -125,6 +125,11 @@ class Device(Model):
             f"{self.name} has no times for {algorithm!r} in state {state}; {suggest(algorithm, known)}"
         )
 
+    def can_sign(self, state: str, algorithm: str) -> bool:
+        """Whether the state has times to both create and verify."""
+        times = self.states[state].get(algorithm)
+        return times is not None and {"create", "verify"} <= times.operations.keys()
+
     def entry(self, state: str, algorithm: str, operation: str, *, first: bool = False) -> Entry:
         times = self.times(state, algorithm)
         figures = times.first if first else times.operations

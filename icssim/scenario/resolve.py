@@ -18,7 +18,7 @@ from icssim.protocols.key_agreement import MULTIPLY, key_agreement_steps, party_
 from icssim.protocols.schedules import SCHEDULES, check_order
 from icssim.protocols.steps import Step, Steps, check_steps, most_tasks
 from icssim.scenario.request import Request
-from icssim.scenario.resolved import Party, Scenario
+from icssim.scenario.resolved import Party, Scenario, common_algorithms
 from icssim.scenario.settings import MAX_TASKS, Settings
 from icssim.units import format_ms
 
@@ -71,7 +71,12 @@ def _resolve(request: Request) -> Scenario:
     if builder:
         settings = Settings.model_validate(values | {"steps": builder(users).to_list()})
     update: dict[str, Any] = dict.fromkeys(_RESOLVED_ELSEWHERE) | {"users": users}
-    notes = [*settings.notes, *_default_notes(request, settings, users)]
+    notes = list(settings.notes)
+    usable = common_algorithms(parties) if request.is_default("algorithm") else []
+    if usable and settings.algorithm not in usable:
+        notes.append(f"No algorithm was named, so {usable[0]} is used: the first that every device has.")
+        request, settings = request.without("algorithm"), settings.model_copy(update={"algorithm": usable[0]})
+    notes += _default_notes(request, settings, users)
     steps = settings.steps or ()
     if settings.schedule:
         update["prolongations"] = _check_schedule(settings, parties, notes)

@@ -1,5 +1,6 @@
 """A scenario with its profiles loaded. It refers to no file, so it can travel to any worker."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -19,6 +20,12 @@ class Party:
     name: str
     device: Device
     state: str
+
+
+def common_algorithms(parties: Sequence[Party]) -> list[str]:
+    """Those with which every party can create and verify."""
+    offered = parties[0].device.states[parties[0].state]
+    return [name for name in offered if all(party.device.can_sign(party.state, name) for party in parties)]
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ import pandas as pd
 import yaml
 
 from icssim.analysis.link_fit import LinkFit, fit_link
+from icssim.display import tables_html
 from icssim.errors import InputError
 from icssim.files import PathLike, write_atomically
 from icssim.measurements.tables import read_columns
@@ -17,7 +18,6 @@ from icssim.profiles.durations import Floats
 from icssim.scenario import Scenario
 from icssim.scenario.request import bundled_scenarios, gather
 from icssim.scenario.resolve import resolve
-from icssim.studies.display import tables_html
 from icssim.studies.outcome import Outcome
 from icssim.version import __version__
 

@@ -7,13 +7,11 @@ from typing import Any
 
 from icssim.errors import InputError
 from icssim.files import PathLike
-from icssim.measurements.findings import ROUND_TRIP, Findings, Reading, listed
+from icssim.measurements.findings import ROUND_TRIP, Findings, listed
 from icssim.measurements.merging import merge
 from icssim.measurements.readers import pqm4, read_file
 from icssim.measurements.writing import NewProfile, check_output, new_profile, with_unit
-from icssim.units import format_ms, parse_hz, parse_ms
-
-_SHORTEST_ASSUMED_TIMEOUT_MS = 1_000  # the least that TCP waits, by RFC 6298
+from icssim.units import parse_hz, parse_ms
 
 
 def import_profile(
@@ -70,7 +68,7 @@ def import_profile(
     if is_channel:
         [[round_trips]] = [readings.values() for readings in merged.values()]
         head["provenance"] = round_trips.provenance
-        _add_loss(head, found, round_trips, timeout_ms, warnings)
+        _add_loss(head, found, timeout_ms, warnings)
     skipped = tuple(
         {"file": each.path, "line": line, "content": content, "reason": reason}
         for each in found
@@ -110,7 +108,7 @@ def _holds_round_trips(found: list[Findings]) -> bool:
 
 
 def _add_loss(
-    head: dict[str, Any], found: list[Findings], trips: Reading, timeout_ms: float | None, warnings: list[str]
+    head: dict[str, Any], found: list[Findings], timeout_ms: float | None, warnings: list[str]
 ) -> None:
     """A run needs to know what a loss costs, which ping cannot tell."""
     sent, answered = sum(each.sent for each in found), sum(each.answered for each in found)
@@ -119,11 +117,8 @@ def _add_loss(
     if sent > answered:
         head["loss"] = f"{100 * (sent - answered) / sent:.6g}%"
     if sent > answered and timeout_ms is None:
-        slowest = trips.summary["max"] if trips.samples is None else float(trips.samples.max())
-        timeout_ms = max(_SHORTEST_ASSUMED_TIMEOUT_MS, 2 * slowest)
-        assumption = f"timeout of {format_ms(timeout_ms)} after a lost message is assumed"
-        head["notes"].append(f"A {assumption}; ping does not measure one.")
         warnings.append(
-            f"{sent - answered} of {sent} pings were lost, and a {assumption}; give yours with --timeout"
+            f"{sent - answered} of {sent} pings were lost, and ping does not tell how long a sender waits "
+            "before repeating. To run on this channel, give --timeout, here or to run"
         )
     head["timeout"] = None if timeout_ms is None else with_unit(timeout_ms)

@@ -11,6 +11,7 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any
 
+from icssim.display import tables_html
 from icssim.documents import Document, Milliseconds, Model
 from icssim.engines.simpy_engine import Silence
 from icssim.engines.simulate import build_workload, simulate
@@ -77,6 +78,12 @@ class LiveRun:
     """The mean times that the prediction rests on."""
     scenario: dict[str, Any]
     notes: tuple[str, ...]
+
+    def _repr_html_(self) -> str:
+        figures = {
+            key: getattr(self, key) for key in ("predicted_ms", "measured_ms", "completed", "advantage")
+        }
+        return tables_html([figures], self.per_user, heading=self.failure or "", notes=self.notes)
 
     @property
     def error(self) -> float | None:

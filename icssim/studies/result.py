@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
+from icssim.display import tables_html
 from icssim.protocols.fairness import advantage
 from icssim.studies import explain
 from icssim.studies.aborts import describe_abort
-from icssim.studies.display import tables_html
 from icssim.studies.outcome import Outcome
 from icssim.studies.trace import trace_table
 from icssim.units import MS_PER_HOUR, finite_or_none, format_ms

@@ -4,10 +4,10 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
+from icssim.display import tables_html
 from icssim.files import PathLike
 from icssim.protocols.schedules import SCHEDULES, allows
 from icssim.scenario import load_scenario
-from icssim.studies.display import tables_html
 from icssim.studies.explain import closed_form_ms
 from icssim.studies.outcome import Outcome
 from icssim.studies.result import Result

@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 from cryptography import x509
 
+from icssim.display import tables_html
 from icssim.files import PathLike
 from icssim.realcrypto.certificates import RefusalError, check_parties, check_periods
 from icssim.realcrypto.contract import SignedContract, Terms, from_unix_ms, iso_date
@@ -35,6 +36,11 @@ class Settlement:
     def __bool__(self) -> bool:
         # Otherwise `if settle(...)` would accept a forgery.
         return self.valid
+
+    def _repr_html_(self) -> str:
+        described = self.to_dict()
+        notes = described.pop("notes")
+        return tables_html([described], notes=notes)
 
     def to_dict(self) -> dict[str, Any]:
         return {

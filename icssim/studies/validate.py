@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from icssim.analysis.cost_model import cost_indicator, counts
+from icssim.display import tables_html
 from icssim.documents import Document, Model, Share
 from icssim.engines.simulate import build_workload
 from icssim.errors import InputError
@@ -79,6 +80,11 @@ class Validation:
 
     def to_dict(self) -> dict[str, Any]:
         return asdict(self) | {"version": __version__}
+
+    def _repr_html_(self) -> str:
+        ratios = [{key: value for key, value in row.items() if "ci95" not in key} for row in self.ratios]
+        heading = f"{'Passed' if self.passed else 'Failed'}, with a median error of {self.median_error:.1%}"
+        return tables_html(self.errors, ratios, self.claims, heading=heading, notes=self.notes)
 
     def plot(self) -> "Figure":
         """Predicted against measured times, and the errors with their intervals."""

@@ -250,3 +250,9 @@ def test_the_schemas_accept_the_bundled_files_and_refuse_a_misspelt_key(cli):
         for path in paths:
             jsonschema.Draft202012Validator(schema).validate(data := yaml.safe_load(path.read_text()))
         assert not jsonschema.Draft202012Validator(schema).is_valid(data | {"nmae": "x"})
+
+
+def test_without_an_algorithm_a_device_uses_one_that_it_has():
+    result = icssim.run(device="nrf52840", replications=2)
+    assert result.to_dict()["scenario"]["algorithm"] == "ecdsa-256"
+    assert "No algorithm was named" in result.notes[0]

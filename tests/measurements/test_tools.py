@@ -286,11 +286,16 @@ def test_a_cut_ping_log_is_not_taken_for_loss(imported):
     assert "counts 3 replies, but only 2" in result.warnings
 
 
-def test_a_lossy_channel_states_the_timeout_that_it_assumes(imported):
-    assumed, given = imported(LINUX_PING), imported(LINUX_PING, timeout="80 ms")
-    assert (assumed.profile.timeout, given.profile.timeout) == (1000, 80)
-    assert "assumed" in assumed.profile.notes[0]
-    assert not given.profile.notes
+def test_a_lossy_channel_has_no_timeout_unless_one_is_given(imported):
+    without, given = imported(LINUX_PING), imported(LINUX_PING, timeout="80 ms")
+    assert (without.profile.timeout, given.profile.timeout) == (None, 80)
+    assert "give --timeout" in without.warnings
+    assert "--timeout" not in given.warnings
+
+
+def test_a_coloured_log_is_text(imported):
+    row = "\x1b[0;32mI (7) ECDSA 256 sign 50 ops took 1.000 sec, avg 20.000 ms, 50.000 ops/sec\x1b[0m\n"
+    assert list(imported(row).means().values()) == [20]
 
 
 def test_under_a_millisecond_is_a_bound(imported):

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
+from icssim.display import tables_html
 from icssim.files import PathLike
 from icssim.scenario.axes import column_name, label
-from icssim.studies.display import tables_html
 from icssim.studies.explain import critical_path
 from icssim.studies.outcome import Outcome
 from icssim.studies.plan.search import Option

@@ -7,11 +7,11 @@ from icssim.algorithms import algorithm_name, lookup
 from icssim.documents import Document
 from icssim.errors import InputError
 from icssim.files import PathLike
-from icssim.protocols.graph import CREATE, VERIFY
 from icssim.protocols.schedules import allows
 from icssim.scenario.axes import EVERY_VALUE, Axes, find_axes, label, points
 from icssim.scenario.request import Request, gather
 from icssim.scenario.resolve import parties_of
+from icssim.scenario.resolved import common_algorithms
 from icssim.scenario.settings import Settings
 
 MOST_PROLONGATIONS = 100
@@ -87,14 +87,7 @@ def _strong_algorithms(request: Request, axes: Axes, strength: int, narrowed: bo
         group_keys = ("users", "device", "devices", "state", "states", "event")
         offered = []
         for point in points({key: axes[key] for key in group_keys if key in axes}):
-            tables = [party.device.states[party.state] for party in parties_of(request, point)]
-            offered += [
-                name
-                for name in tables[0]
-                if all(
-                    name in table and {CREATE, VERIFY} <= table[name].operations.keys() for table in tables
-                )
-            ]
+            offered += common_algorithms(parties_of(request, point))
     strengths = {name: lookup(name).strength_bits for name in offered}
     strong = [name for name, bits in strengths.items() if (bits or 0) >= strength]
     if not strong:

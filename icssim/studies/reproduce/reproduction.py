@@ -7,6 +7,7 @@ from typing import Any
 
 import pandas as pd
 
+from icssim.display import tables_html
 from icssim.errors import InputError, suggest
 from icssim.files import PathLike, read_bytes, write_atomically, write_csv
 from icssim.plots.style import save_figure
@@ -37,6 +38,9 @@ class Reproduction:
 
     def to_dict(self) -> dict[str, Any]:
         return {"cells": [cell.to_dict() for cell in self.verdicts]}
+
+    def _repr_html_(self) -> str:
+        return tables_html(pd.crosstab(self.cells["paper"], self.cells["status"]).reset_index())
 
     def __repr__(self) -> str:
         counts = ", ".join(
