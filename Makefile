@@ -20,18 +20,17 @@ results: .venv/.base
 	$(BIN)/icssim reproduce -o results
 	$(BIN)/icssim run --schedule piggybacked-semi-sequential --prolongations 3 --closing --plot docs/timeline.png > /dev/null
 
-# A missed target in one script does not stop the next.
 bench: .venv/.base
-	-$(BIN)/python benchmarks/engine_speed.py
-	-$(BIN)/python benchmarks/command_speed.py
-	-$(BIN)/python benchmarks/import_speed.py
-	-$(BIN)/python benchmarks/real_crypto.py
+	$(BIN)/python benchmarks/engine_speed.py
+	$(BIN)/python benchmarks/command_speed.py
+	$(BIN)/python benchmarks/import_speed.py
+	$(BIN)/python benchmarks/real_crypto.py
 
 notebooks: .venv/.notebooks
 	$(BIN)/jupyter lab --ip 127.0.0.1 notebooks
 
 stored-notebooks: .venv/.dev
-	PATH="$(CURDIR)/$(BIN):$$PATH" $(BIN)/jupyter execute --inplace notebooks/*.ipynb
+	PATH="$(CURDIR)/$(BIN):$$PATH" $(BIN)/jupyter execute --timeout 300 --inplace notebooks/*.ipynb
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

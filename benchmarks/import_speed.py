@@ -1,24 +1,20 @@
 """How long a million-row CSV takes to import, against pandas.read_csv, and its profile to load.
 
-The targets are a ratio of at most 3 and a load in under a second. Start-up is not counted.
+Start-up is not counted.
 """
 
 import tempfile
-import time
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from measuring import best_of_each, report
 
 from icssim.profiles.catalogue import load_profile
 from icssim.studies.importing import import_profile
 
 ROWS = 1_000_000
-REPEATS = 7
-MOST_RATIO = 3
-MOST_LOAD_SECONDS = 1
 
 
 def timings(**more_columns: list[str]) -> pd.DataFrame:
@@ -28,20 +24,10 @@ def timings(**more_columns: list[str]) -> pd.DataFrame:
     return pd.DataFrame(names | {"time_ms": random.lognormal(3, 0.1, ROWS).round(4)})
 
 
-def best_seconds(*calls: Callable[[], object]) -> list[float]:
-    """Take the calls in turn, so that other work on the machine disturbs them alike."""
-    seconds = np.empty((REPEATS, len(calls)))
-    for repeat, index in np.ndindex(seconds.shape):
-        start = time.perf_counter()
-        calls[index]()
-        seconds[repeat, index] = time.perf_counter() - start
-    return list(seconds.min(axis=0))
-
-
 def main() -> None:
     cases = {
         "plain": (timings(), {}, "\n"),
-        "states, semicolons, decimal commas, CRLF": (
+        "German Excel style": (
             timings(state=["idle", "busy"]),
             {"sep": ";", "decimal": ","},
             "\r\n",
@@ -51,17 +37,21 @@ def main() -> None:
         table, profile = Path(folder, "timings.csv"), Path(folder, "device.yaml")
         for name, (rows, dialect, line_end) in cases.items():
             rows.to_csv(table, index=False, lineterminator=line_end, **dialect)
-            plain, imported, loaded = best_seconds(
+            plain, imported, loaded = best_of_each(
                 partial(pd.read_csv, table, **dialect),
                 partial(import_profile, table, profile),
                 partial(load_profile, profile),
+                rounds=7,
             )
-            ratio = imported / plain
-            print(
-                f"{ROWS:,} rows, {name}: read_csv {plain:.3f} s, import {imported:.3f} s, ratio {ratio:.2f} "
-                f"({'meets' if ratio <= MOST_RATIO else 'misses'} {MOST_RATIO}); load {loaded:.3f} s "
-                f"({'meets' if loaded < MOST_LOAD_SECONDS else 'misses'} {MOST_LOAD_SECONDS} s)"
+            detail = f"{imported:.2f} s against {plain:.2f} s"
+            report(
+                f"Import of a million rows over read_csv, {name}",
+                imported / plain,
+                "times",
+                at_most=3,
+                detail=detail,
             )
+            report("Loading that profile", loaded, "s", at_most=1)
 
 
 if __name__ == "__main__":

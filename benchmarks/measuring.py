@@ -61,7 +61,9 @@ def command(*words):
 
 
 def report(name, value, unit, *, at_least=None, at_most=None, detail=""):
-    met = value >= at_least if at_least is not None else value <= at_most
-    target = f"at least {at_least:g}" if at_least is not None else f"at most {at_most:g}"
+    target = verdict = ""
+    if at_least or at_most:
+        target = f"at least {at_least:g}" if at_least else f"at most {at_most:g}"
+        verdict = "met" if (value >= at_least if at_least else value <= at_most) else "MISSED"
     shown = f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
-    print(f"{name:<62}{shown:>7} {unit:<6}{target:<15}{'met' if met else 'MISSED':<8}{detail}", flush=True)
+    print(f"{name:<62}{shown:>7} {unit:<6}{target:<15}{verdict:<8}{detail}".rstrip(), flush=True)

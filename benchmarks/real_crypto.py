@@ -1,66 +1,41 @@
-"""How well the model predicts real signatures. Run it on a quiet machine; it takes about a minute."""
+"""How well the model predicts real signatures. Run it on a quiet machine."""
 
-import os
-import subprocess
-import sys
 import tempfile
-import time
 from pathlib import Path
 
+from measuring import ICSSIM, command, report, seconds
+
+import icssim
 from icssim.protocols.schedules import SCHEDULES
-from icssim.studies.live import live
-from icssim.studies.validate import validate
-
-ERROR_TARGET, ERROR_AIM, DEFAULT_RUN_TARGET_S = 0.05, 0.02, 30
 
 
-def report(what: str, figure: str, target: str = "", met: bool = True) -> bool:
-    print(f"{what:<62}{figure:>8}  {target and f'{target}: ' + ('met' if met else 'MISSED')}".rstrip())
-    return met
-
-
-def validate_errors() -> list[bool]:
-    classic, post_quantum = validate(algorithm="rsa-512,rsa-2048,ecdsa-256"), validate(algorithm="ml-dsa-44")
+def validate_errors():
+    classic = icssim.validate(algorithm="rsa-512,rsa-2048,ecdsa-256")
     print(", ".join(classic.method[key] for key in ("machine", "library", "clock")))
-    error, what = classic.median_error, "validate: median error over rsa-512, rsa-2048, ecdsa-256"
-    met = report(what, f"{error:.1%}", f"at most {ERROR_TARGET:.0%}", error <= ERROR_TARGET)
-    report("", "", f"aim of {ERROR_AIM:.0%}", error <= ERROR_AIM)
-    for row in (*classic.errors, *post_quantum.errors):
-        what = f"validate: {row['algorithm']} (by chance, up to {row['noise']:.1%})"
-        report(what, f"{row['median_error']:.1%}")
+    each = ", ".join(f"{row['algorithm']} {row['median_error']:.1%}" for row in classic.errors)
+    report("validate: median error", 100 * classic.median_error, "%", at_most=5, detail=each)
     # ML-DSA's signing time varies so widely that the default runs show mostly chance.
-    (row,) = validate(algorithm="ml-dsa-44", runs=100).errors
-    report(
-        f"validate: ml-dsa-44, 100 runs (by chance, up to {row['noise']:.1%})", f"{row['median_error']:.1%}"
-    )
-    return [met]
+    for runs in (12, 100):
+        (row,) = icssim.validate(algorithm="ml-dsa-44", runs=runs).errors
+        chance = f"chance alone gives up to {row['noise']:.1%}"
+        report(f"validate: ml-dsa-44, {runs} runs", 100 * row["median_error"], "%", detail=chance)
+    report("validate: the default run", seconds(lambda: command(*ICSSIM, "validate")), "s", at_most=30)
 
 
-def default_run_time() -> list[bool]:
-    start = time.perf_counter()
-    finished = subprocess.run([sys.executable, "-m", "icssim", "validate"], capture_output=True, check=False)
-    took_s = time.perf_counter() - start
-    what = f"validate: the default run, from start-up to exit code {finished.returncode}"
-    met = took_s < DEFAULT_RUN_TARGET_S and not finished.returncode
-    return [report(what, f"{took_s:.1f} s", f"under {DEFAULT_RUN_TARGET_S} s", met)]
-
-
-def live_errors() -> list[bool]:
-    met = []
+def live_errors():
     with tempfile.TemporaryDirectory() as folder:
         contract = Path(folder, "contract.txt")
         contract.write_text("One record for two tickets.\n")
         for schedule in SCHEDULES:
             for users in (2, 3):
-                run = live(contract, Path(folder, "signed"), schedule=schedule, users=users, rtt="20 ms")
+                run = icssim.live(
+                    contract, Path(folder, "signed"), schedule=schedule, users=users, rtt="20 ms"
+                )
                 if run.error is None:
-                    sys.exit(f"live did not complete: {run.failure}")
-                what, within = f"live at 20 ms: {schedule}, {users} users", abs(run.error) <= ERROR_TARGET
-                met.append(report(what, f"{run.error:+.1%}", f"within {ERROR_TARGET:.0%}", within))
-    return met
+                    raise RuntimeError(f"live did not complete: {run.failure}")
+                report(f"live at 20 ms: {schedule}, {users} users", 100 * abs(run.error), "%", at_most=5)
 
 
 if __name__ == "__main__":
-    if hasattr(os, "getloadavg"):
-        print(f"Load before the start: {os.getloadavg()[0]:.2f} on {os.cpu_count()} cores")
-    sys.exit(0 if all([*validate_errors(), *default_run_time(), *live_errors()]) else 1)
+    validate_errors()
+    live_errors()

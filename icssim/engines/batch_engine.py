@@ -14,7 +14,7 @@ from icssim.engines.sampler import Sampler
 from icssim.engines.workload import Workload
 from icssim.profiles.durations import Floats
 
-_ROWS_AT_ONCE = 8  # more would push the quantile table out of the processor's cache
+_ROWS_AT_ONCE = 16  # more are no faster, and take more memory
 
 
 @dataclass(slots=True)

@@ -4,19 +4,18 @@ A column's name is its label, with a unit in its last part: `time_s` reads "Time
 """
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter
 
-from icssim.plots.style import LINE_STYLES, MARKERS, PALETTE, new_figure, plain
+from icssim.plots.style import LINE_STYLES, MARKERS, PALETTE, add_legend, new_figure, plain
 
 _UNITS = {"s": "s", "ms": "ms", "mj": "mJ", "percent": "%", "creations": "base creations"}
 _RATIOS = {"inner_ratio": "Inner ratio (verify / create)", "outer_ratio": "Outer ratio (time / base key's)"}
@@ -56,13 +55,6 @@ def _figure(
     count = len(_levels(table, panel)) if panel else 1
     across = across or count
     return new_figure(10.5, 0.5 + height * math.ceil(count / across)), across
-
-
-def _legend(figure: Figure, handles: Sequence[Artist]) -> None:
-    rows = math.ceil(len(handles) / 6)
-    figure.legend(
-        handles=handles, loc="outside lower center", ncols=math.ceil(len(handles) / rows), frameon=False
-    )
 
 
 def _name(column: str, value: object) -> str:
@@ -110,7 +102,7 @@ def curves(
         Line2D([], [], label=_name(style or "", name), **look(None, index))
         for index, name in enumerate(styles)
     ]
-    _legend(figure, handles)
+    add_legend(figure, handles)
     return figure
 
 
@@ -138,7 +130,7 @@ def bars(
             axes.yaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,.10g}"))
             axes.yaxis.set_minor_formatter(NullFormatter())
             axes.set_ylabel(f"{column_label(y)}, log scale")
-    _legend(
+    add_legend(
         figure,
         [Patch(color=_COLOURS[index], label=_name(colour, name)) for index, name in enumerate(colours)],
     )
@@ -163,7 +155,7 @@ def tiles(table: pd.DataFrame, *, x: str, y: str, colour: str, text: str, panel:
         axes.set_xticks(range(len(columns)), [plain(column) for column in columns])
         axes.set_yticks(range(len(rows)), [plain(row) for row in rows])
         axes.set(xlim=(-0.55, len(columns) - 0.45), ylim=(len(rows) - 0.45, -0.55))
-    _legend(
+    add_legend(
         figure,
         [Patch(color=_COLOURS[index], label=_name(colour, name)) for index, name in enumerate(colours)],
     )

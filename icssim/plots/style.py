@@ -1,8 +1,11 @@
 """What every figure shares: the palette, plain-text labels, and saving."""
 
 import io
+import math
+from collections.abc import Sequence
 from pathlib import Path
 
+from matplotlib.artist import Artist
 from matplotlib.axis import Axis
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
@@ -15,6 +18,7 @@ from icssim.files import PathLike, printable, write_atomically
 PALETTE = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#F0E442", "#000000")
 MARKERS = ("o", "s", "^", "D", "v", "P", "X", "*")
 LINE_STYLES = ("-", "--", ":", "-.")
+_LETTERS_PER_INCH = 12
 _METADATA: dict[str, dict[str, None]] = {
     ".png": {"Software": None},
     ".svg": {"Date": None},
@@ -42,9 +46,22 @@ def plain(text: object) -> str:
     return f" {label}" if label.startswith("_") else label
 
 
+def add_legend(figure: Figure, handles: Sequence[Artist]) -> None:
+    """A legend under the figure, in as few and as even rows as its labels allow."""
+    letters = sum(len(str(handle.get_label())) + 8 for handle in handles)
+    longest = max(len(str(handle.get_label())) + 8 for handle in handles)
+    room = figure.get_figwidth() * _LETTERS_PER_INCH
+    rows = 1 if letters <= room else math.ceil(len(handles) / max(room // longest, 1))
+    figure.legend(
+        handles=handles, loc="outside lower center", ncols=math.ceil(len(handles) / rows), frameon=False
+    )
+
+
 def label_log_axis(axis: Axis, span: float) -> None:
     """Plain numbers on a logarithmic axis whose ends differ by the factor `span`."""
-    axis.set_major_locator(LogLocator(subs=(1, 2, 5) if span < 300 else (1,)))
+    axis.set_major_locator(
+        LogLocator(subs=(1, 1.5, 2, 3, 5, 7) if span < 10 else (1, 2, 5) if span < 300 else (1,))
+    )
     axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,.12g}"))
     axis.set_minor_formatter(NullFormatter())
 

@@ -13,7 +13,7 @@ from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
 
 from icssim.errors import InputError, suggest
-from icssim.plots.style import LINE_STYLES, MARKERS, PALETTE, label_log_axis, new_figure, plain
+from icssim.plots.style import LINE_STYLES, MARKERS, PALETTE, add_legend, label_log_axis, new_figure, plain
 from icssim.units import time_unit_for
 
 KINDS = ("auto", "curves", "map")
@@ -74,7 +74,9 @@ def _scale(table: pd.DataFrame, column: str) -> tuple[str, float]:
     """A column's axis label, and what to divide its values by."""
     title = _TITLES.get(column, column.removesuffix("_ms").removesuffix("_mj").replace("_", " "))
     if column.endswith("_ms") and _is_numeric(table[column]):
-        unit, length = time_unit_for(float(table[column].abs().max()))
+        longest = float(table[column].abs().max())
+        spans_units = 0 < 100 * table[column].min() < longest  # then seconds read better than hours
+        unit, length = time_unit_for(min(longest, 1000) if spans_units else longest)
         return f"{title} ({unit})", length
     return plain(f"{title} (mJ)" if column.endswith("_mj") else title), 1.0
 
@@ -110,45 +112,43 @@ def _panels(
     return figure, panels()
 
 
-def _legend(figure: Figure, handles: Sequence[Artist]) -> None:
-    longest = max(len(str(handle.get_label())) for handle in handles)
-    columns = max(int(figure.get_figwidth() * 12 // (longest + 8)), 1)
-    figure.legend(handles=handles, loc="outside lower center", ncols=columns, frameon=False)
-
-
-def _look(index: int, points: int) -> dict[str, Any]:
+def _look(index: int, points: int, joined: bool) -> dict[str, Any]:
     lap, place = divmod(index, len(PALETTE))
-    marker = MARKERS[place] if points <= 30 else ""
+    marker = MARKERS[place] if points <= 30 or not joined else ""
     return {
         "color": PALETTE[place],
-        "linestyle": LINE_STYLES[lap % len(LINE_STYLES)],
+        "linestyle": LINE_STYLES[lap % len(LINE_STYLES)] if joined else "",
         "marker": marker,
-        "markersize": 4,
+        "markersize": 4 if joined else 7,
     }
 
 
 def _curves(table: pd.DataFrame, axes_names: list[str], y: str) -> Figure:
+    everything = table  # a schedule keeps its colour even if the baseline is left out
     if y == "baseline_ratio" and "schedule" in axes_names[1:]:  # the baseline itself is the line at 1
         others = table[table.groupby("schedule")[y].transform(lambda ratios: (ratios != 1).any())]
         table = others if len(others) else table
     x, *rest = [name for name in axes_names if table[name].nunique() > 1] or axes_names
     colour = "schedule" if "schedule" in rest else rest[0] if rest else None
-    lines = list(dict.fromkeys(table[colour])) if colour else [None]
+    lines = dict(enumerate(dict.fromkeys(everything[colour]))) if colour else {0: None}
+    lines = {index: name for index, name in lines.items() if not colour or name in set(table[colour])}
     figure, panels = _panels(table, [name for name in rest if name != colour], share_y=y == "baseline_ratio")
     (x_label, x_scale), (y_label, y_scale) = _scale(table, x), _scale(table, y)
     places = list(dict.fromkeys(table[x]))
     numeric = _is_numeric(table[x])
     ends = [f"{y.removesuffix('_ms')}_ci95_{end}_ms" for end in ("low", "high")]
-    has_band = ends[0] in table
+    has_band = ends[0] in table and bool((table[ends[0]] < table[ends[1]]).any())
     for axes, part in panels:
-        for index, name in enumerate(lines):
+        for index, name in lines.items():
             line = part[part[colour] == name] if colour else part
             line = line.sort_values(x) if numeric else line
-            across = (
-                line[x].to_numpy(float) / x_scale if numeric else [places.index(each) for each in line[x]]
-            )
-            look = _look(index, len(places))
-            look.update({} if numeric else {"linestyle": "", "markersize": 7})
+            if numeric:
+                across = line[x].to_numpy(float) / x_scale
+            else:  # side by side, so that close values do not hide each other
+                across = line[x].map(places.index).to_numpy(float) + 0.6 * (
+                    (index + 0.5) / (max(lines) + 1) - 0.5
+                )
+            look = _look(index, len(places), numeric)
             axes.plot(across, line[y].to_numpy(float) / y_scale, **look)
             if has_band:
                 low, high = (line[end].to_numpy(float) / y_scale for end in ends)
@@ -170,10 +170,10 @@ def _curves(table: pd.DataFrame, axes_names: list[str], y: str) -> Figure:
         axes.set(xlabel=x_label, ylabel=y_label)
         axes.grid(alpha=0.3)
     handles: list[Artist] = [
-        Line2D([], [], label=_name(colour, name) if colour else y_label, **_look(index, len(places)))
-        for index, name in enumerate(lines)
+        Line2D([], [], label=_name(colour, name) if colour else y_label, **_look(index, len(places), numeric))
+        for index, name in lines.items()
     ]
-    _legend(figure, handles + [Patch(color="grey", alpha=0.25, label="95% interval")] * has_band)
+    add_legend(figure, handles + [Patch(color="grey", alpha=0.25, label="95% interval")] * has_band)
     return figure
 
 
@@ -206,7 +206,7 @@ def _winner_map(table: pd.DataFrame, axes_names: list[str], y: str) -> Figure:
         axes.set(xlim=(-0.5, len(columns) - 0.5), ylim=(-0.5, len(rows) - 0.5))
     handles = [Patch(color=PALETTE[index], label=plain(name)) for index, name in enumerate(schedules)]
     close_call = Patch(facecolor="grey", edgecolor="white", hatch="////", label="tied with the runner-up")
-    _legend(figure, handles + [close_call] * any_close)
+    add_legend(figure, handles + [close_call] * any_close)
     return figure
 
 

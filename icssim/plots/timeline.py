@@ -13,7 +13,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
-from icssim.plots.style import PALETTE, new_figure, plain
+from icssim.plots.style import PALETTE, add_legend, new_figure, plain
 from icssim.units import time_unit_for
 
 _WIDTH = 11.0
@@ -88,7 +88,7 @@ def _legend(figure: Figure, colours: Mapping[str, str], trace: pd.DataFrame) -> 
     if trace["critical"].any():
         handles.append(Line2D([], [], color="black", linewidth=2, label="critical path"))
     if handles:
-        figure.legend(handles=handles, loc="outside lower center", ncols=min(len(handles), 7), frameon=False)
+        add_legend(figure, handles)
 
 
 def _tracks(starts: Any, ends: Any) -> list[int]:

@@ -75,10 +75,11 @@ def _leading_lines(options: pd.DataFrame) -> dict[str, pd.DataFrame]:
 
 
 def _scales(axes: Axes, x: "pd.Series[float]", y: "pd.Series[float]") -> None:
-    for values, axis, set_scale in ((x, axes.xaxis, axes.set_xscale), (y, axes.yaxis, axes.set_yscale)):
-        if values.dtype.kind == "i":
-            axis.set_major_locator(MaxNLocator(integer=True))
-        elif 0 < 20 * values.min() < values.max():
-            set_scale("log")
-            label_log_axis(axis, values.max() / values.min())
+    """Time is nearly linear in the prolongations, so on these scales a line between options stays true."""
+    if x.dtype.kind == "i":
+        axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+    elif 0 < 5 * x.min() < x.max() and y.min() > 0:
+        axes.set(xscale="log", yscale="log")
+        label_log_axis(axes.xaxis, x.max() / x.min())
+        label_log_axis(axes.yaxis, y.max() / y.min())
     axes.grid(alpha=0.3)

@@ -4,25 +4,18 @@ from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
-from icssim.documents import BadKeyError, FormatVersion, Milliseconds, Model, Share
+from icssim.documents import BadKeyError, Milliseconds, Share
 from icssim.errors import InputError
+from icssim.profiles.described import Described
 from icssim.profiles.links import Link
-from icssim.profiles.timing import Provenance, Timing
+from icssim.profiles.timing import Timing
 
 Retries = Annotated[int, Field(ge=0, le=10_000)]
 
 
-class Channel(Model):
+class Channel(Described):
     """A channel profile."""
 
-    format: FormatVersion = 1
-    name: str
-    description: str = ""
-    source: str = ""
-    provenance: Provenance = "measured"
-    details: dict[str, str] = {}
-    notes: tuple[str, ...] = ()
-    """Appear in every result that uses this channel."""
     rtt: Timing | None = None
     """What any transfer takes, whatever its size."""
     pairs: dict[str, dict[str, Timing]] = {}

@@ -7,8 +7,9 @@ from typing import Annotated, Any, NamedTuple
 from pydantic import BeforeValidator, ConfigDict, Field, model_validator
 
 from icssim.algorithms import algorithm_name, lookup, operation_name
-from icssim.documents import BadKeyError, Capacity, FormatVersion, Milliwatts, Model, key_of
+from icssim.documents import BadKeyError, Capacity, Milliwatts, Model, key_of
 from icssim.errors import InputError, suggest
+from icssim.profiles.described import Described
 from icssim.profiles.timing import Provenance, Timing
 
 MAX_BYTES = 10_000_000
@@ -80,19 +81,9 @@ class Entry(NamedTuple):
 State = Annotated[dict[str, AlgorithmTimes], BeforeValidator(lambda data: _renamed(data, algorithm_name))]
 
 
-class Device(Model):
+class Device(Described):
     """A device profile."""
 
-    format: FormatVersion = 1
-    name: str
-    description: str = ""
-    source: str = ""
-    provenance: Provenance = "measured"
-    """Applies to every figure that gives none of its own."""
-    details: dict[str, str] = {}
-    """The machine, library and method behind the measurements."""
-    notes: tuple[str, ...] = ()
-    """Appear in every result that uses this device."""
     power: Power = Power.model_construct()
     battery: Capacity | None = None
     unsupported: dict[str, str] = {}

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Mapping
 from decimal import Decimal
 from itertools import product
+from pathlib import Path
 from typing import Any
 
 from pydantic import ValidationError
@@ -57,17 +58,15 @@ def _range(key: str, text: str) -> list[str]:
     return [f"{first + index * step:f}{''.join(units)}" for index in range(count)]
 
 
-def _alternatives(request: Request, key: str, value: Any) -> list[Any]:
+def alternatives(key: str, value: Any, folder: Path = Path()) -> list[Any]:
     """The values that one written value stands for."""
     if isinstance(value, range):
         _check_count(len(value))
     if hasattr(value, "tolist"):
         value = value.tolist()  # NumPy's arrays and scalars
     if isinstance(value, list | tuple | range):
-        return [each for item in value for each in _alternatives(request, key, item)]
-    if not isinstance(value, str) or (
-        key in _PROFILES and "," in value and (request.folder(key) / value).is_file()
-    ):
+        return [each for item in value for each in alternatives(key, item, folder)]
+    if not isinstance(value, str) or (key in _PROFILES and "," in value and (folder / value).is_file()):
         return [value]
     if key in EVERY_VALUE and value.strip().lower() == "all":
         return list(EVERY_VALUE[key])
@@ -82,14 +81,14 @@ def _is_range(key: str, item: str) -> bool:
     return ".." in item and key not in (*_PROFILES, "state", "states")
 
 
-def _groups(request: Request, key: str, value: Any) -> list[Any]:
+def _groups(key: str, value: Any, folder: Path) -> list[Any]:
     """`devices` and `states` list the users, so it takes a list of lists, or commas, to make an axis."""
     if not isinstance(value, list | tuple | Mapping):
-        return _alternatives(request, key, value)
+        return alternatives(key, value, folder)
     if not isinstance(value, Mapping) and any(isinstance(each, list | tuple | Mapping) for each in value):
         return list(value)
     members = value.values() if isinstance(value, Mapping) else value
-    choices = [_alternatives(request, key, member) for member in members]
+    choices = [alternatives(key, member, folder) for member in members]
     _check_count(math.prod(map(len, choices)))
     return [
         dict(zip(value, group, strict=True)) if isinstance(value, Mapping) else group
@@ -103,8 +102,8 @@ def find_axes(request: Request) -> Axes:
     for key in Settings.known_keys():
         if key in request.values and key not in _NEVER_AXES:
             try:
-                values = (_groups if key in ("devices", "states") else _alternatives)(
-                    request, key, request.values[key]
+                values = (_groups if key in ("devices", "states") else alternatives)(
+                    key, request.values[key], request.folder(key)
                 )
                 if not values:
                     raise InputError("the list is empty; give at least one value")

@@ -5,11 +5,12 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from icssim.documents import Document, Location, key_of, read_document
+from icssim.documents import BadKeyError, Document, blaming, key_of, read_document
 from icssim.errors import InputError, suggest
 from icssim.files import PathLike, bundled_folder
-from icssim.profiles.catalogue import anchored
+from icssim.profiles.catalogue import Profile, anchored, load
 from icssim.scenario.settings import Settings
+from icssim.yaml_reader import Location
 
 _DEFAULT_SIGNING, _DEFAULT_KEY_AGREEMENT = "three-phones", "key-agreement"
 # A flag also displaces the file's other way of saying the same thing.
@@ -52,6 +53,15 @@ class Request:
         path = self.files[key].path if key in self.files else None
         return path.parent if path else Path()
 
+    def profile(self, kind: type[Profile], reference: Any, location: Location) -> Profile:
+        if isinstance(reference, kind):
+            return reference
+        folder = self.folder(str(location[0]))
+        if (kind, reference, folder) not in self.profiles:
+            with blaming(location):
+                self.profiles[kind, reference, folder] = load(kind, reference, folder)
+        return self.profiles[kind, reference, folder]  # type: ignore[no-any-return]
+
     def error(self, location: Location, message: str) -> InputError:
         key = key_of(location[0]) if location else ""
         if key in self.values and (key not in self.files or self.is_default(key)):
@@ -61,6 +71,10 @@ class Request:
             return Document(self.values).error(location, message)
         data = {written: self.values.get(key_of(written)) for written in file.data}
         return replace(file, data=data).error(location, message)
+
+
+def missing_key(key: str, example: str) -> BadKeyError:
+    return BadKeyError((), f"the key {key} is missing; add it, such as `{key}: {example}`, or give --{key}")
 
 
 def _keys_of(document: Document) -> dict[str, Any]:

@@ -2,10 +2,10 @@
 
 import gc
 import platform
-import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
+from functools import partial
 from typing import TYPE_CHECKING, Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator, Field
@@ -21,6 +21,7 @@ from icssim.realcrypto.evidence import Case, Evidence, interval, value
 from icssim.realcrypto.machine import UNMEASURED, machine_scenario
 from icssim.realcrypto.stopwatch import Stopwatch
 from icssim.realcrypto.trial import Outcome, Trial
+from icssim.scenario.axes import alternatives
 from icssim.signers import generate_key, is_weak, library_version, require_available
 from icssim.version import __version__
 
@@ -28,18 +29,6 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 MAX_USERS, MAX_CALLS = 50, 5_000_000
-_RANGE = re.compile(r"(\d{1,3})\s*(?:\.\.|-)\s*(\d{1,3})")
-
-
-def _listed(given: Any) -> list[Any]:
-    """One value, a list, or text with commas and ranges such as 2..5."""
-    if not isinstance(given, str):
-        return list(given) if isinstance(given, Iterable) else [given]
-    items: list[Any] = []
-    for item in filter(None, map(str.strip, re.split("[,;]", given))):
-        found = _RANGE.fullmatch(item)
-        items += range(int(found[1]), int(found[2]) + 1) if found else [item]
-    return items
 
 
 def _distinct(items: tuple[Any, ...]) -> tuple[Any, ...]:
@@ -53,8 +42,12 @@ _Users = Annotated[int, Field(ge=2, le=MAX_USERS)]
 
 
 class _Request(Model):
-    algorithm: Annotated[tuple[_Algorithm, ...], BeforeValidator(_listed), AfterValidator(_distinct)]
-    users: Annotated[tuple[_Users, ...], BeforeValidator(_listed), AfterValidator(_distinct)]
+    algorithm: Annotated[
+        tuple[_Algorithm, ...], BeforeValidator(partial(alternatives, "algorithm")), AfterValidator(_distinct)
+    ]
+    users: Annotated[
+        tuple[_Users, ...], BeforeValidator(partial(alternatives, "users")), AfterValidator(_distinct)
+    ]
     prolongations: Annotated[int, Field(ge=1, le=1000)]
     runs: Annotated[int, Field(ge=5, le=1000)]
     tolerance: Share

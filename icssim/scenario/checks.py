@@ -1,0 +1,130 @@
+"""Whether a scenario's keys make a protocol that its devices can run, within the limits."""
+
+import math
+
+from icssim.documents import BadKeyError, blaming
+from icssim.profiles.channel import Channel
+from icssim.protocols.graph import CREATE, KEYGEN, VERIFY
+from icssim.protocols.key_agreement import MULTIPLY
+from icssim.protocols.schedules import SCHEDULES, check_order
+from icssim.protocols.steps import Step, check_steps
+from icssim.scenario.request import Request, missing_key
+from icssim.scenario.resolved import Party
+from icssim.scenario.settings import MAX_TASKS, Settings
+
+_ONLY_FOR_SCHEDULES = ("prolongations", "validity", "risk", "order", "closing", "keygen", "certificates")
+
+
+def check_one_protocol(request: Request, settings: Settings) -> None:
+    kinds = [key for key in ("schedule", "protocol", "steps") if key in request.values]
+    if not kinds:
+        choices = ", ".join(SCHEDULES)
+        raise BadKeyError((), f"there is no schedule, protocol or steps; add one. The schedules: {choices}")
+    for one, other in (
+        kinds[:2] if len(kinds) > 1 else ("", ""),
+        ("device", "devices"),
+        ("state", "states"),
+        ("channel", "rtt"),
+    ):
+        if one in request.values and other in request.values:
+            raise BadKeyError(one, f"does not go with `{other}`; keep one of them")
+    stray = () if settings.schedule else _ONLY_FOR_SCHEDULES
+    for key in (*stray, *(() if settings.protocol else ("event",))):
+        if getattr(settings, key) != Settings.model_fields[key].default:
+            raise BadKeyError(key, f"has no meaning with `{kinds[0]}`; remove it")
+
+
+def _check_operations(parties: tuple[Party, ...], algorithm: str | None, *operations: str) -> None:
+    if algorithm is None:
+        raise missing_key("algorithm", next(iter(parties[0].device.states[parties[0].state]), "rsa-1024"))
+    with blaming("algorithm"):
+        for party in parties:
+            for operation in operations:
+                party.device.entry(party.state, algorithm, operation)
+
+
+def check_size(settings: Settings, tasks: int, remedy: str) -> None:
+    if tasks > MAX_TASKS:
+        raise BadKeyError((), f"about {tasks:,} tasks are past the limit of {MAX_TASKS:,}; use {remedy}")
+    uses_simpy = settings.engine == "simpy" or settings.abort
+    limit = 10**8 if uses_simpy else 2 * 10**11
+    if tasks * settings.replications > limit:
+        raise BadKeyError(
+            "replications",
+            f"{settings.replications:,} replications of about {tasks:,} tasks exceed the limit of {limit:,} "
+            f"tasks in all{' for the SimPy engine' if uses_simpy else ''}; use at most {limit // tasks:,}",
+        )
+
+
+def check_schedule(settings: Settings, parties: tuple[Party, ...], notes: list[str]) -> int:
+    """Returns the number of prolongations."""
+    assert settings.schedule is not None
+    prolongations = settings.prolongations
+    if settings.validity is not None:
+        if settings.risk is None:
+            raise BadKeyError("validity", "needs a risk beside it; add one, such as --risk 4h")
+        steps, needed = settings.validity / settings.risk, settings.levels_needed
+        if prolongations not in (None, needed):
+            raise BadKeyError("prolongations", f"validity and risk make {needed}; keep one way of saying it")
+        if not math.isclose(steps, needed):
+            notes.append(f"The validity is {steps:.4g} times the risk, so the prolongations are rounded up.")
+        prolongations = needed
+    if prolongations is None:
+        raise missing_key("prolongations", "10")
+    with blaming("order"):
+        check_order(settings.schedule, settings.order)
+    users = len(parties)
+    messages = users if settings.schedule.startswith("piggybacked") else users * (users + 1) // 2
+    priming = users * (users - 1) * (settings.certificates + 3) if settings.certificates else 0
+    check_size(
+        settings, prolongations * (users * (users + 1) + messages) + priming, "fewer users or prolongations"
+    )
+    _check_operations(parties, settings.algorithm, CREATE, VERIFY, *([KEYGEN] if settings.keygen else []))
+    return prolongations
+
+
+def check_key_agreement(settings: Settings, users: int, parties: tuple[Party, ...]) -> str:
+    """Returns the algorithm."""
+    if settings.event == "leave" and users < 3:
+        raise BadKeyError(
+            "users", "after a leave, one member would be left with no one to share a key; give 3 or more"
+        )
+    algorithm, first = settings.algorithm, parties[0]
+    if algorithm is None:
+        offered = [
+            name for name, times in first.device.states[first.state].items() if MULTIPLY in times.operations
+        ]
+        if len(offered) != 1:
+            remedy = (
+                f"choose among {', '.join(offered)} with --algorithm"
+                if offered
+                else "add it, or use nokia-6630"
+            )
+            raise BadKeyError(
+                "protocol", f"{first.device.name} has {len(offered)} algorithms with `multiply`; {remedy}"
+            )
+        algorithm = offered[0]
+    signs = settings.protocol in ("ake1", "tgdh")
+    _check_operations(parties, algorithm, MULTIPLY, *([CREATE, VERIFY] if signs else []))
+    return algorithm
+
+
+def check_own_steps(settings: Settings, steps: tuple[Step, ...], parties: tuple[Party, ...]) -> None:
+    by_name = {party.name: party for party in parties}
+    check_steps(steps, list(by_name))
+    for index, step in enumerate(steps):
+        algorithm = step.algorithm or settings.algorithm
+        sized = any(isinstance(item, str) for item in (*step.payload, *(step.reply or ())))
+        if algorithm is None and (step.do or sized):
+            raise BadKeyError(("steps", index), "needs an algorithm; add one to the step or to the scenario")
+        if step.at and step.do and algorithm:
+            with blaming(("steps", index, "do")):
+                by_name[step.at].device.entry(by_name[step.at].state, algorithm, step.do)
+
+
+def check_payloads_given(steps: tuple[Step, ...], channel: Channel) -> None:
+    for index, step in enumerate(steps):
+        if step.to and not step.payload:
+            raise BadKeyError(
+                ("steps", index), f"{channel.name} needs each message's size; add `bytes` or `carries`"
+            )
