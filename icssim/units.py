@@ -69,6 +69,8 @@ def parse_capacity_mj(value: object) -> float:
     if voltage:
         milliamp_seconds = _quantity(charge, {"mah": 3.6e3, "ah": 3.6e6}, expected)
         return milliamp_seconds * _quantity(voltage[0], {"v": 1.0}, expected)
+    if charge.strip().endswith("ah"):
+        raise InputError(f"a charge needs its voltage; write {expected}")
     return _quantity(charge, _ENERGY_UNITS, expected)
 
 

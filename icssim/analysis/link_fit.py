@@ -21,7 +21,7 @@ class LinkFit:
     """Latency and cost per byte, in ms."""
     predicted: Floats
     separable: bool
-    """If not, the cost per byte is 0 and the latency stands for both."""
+    """If not, other parameters fit just as well."""
     intervals: Floats | None
     """For each parameter, the ends of its 95% interval."""
     left_out_errors: Floats | None

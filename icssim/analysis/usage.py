@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -16,6 +16,8 @@ from icssim.profiles.device import Power
 from icssim.profiles.durations import Floats
 from icssim.protocols.graph import TRANSFER
 
+ENERGY_PARTS = ("computing_mj", "radio_mj", "idle_mj")
+
 
 def _by_user() -> dict[int, float]:
     return defaultdict(float)
@@ -26,23 +28,39 @@ class Usage:
     """Means over replications, by user."""
 
     elapsed_ms: float
-    channel_ms: float = 0.0
+    on_air_ms: float = 0.0
     cpu_ms: dict[int, float] = field(default_factory=_by_user)
     offline_ms: dict[int, float] = field(default_factory=_by_user)
     radio_ms: dict[int, float] = field(default_factory=_by_user)
     computing_mj: dict[int, float] = field(default_factory=_by_user)
 
-    def charge(self, workload: Workload, index: int, busy_ms: float, radio_ms: float) -> None:
+    def charge(self, workload: Workload, index: int, active_ms: float) -> None:
+        """Add the time for which a task computes, or has the radios on."""
         task, cost = workload.graph.tasks[index], workload.costs[index]
         if task.kind == TRANSFER:
-            self.channel_ms += busy_ms
+            self.on_air_ms += active_ms
             for user in (task.user, *task.receivers):
-                self.radio_ms[user] += radio_ms
+                self.radio_ms[user] += active_ms
         elif task.computes:
-            (self.offline_ms if cost.offline else self.cpu_ms)[task.user] += busy_ms
+            (self.offline_ms if cost.offline else self.cpu_ms)[task.user] += active_ms
             self.computing_mj[task.user] += (
-                math.nan if cost.power_mw is None else cost.power_mw * busy_ms / 1000
+                math.nan if cost.power_mw is None else cost.power_mw * active_ms / 1000
             )
+
+    def count_radios_once(self, workload: Workload, executions: Sequence[Execution]) -> None:
+        """A radio is on only once while its transfers overlap. The executions show how much they do."""
+        summed, covered = _by_user(), _by_user()
+        for execution in executions:
+            on_until = _by_user()
+            pairs = zip(execution.spans, workload.graph.tasks, strict=True)
+            transfers = [(span, task) for span, task in pairs if span and task.kind == TRANSFER]
+            for span, task in sorted(transfers, key=lambda pair: pair[0].start_ms):
+                for user in (task.user, *task.receivers):
+                    summed[user] += span.end_ms - span.start_ms
+                    covered[user] += max(span.end_ms - max(span.start_ms, on_until[user]), 0)
+                    on_until[user] = max(on_until[user], span.end_ms)
+        for user, total in summed.items():
+            self.radio_ms[user] *= covered[user] / total if total else 1
 
     def waiting_ms(self, user: int) -> float:
         return max(self.elapsed_ms - self.cpu_ms[user], 0.0)
@@ -61,9 +79,10 @@ def usage_when_finished(workload: Workload, seed: int, times: Floats) -> Usage:
     """The means over the replications that finished, from the same draws that gave their times."""
     finished = np.isfinite(times)
     usage = Usage(float(times[finished].mean()))
-    varying = [index for index, cost in enumerate(workload.costs) if _varies(cost)]
-    busy, resting = dict.fromkeys(varying, 0.0), dict.fromkeys(varying, 0.0)
-    done = 0
+    varying = [
+        index for index, cost in enumerate(workload.costs) if any(leg.is_random for leg in cost.timed_legs)
+    ]
+    totals, done = dict.fromkeys(varying, 0.0), 0
     for sampler in samplers(seed, 0, len(times)) if varying else ():
         kept = np.flatnonzero(finished[done : done + sampler.width])
         columns = slice(None) if len(kept) == sampler.width else kept
@@ -72,39 +91,37 @@ def usage_when_finished(workload: Workload, seed: int, times: Floats) -> Usage:
             cost = workload.costs[index]
             for number, leg in enumerate(cost.legs):
                 draw = (cost.stream, workload.rows[index], 1, number, leg)
-                busy[index] += float(sampler.draw(*draw)[0, columns].sum())
-                if leg.rest_ms:  # after a lost frame, the sender rests beyond the timeout with her radio off
+                totals[index] += float(sampler.draw(*draw)[0, columns].sum()) - leg.silent_ms * len(kept)
+                if leg.rest_ms:
                     for loss, lost in zip(leg.losses, sampler.lost_attempts(*draw), strict=True):
-                        resting[index] += float(lost[0, columns].sum()) * (loss.lost_ms - loss.timeout_ms)
+                        totals[index] -= float(lost[0, columns].sum()) * loss.silent_ms
     count = int(finished.sum())
     for index, cost in enumerate(workload.costs):
-        busy_ms = busy[index] / count if index in busy else sum(leg.mean_ms for leg in cost.legs)
-        silent_ms = sum(leg.silent_ms for leg in cost.legs) + resting.get(index, 0.0) / count
-        usage.charge(workload, index, busy_ms, busy_ms - silent_ms)
+        usage.charge(workload, index, totals[index] / count if index in totals else _mean_active_ms(cost))
     return usage
 
 
-def _varies(cost: Cost) -> bool:
-    return any(leg.is_random for leg in cost.timed_legs)
-
-
-def usage_until_stopped(workload: Workload, execution: Execution) -> Usage:
-    """The usage in one replication that did not finish."""
-    usage = Usage(execution.end_ms)
-    for index, (cost, span) in enumerate(zip(workload.costs, execution.spans, strict=True)):
-        if span:
-            busy_ms = sum(leg.mean_ms for leg in cost.legs) if cost.offline else span.end_ms - span.start_ms
-            usage.charge(workload, index, busy_ms, _radio_ms(cost, busy_ms))
+def usage_until_stopped(workload: Workload, executions: Sequence[Execution]) -> Usage:
+    """The means over unfinished replications. A transfer is taken to have its usual share of silence."""
+    usage = Usage(sum(execution.end_ms for execution in executions) / len(executions))
+    for execution in executions:
+        for index, (cost, span) in enumerate(zip(workload.costs, execution.spans, strict=True)):
+            if span:
+                usual_ms = sum(leg.mean_ms for leg in cost.timed_legs)
+                active_ms = _mean_active_ms(cost) * span.held_ms / usual_ms if usual_ms else span.held_ms
+                usage.charge(
+                    workload, index, (_mean_active_ms(cost) if cost.offline else active_ms) / len(executions)
+                )
     return usage
 
 
-def _radio_ms(cost: Cost, busy_ms: float) -> float:
-    """A span does not say how much of a lossy or resting transfer was silence, so that is unknown."""
-    if not any(leg.silent_ms or leg.rest_ms for leg in cost.legs):
-        return busy_ms
-    return math.nan if _varies(cost) else sum(leg.fixed_ms - leg.silent_ms for leg in cost.legs)
+def _mean_active_ms(cost: Cost) -> float:
+    return sum(
+        leg.mean_ms - leg.silent_ms - sum(loss.mean_lost * loss.silent_ms for loss in leg.losses)
+        for leg in cost.legs
+    )
 
 
 def total_of_known(parts: Iterable[float | None]) -> float | None:
-    known = [part for part in parts if part is not None and not math.isnan(part)]
+    known = [part for part in parts if part is not None]
     return sum(known) if known else None

@@ -1,6 +1,7 @@
 """Printing: results on standard output, progress and warnings on standard error."""
 
 import json
+import os
 import sys
 import textwrap
 import time
@@ -21,7 +22,15 @@ _TEXT_WIDTH = 110
 
 
 def say(text: str = "") -> None:
-    print(printable(text))
+    _emit(printable(text))
+
+
+def _emit(text: str) -> None:
+    try:
+        print(text, flush=True)
+    except BrokenPipeError:
+        # The reader, such as head, has seen enough. Go on, so that the exit code still tells the verdict.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def status(text: str) -> None:
@@ -34,7 +43,7 @@ def warn(message: str) -> None:
 
 def print_json(value: Any) -> None:
     """A figure that is endless or unknown becomes null."""
-    print(json.dumps(finite_or_none(value), indent=2, allow_nan=False))
+    say(json.dumps(finite_or_none(value), indent=2, allow_nan=False))
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]], *, left: int = 1) -> None:
@@ -52,7 +61,7 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]], *, left
     console = Console(width=None if sys.stdout.isatty() else 10_000)
     with console.capture() as captured:
         console.print(table)
-    print("\n".join(line.rstrip() for line in captured.get().splitlines()))
+    _emit("\n".join(line.rstrip() for line in captured.get().splitlines()))
 
 
 def wrapped(text: str, bullet: str = "") -> str:

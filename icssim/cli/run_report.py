@@ -119,14 +119,19 @@ def _print_explanation(result: Record) -> None:
         + ", ".join(f"{name} {format_ms(path[key])}" for key, name in names.items() if path[key])
     )
     say(f"Bottleneck: {path['bottleneck']}, {_percent(path['bottleneck_share'])} of the critical path")
-    say(f"Lower bound: {format_ms(bound['time_ms'])}; the mean is {100 * bound['distance']:.1f}% above it")
+    place = (
+        f"is {100 * bound['distance']:.1f}% above it"
+        if bound["distance"]
+        else "reaches it, within its interval"
+    )
+    say(f"Lower bound: {format_ms(bound['time_ms'])}; the mean {place}")
 
 
 def _print_abort(result: Record) -> None:
     abort = result["abort"]
     silent = f"User {abort['user']} falls silent at {format_ms(abort['time_ms'])}"
     if not abort["took_effect"]:
-        say(f"{silent}, after her part in the first replication is done")
+        say(f"{silent}, which cancels nothing in the first replication")
     else:
         say(f"{silent}, and all work ends at {format_ms(abort['ended_ms'])}")
         counts = ", ".join(

@@ -30,6 +30,11 @@ class Loss(NamedTuple):
         return max(self.timeout_ms, self.frame_ms) if self.rests else self.timeout_ms
 
     @property
+    def silent_ms(self) -> float:
+        """The part of that in which the sender only rests, with her radio off."""
+        return self.lost_ms - self.timeout_ms
+
+    @property
     def frame_failure(self) -> float:
         return float(self.chance == 1) if self.retries is None else self.chance ** (self.retries + 1)
 

@@ -23,6 +23,7 @@ class PriceList:
         self._costs: dict[tuple[Any, ...], Cost] = {(JOIN,): Cost()}
         self._warm: set[tuple[Any, ...]] = set()
         self._notes: dict[str, None] = {}
+        self.warnings: dict[str, None] = {}
         self._filled_pairs: dict[str, dict[str, None]] = {}
 
     @property
@@ -151,9 +152,11 @@ class PriceList:
         elif channel.retries is None:
             self._note("No limit on retries is given, so a lost attempt is repeated until it gets through.")
         if channel.timeout < longest_attempt_ms:
-            self._note(
+            warning = (
                 f"The timeout of {format_ms(channel.timeout)} is shorter than an attempt that gets through."
             )
+            self.warnings[warning] = None
+            self._note(warning)
         return tuple(
             Loss(
                 run.number,
@@ -189,7 +192,9 @@ class PriceList:
         leg = self._leg(link.latency, f"Latencies of {self._channel.name}") if link.latency else Leg(0.0)
         leg = leg._replace(
             fixed_ms=leg.fixed_ms + sent.air_ms + sent.silent_ms,
-            losses=self._losses(sent.frames, max(run.air_ms for run in sent.frames if run.number)),
+            losses=self._losses(
+                sent.frames, leg.mean_ms + max(run.air_ms for run in sent.frames if run.number)
+            ),
             sender=sender,
             rest_ms=sent.rest_ms,
             silent_ms=sent.silent_ms,

@@ -28,7 +28,9 @@ class Span(NamedTuple):
     ready_ms: float
     start_ms: float
     end_ms: float
-    failed: bool = False
+    held_ms: float
+    """From start to end, less the wait for a resting peer in the middle of an exchange."""
+    failed: bool
     """The transfer used up its retries."""
 
 
@@ -36,6 +38,8 @@ class Span(NamedTuple):
 class Execution:
     spans: list[Span | None]
     """For each task, when it ran, or None if it was cancelled."""
+    silenced: bool
+    """Whether an abort cancelled any."""
 
     @property
     def succeeded(self) -> list[int]:
@@ -69,6 +73,7 @@ class _Simulation:
         self.over = [self.env.event() for _ in self.tasks]  # a task is over when it ends or is cancelled
         self.spans: list[Span | None] = [None] * len(self.tasks)
         self.rests: dict[int, tuple[float, simpy.Event]] = {}
+        self.silenced = False
         may_cancel = silence or any(math.inf in legs for legs in durations)
         self.successors = workload.graph.successors() if may_cancel else None
 
@@ -85,7 +90,7 @@ class _Simulation:
         self.env.run()
         if stuck := [index for index, event in enumerate(self.over) if not event.triggered]:
             raise DeadlockError(f"{len(stuck)} tasks wait for each other, the first being task {stuck[0]}")
-        return Execution(self.spans)
+        return Execution(self.spans, self.silenced)
 
     def _phase_gates(self) -> dict[int, list[simpy.Event]]:
         gates: dict[int, list[simpy.Event]] = defaultdict(list)
@@ -119,6 +124,7 @@ class _Simulation:
         yield from requests
         if not over.triggered:
             if self._is_silenced(index):
+                self.silenced = True
                 self._cancel([index])
             else:
                 yield from self._work(index, ready_ms)
@@ -135,8 +141,8 @@ class _Simulation:
         return lengths
 
     def _work(self, index: int, ready_ms: float) -> _Process:
-        starts = []
-        for leg, length in zip(self.workload.costs[index].timed_legs, self._lengths(index), strict=False):
+        starts, lengths = [], self._lengths(index)
+        for leg, length in zip(self.workload.costs[index].timed_legs, lengths, strict=False):
             if leg.sender in self.rests:
                 yield self.rests[leg.sender][1]
             starts.append(self.env.now)
@@ -144,7 +150,9 @@ class _Simulation:
             if leg.rest_ms:
                 self.rests[leg.sender] = self.env.now + leg.rest_ms, self.env.timeout(leg.rest_ms)
         failed = math.inf in self.durations[index]
-        self.spans[index] = Span(ready_ms, starts[0] if starts else self.env.now, self.env.now, failed)
+        self.spans[index] = Span(
+            ready_ms, starts[0] if starts else self.env.now, self.env.now, sum(lengths), failed
+        )
         if failed and self.successors:
             self._cancel(self.successors[index])
         self.over[index].succeed()

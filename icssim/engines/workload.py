@@ -23,6 +23,8 @@ class Workload:
     lockstep: bool
     """Whether a phase starts only when all of the one before has ended."""
     notes: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()
+    """Those of the notes that suggest a mistake in the input."""
 
     @cached_property
     def rows(self) -> list[int]:
@@ -60,4 +62,11 @@ def price(scenario: Scenario, graph: Graph) -> Workload:
     """The graph with its costs, in lockstep."""
     prices = PriceList(scenario)
     costs = [prices.cost(task) for task in graph.tasks]
-    return Workload(graph, costs, range(len(costs)), lockstep=True, notes=tuple(prices.notes))
+    return Workload(
+        graph,
+        costs,
+        range(len(costs)),
+        lockstep=True,
+        notes=tuple(prices.notes),
+        warnings=tuple(prices.warnings),
+    )

@@ -19,7 +19,11 @@ from icssim.units import time_unit_for
 KINDS = ("auto", "curves", "map")
 _MOST_PANELS = 24
 _MOST_TICKS = 10
+_RATIOS = ("baseline_ratio", "baseline_signature_ratio")
 _TITLES = {
+    "mean_if_completed_ms": "mean time of finished runs",
+    "baseline_signature_ratio": "signatures over the baseline's",
+    "energy_mj": "known energy of all users",
     "mean_ms": "mean time",
     "diff_ms": "difference from the baseline",
     "baseline_ratio": "mean time over the baseline's",
@@ -41,7 +45,7 @@ def plot_sweep(table: pd.DataFrame, kind: str = "auto", y: str | None = None) ->
         raise InputError("this table is not a sweep; pass what icssim.sweep returns")
     ran = table[table["error"].fillna("") == ""]
     boundary = list(table.columns).index("signatures")
-    y = y or ("baseline_ratio" if "baseline_ratio" in table else "mean_ms")
+    y = y or _usual_column(ran)
     figures = [name for name in table.columns[boundary:] if pd.api.types.is_numeric_dtype(table[name])]
     if y not in figures:
         raise InputError(f"no column {y!r} to draw; {suggest(y, figures)}")
@@ -50,9 +54,24 @@ def plot_sweep(table: pd.DataFrame, kind: str = "auto", y: str | None = None) ->
     axes = _independent(ran, [name for name in table.columns[:boundary] if ran[name].nunique() > 1])
     if kind == "map" and ("schedule" not in axes or len(axes) < 2):
         raise InputError("a map needs several schedules and another axis; add --schedule all, or draw curves")
-    if kind == "map" or (kind == "auto" and "schedule" in axes and len(axes) > 2 and y != "baseline_ratio"):
+    if kind == "map" or (kind == "auto" and "schedule" in axes and len(axes) > 2 and y not in _RATIOS):
         return _winner_map(ran, [name for name in axes if name != "schedule"], y)
     return _curves(ran, axes or ["users"], y)
+
+
+def _usual_column(table: pd.DataFrame) -> str:
+    """One failed replication makes a mean endless, which would leave a gap."""
+    if (table["completed"] < 1).any():
+        return "mean_if_completed_ms"
+    return "baseline_ratio" if "baseline_ratio" in table else "mean_ms"
+
+
+def _setting(table: pd.DataFrame) -> str:
+    """What all points have in common."""
+    keys = [key for key in ("schedule", "users", "prolongations", "algorithm") if table[key].nunique() == 1]
+    setting = ", ".join(_name(key, table[key].dropna().iloc[0]) for key in keys)
+    baselines = table["baseline"].dropna() if "baseline" in table else ()
+    return setting + "".join(f"; baseline: {plain(name)}" for name in set(baselines))
 
 
 def _independent(table: pd.DataFrame, axes: list[str]) -> list[str]:
@@ -125,14 +144,15 @@ def _look(index: int, points: int, joined: bool) -> dict[str, Any]:
 
 def _curves(table: pd.DataFrame, axes_names: list[str], y: str) -> Figure:
     everything = table  # a schedule keeps its colour even if the baseline is left out
-    if y == "baseline_ratio" and "schedule" in axes_names[1:]:  # the baseline itself is the line at 1
-        others = table[table.groupby("schedule")[y].transform(lambda ratios: (ratios != 1).any())]
+    if y in _RATIOS and "schedule" in axes_names[1:]:  # the baseline itself is the line at 1
+        others = table[table["schedule"] != table["baseline"]]
         table = others if len(others) else table
     x, *rest = [name for name in axes_names if table[name].nunique() > 1] or axes_names
     colour = "schedule" if "schedule" in rest else rest[0] if rest else None
     lines = dict(enumerate(dict.fromkeys(everything[colour]))) if colour else {0: None}
     lines = {index: name for index, name in lines.items() if not colour or name in set(table[colour])}
-    figure, panels = _panels(table, [name for name in rest if name != colour], share_y=y == "baseline_ratio")
+    figure, panels = _panels(table, [name for name in rest if name != colour], share_y=y in _RATIOS)
+    figure.suptitle(_setting(table).removeprefix("; "), fontsize=11)
     (x_label, x_scale), (y_label, y_scale) = _scale(table, x), _scale(table, y)
     places = list(dict.fromkeys(table[x]))
     numeric = _is_numeric(table[x])
@@ -160,8 +180,8 @@ def _curves(table: pd.DataFrame, axes_names: list[str], y: str) -> Figure:
             )
         elif table[x].dtype.kind == "i":
             axes.xaxis.set_major_locator(MaxNLocator(integer=True))
-        if y in ("baseline_ratio", "diff_ms"):
-            axes.axhline(float(y == "baseline_ratio"), color="black", linewidth=0.8)
+        if y in (*_RATIOS, "diff_ms"):
+            axes.axhline(float(y in _RATIOS), color="black", linewidth=0.8)
         elif 0 < 100 * part[y].min() < part[y].max():
             axes.set_yscale("log")
             label_log_axis(axes.yaxis, part[y].max() / part[y].min())

@@ -19,6 +19,7 @@ from icssim.units import time_unit_for
 _WIDTH = 11.0
 _BAR = 0.56
 _COLOURS = {"create": PALETTE[0], "verify": PALETTE[1], "transfer": PALETTE[2], "wait": "#BBBBBB"}
+_ABORT: dict[str, Any] = {"marker": "X", "markersize": 13, "color": PALETTE[5], "linestyle": "", "zorder": 5}
 _FAILED = "failed transfer"
 _MOST_TASKS_AT_A_GLANCE = 60
 _TRANSFERS_IN_DETAIL = 8
@@ -27,9 +28,12 @@ _MOST_NAMED_LANES = 12
 _LETTER_INCHES = 0.065
 
 
-def plot_timeline(trace: pd.DataFrame, lanes: Sequence[str], title: str) -> Figure:
-    """The whole run and, if that is too crowded to read, its start in detail."""
+def plot_timeline(
+    trace: pd.DataFrame, lanes: Sequence[str], title: str, abort: tuple[int, float] | None = None
+) -> Figure:
+    """The whole run and, if that is crowded, its start in detail. `abort` is a user and a time."""
     trace, end = _drawable(trace)
+    end = max(end, abort[1] * 1.03) if abort else end
     ends = {"the whole run": end}
     if len(trace) > _MOST_TASKS_AT_A_GLANCE:
         transfers = trace[trace["kind"] == "transfer"]
@@ -42,7 +46,9 @@ def plot_timeline(trace: pd.DataFrame, lanes: Sequence[str], title: str) -> Figu
     for axes, (name, until) in zip(panels, ends.items(), strict=True):
         _draw(axes, trace[trace["start_ms"] <= until], lanes, until, colours)
         axes.set_title(name if len(ends) > 1 else "", loc="left", fontsize=10)
-    _legend(figure, colours, trace)
+        if abort:
+            axes.plot(abort[1] / time_unit_for(until)[1], abort[0], **_ABORT)
+    _legend(figure, colours, trace, aborted=abort is not None)
     return figure
 
 
@@ -83,10 +89,12 @@ def _colours(trace: pd.DataFrame) -> dict[str, str]:
     return usual | {kind: next(spare) for kind in sorted(present - set(usual))}
 
 
-def _legend(figure: Figure, colours: Mapping[str, str], trace: pd.DataFrame) -> None:
+def _legend(figure: Figure, colours: Mapping[str, str], trace: pd.DataFrame, aborted: bool = False) -> None:
     handles: list[Artist] = [Patch(color=colour, label=plain(kind)) for kind, colour in colours.items()]
     if trace["critical"].any():
         handles.append(Line2D([], [], color="black", linewidth=2, label="critical path"))
+    if aborted:
+        handles.append(Line2D([], [], label="falls silent", **_ABORT))
     if handles:
         add_legend(figure, handles)
 

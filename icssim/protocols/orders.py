@@ -5,6 +5,7 @@ from typing import Literal, get_args
 
 Order = Literal["round-robin", "rotating", "bounce-back", "almost-arbitrary", "chaotic"]
 ORDERS: tuple[Order, ...] = get_args(Order)
+DRAWN_ORDERS = ("almost-arbitrary", "chaotic")
 
 
 def handover_sequence(order: Order, users: int, prolongation: int, seed: int) -> list[int]:

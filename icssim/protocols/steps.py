@@ -202,17 +202,15 @@ def check_steps(steps: Sequence[Step], parties: Sequence[str]) -> None:
 
 
 def build_steps(steps: Sequence[Step], parties: Sequence[str], *, broadcast: bool) -> Graph:
-    """Without `broadcast`, a message to several is a transfer each, and a receiver waits only for hers."""
+    """Without `broadcast`, a message to several is a transfer each, and its step ends with the last."""
     numbers = {name: number for number, name in enumerate(parties, 1)}
     graph, needs = Graph(len(parties)), _needs(steps)
     ends: dict[int, int] = {}
-    copies: dict[tuple[int, int], int] = {}  # by step and receiver
     for index in _in_order(needs):
         tasks = _tasks(index, steps[index], numbers, broadcast)
-        after = tuple(copies.get((earlier, tasks[0].user), ends[earlier]) for earlier in sorted(needs[index]))
+        after = tuple(ends[earlier] for earlier in sorted(needs[index]))
         for _ in range(steps[index].times):
             added = tuple(graph.add(task._replace(after=after)) for task in tasks)
             after = added if len(added) == 1 else (graph.add(Task(JOIN, after=added)),)
         ends[index] = after[0]
-        copies |= {(index, task.peer): copy for task, copy in zip(tasks, added, strict=True) if task.peer}
     return graph

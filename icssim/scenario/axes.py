@@ -72,7 +72,7 @@ def alternatives(key: str, value: Any, folder: Path = Path()) -> list[Any]:
         return list(EVERY_VALUE[key])
     items = [item.strip() for item in value.split(",") if item.strip()]
     bare = [item for item in items if re.fullmatch(r"[\d.]*[1-9][\d.]*", item)]
-    if key in _QUANTITIES and bare and not items[-1][-1].isdigit():
+    if key in _QUANTITIES and (bare or re.match(r"\s*0,\d", value)) and not items[-1][-1].isdigit():
         raise InputError("may be a list or a decimal comma; give each value its unit, or use a decimal point")
     return [each for item in items for each in (_range(key, item) if _is_range(key, item) else [item])]
 

@@ -64,6 +64,8 @@ def check_schedule(settings: Settings, parties: tuple[Party, ...], notes: list[s
         if settings.risk is None:
             raise BadKeyError("validity", "needs a risk beside it; add one, such as --risk 4h")
         steps, needed = settings.validity / settings.risk, settings.levels_needed
+        if steps < 1:
+            raise BadKeyError("validity", "is shorter than the risk; check the units, such as 24h and 4h")
         if prolongations not in (None, needed):
             raise BadKeyError("prolongations", f"validity and risk make {needed}; keep one way of saying it")
         if not math.isclose(steps, needed):

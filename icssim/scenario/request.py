@@ -113,6 +113,9 @@ def _named_devices(given: dict[str, Any], file: Document, named: Mapping[str, An
     if all(name in named and device for name, _, device in assigned):
         kept = {name: anchored(device, file.path.parent) for name, device in named.items()}
         return rest | {"devices": kept | {name: device for name, _, device in assigned}}
+    for name, separator, device in assigned:
+        if separator and name not in named and not Path(f"{name}={device}").is_file():
+            raise InputError(f"no party is called {name!r}; {suggest(name, named)}")
     return given
 
 

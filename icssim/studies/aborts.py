@@ -17,12 +17,13 @@ def describe_abort(outcome: Outcome) -> dict[str, Any]:
     described = {
         "user": scenario.quitter,
         "time_ms": settings.abort.time_ms,
-        "took_effect": math.isinf(execution.time_ms),
+        "took_effect": execution.silenced,
         "ended_ms": execution.end_ms,
         **_wasted(outcome),
     }
     if settings.schedule:
-        replications = executions(scenario, outcome.workload, 0, len(outcome.times.values))
+        count = len(outcome.times.values) if outcome.times.completed < 1 else 1  # finished runs all end alike
+        replications = executions(scenario, outcome.workload, 0, count)
         largest = max(advantage(outcome.levels(each), scenario.quitter) for _, each in replications)
         described["max_advantage"] = largest
         described["max_advantage_h"] = largest * settings.risk / MS_PER_HOUR if settings.risk else None
@@ -32,7 +33,7 @@ def describe_abort(outcome: Outcome) -> dict[str, Any]:
 def _wasted(outcome: Outcome) -> dict[str, float]:
     """Work for a level that not everyone reached. A protocol without levels wastes all of it."""
     execution, tasks = outcome.first_replication[1], outcome.workload.graph.tasks
-    common = min(outcome.levels(execution))
+    common = min(outcome.levels(execution)) if outcome.settings.schedule else 0
     wasted = {"wasted_signatures": 0, "wasted_verifications": 0, "wasted_messages": 0, "wasted_cpu_ms": 0.0}
     if math.isfinite(execution.time_ms):
         return wasted

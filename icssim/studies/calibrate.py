@@ -22,6 +22,7 @@ from icssim.studies.outcome import Outcome
 from icssim.version import __version__
 
 MAX_RUNS = 5_000
+_POOR_FIT = 0.10
 _PARAMETERS = ("latency_ms", "per_byte_ms")
 
 
@@ -38,14 +39,20 @@ class Calibration:
         fit = self._fit
         if not fit.separable:
             return [
-                "these runs cannot tell latency from cost per byte: they have the same bytes per message. "
-                "The latency stands for both; add a run with a different payload"
+                "these runs cannot tell latency from cost per byte: they have the same bytes per message, "
+                "or their transfers hide behind computation. Use the fit only for runs like them, or add "
+                "a different run"
             ]
         found = [
             f"the best {name} would be zero or less, so it is set to 0; check the devices' times, or add runs"
             for name, value in zip(("latency", "cost per byte"), fit.parameters, strict=True)
             if not value
         ]
+        if _rms(self.runs["residual_ms"].to_numpy()) > _POOR_FIT * self.runs["time_ms"].mean():
+            found.append(
+                f"the fit misses the runs by over {_POOR_FIT:.0%}; check the scenarios, and whether "
+                "the medium is shared or broadcasts"
+            )
         if len(self.runs) == 2:
             found.append("two runs fix two parameters, so nothing checks the fit; add runs for intervals")
         return found
@@ -82,8 +89,8 @@ def _link(latency_ms: float, per_byte_ms: float) -> dict[str, str]:
     return {"type": "linear", "latency": f"{latency_ms:.15g} ms", "per_byte": f"{per_byte_ms:.15g} ms"}
 
 
-def _channel(parameters: Floats) -> Channel:
-    return Channel.model_validate({"name": "the fitted channel", "link": _link(*parameters)})
+def _channel(parameters: Floats, **medium: bool) -> Channel:
+    return Channel.model_validate({"name": "the fitted channel", "link": _link(*parameters), **medium})
 
 
 def _scenario(path: Path, line: int, name: str) -> Scenario:
@@ -97,7 +104,9 @@ def _scenario(path: Path, line: int, name: str) -> Scenario:
         raise InputError(f"{path}, line {line}: {error}") from None
 
 
-def calibrate(runs: PathLike, output: PathLike | None = None) -> Calibration:
+def calibrate(
+    runs: PathLike, output: PathLike | None = None, *, shared: bool = True, broadcast: bool = False
+) -> Calibration:
     """Fit a linear channel to a CSV of `scenario,time_ms`, and with `output` write it as a profile."""
     path = Path(runs)
     table = read_columns(path, ["scenario"])
@@ -116,7 +125,7 @@ def calibrate(runs: PathLike, output: PathLike | None = None) -> Calibration:
         )
 
     def predict(parameters: Floats) -> Floats:
-        channel = _channel(parameters)
+        channel = _channel(parameters, shared=shared, broadcast=broadcast)
         means = {
             name: Outcome(replace(each.scenario, channel=channel)).times.mean
             for name, each in outcomes.items()
@@ -126,6 +135,8 @@ def calibrate(runs: PathLike, output: PathLike | None = None) -> Calibration:
     sizes = (max(count[key] for count in counts) for key in ("messages", "bytes"))
     fit = fit_link(predict, table["time_ms"].to_numpy(float), *sizes)
     notes = [note for each in outcomes.values() for note in (*each.scenario.notes, *each.workload.notes)]
+    medium = "one transfer at a time" if shared else "transfers side by side"
+    notes.append(f"The fitted channel carries {medium}, {'with' if broadcast else 'without'} broadcast.")
     calibration = Calibration(fit, table.reset_index(drop=True), list(dict.fromkeys(notes)))
     if output:
         profile = {
@@ -135,6 +146,8 @@ def calibrate(runs: PathLike, output: PathLike | None = None) -> Calibration:
             "provenance": "derived",
             "notes": [f"{warning}." for warning in calibration.warnings],
             "link": _link(*(float(f"{value:.7g}") for value in fit.parameters)),
+            "shared": shared,
+            "broadcast": broadcast,
         }
         write_atomically(output, yaml.safe_dump(profile, sort_keys=False, allow_unicode=True, width=110))
     return calibration

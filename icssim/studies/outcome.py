@@ -4,13 +4,24 @@ import math
 from functools import cached_property
 from typing import Any
 
+import numpy as np
+
 from icssim.analysis.statistics import Times
-from icssim.analysis.usage import Usage, total_of_known, usage_until_stopped, usage_when_finished
+from icssim.analysis.usage import (
+    ENERGY_PARTS,
+    Usage,
+    total_of_known,
+    usage_until_stopped,
+    usage_when_finished,
+)
 from icssim.engines.simpy_engine import Execution
 from icssim.engines.simulate import build_workload, executions, simulate
 from icssim.engines.workload import Durations, Workload
 from icssim.protocols.graph import contract_levels
+from icssim.protocols.orders import DRAWN_ORDERS
 from icssim.scenario import Party, Scenario
+
+_MOST_REPLAYS, _TASKS_REPLAYED = 100, 20_000
 
 
 class Outcome:
@@ -39,8 +50,26 @@ class Outcome:
     @cached_property
     def usage(self) -> Usage:
         if self.stopped:
-            return usage_until_stopped(self.workload, self.stopped)
-        return usage_when_finished(self.workload, self.settings.seed, self.times.values)
+            return self._usage_of([self.stopped])
+        usage = usage_when_finished(self.workload, self.settings.seed, self.times.values)
+        if not self.scenario.channel.shared:
+            usage.count_radios_once(self.workload, self._some_executions(finished=True))
+        return usage
+
+    def _usage_of(self, unfinished: list[Execution]) -> Usage:
+        usage = usage_until_stopped(self.workload, unfinished)
+        usage.count_radios_once(self.workload, unfinished)
+        return usage
+
+    def _some_executions(self, *, finished: bool) -> list[Execution]:
+        """The first few replications of a kind, replayed in SimPy for what their times alone do not tell."""
+        most = min(max(_TASKS_REPLAYED // len(self.workload.costs), 1), _MOST_REPLAYS)
+        indices = np.flatnonzero(np.isfinite(self.times.values) == finished)[:most].tolist()
+        return [next(executions(self.scenario, self.workload, index, index + 1))[1] for index in indices]
+
+    @cached_property
+    def _usage_when_failed(self) -> Usage:
+        return self._usage_of(self._some_executions(finished=False))
 
     def levels(self, execution: Execution | None) -> list[int]:
         """Everyone's contract level after an execution, or with None, after a run that finishes."""
@@ -73,15 +102,24 @@ class Outcome:
         """For each user, the total of the known parts, the parts, and the signings that a charge lasts."""
         rows = []
         for user, party in enumerate(self.scenario.parties, 1):
-            parts = dict.fromkeys(("computing_mj", "radio_mj", "idle_mj"))
+            parts = dict.fromkeys(ENERGY_PARTS)
             if self._has_power(party):
                 parts = self.usage.energy_mj(user, party.device.power)
             total = total_of_known(parts.values())
-            capacity = self.settings.battery or party.device.battery
-            # A run that fails is charged like one that finishes, which errs on the safe side.
-            signings = self.times.completed * capacity / total if capacity and total else None
+            signings = self._signings_per_charge(user, party, total)
             rows.append({"energy_mj": total, **parts, "signings_per_charge": signings})
         return rows
+
+    def _signings_per_charge(self, user: int, party: Party, finished_mj: float | None) -> float | None:
+        """Failed runs drain the battery too, and a timeout can make one dearer than a signing."""
+        capacity, completed = self.settings.battery or party.device.battery, self.times.completed
+        if not capacity or not finished_mj:
+            return None
+        if self.stopped:
+            return None if completed else 0.0
+        failed = self._usage_when_failed.energy_mj(user, party.device.power) if completed < 1 else {}
+        attempt_mj = completed * finished_mj + (1 - completed) * (total_of_known(failed.values()) or 0)
+        return completed * capacity / attempt_mj
 
     @property
     def total_energy_mj(self) -> float | None:
@@ -99,6 +137,10 @@ class Outcome:
             notes.insert(
                 0, f"The ring stops while {who} a level short of the contract; --closing mends that."
             )
+        if self.settings.order in DRAWN_ORDERS:
+            notes.append(
+                "The order is drawn once from the seed; other seeds can give times beyond these intervals."
+            )
         if 0 < self.times.completed < 1 and not self.stopped:
             notes.append("Figures per user are means over the replications that finished.")
         if self.stopped and self.workload.is_random:
@@ -110,9 +152,7 @@ class Outcome:
         without: dict[str, None] = {}
         for party, row in zip(self.scenario.parties, self.energy, strict=True):
             name, power = party.device.name, party.device.power
-            missing = [
-                part for part in ("computing", "radio", "idle") if total_of_known([row[f"{part}_mj"]]) is None
-            ]
+            missing = [part for part in ("computing", "radio", "idle") if row[f"{part}_mj"] is None]
             if row["energy_mj"] is None:
                 without[name] = None
             elif missing:

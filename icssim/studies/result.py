@@ -73,17 +73,15 @@ class Result:
         """A timeline of the first replication, with a lane per user and one for the channel."""
         from icssim.plots.timeline import plot_timeline
 
-        return plot_timeline(self.trace, self._lanes, self._title)
+        scenario, silenced = self._outcome.scenario, self._outcome.first_replication[1].silenced
+        abort = (scenario.quitter, scenario.settings.abort.time_ms) if scenario.quitter and silenced else None
+        return plot_timeline(self.trace, self._lanes, self._title, abort)
 
     def to_dict(self) -> dict[str, Any]:
         """Everything, as `run --json` prints it."""
         outcome = self._outcome
         scenario, usage = outcome.scenario, outcome.usage
-        lead = (
-            advantage(outcome.final_levels, scenario.quitter if outcome.stopped else None)
-            if outcome.final_levels
-            else None
-        )
+        lead = advantage(outcome.final_levels, scenario.quitter) if outcome.final_levels else None
         risk = outcome.settings.risk
         sources = {party.device.name: party.device.source for party in scenario.parties}
         shared = scenario.channel.shared and usage.elapsed_ms
@@ -100,7 +98,7 @@ class Result:
                 "closed_form_from_medians_ms": explain.closed_form_ms(outcome, "median"),
                 "lower_bound": explain.lower_bound(outcome),
                 "critical_path": explain.critical_path(outcome),
-                "channel_busy_share": usage.channel_ms / usage.elapsed_ms if shared else None,
+                "channel_busy_share": usage.on_air_ms / usage.elapsed_ms if shared else None,
                 "energy_mj": outcome.total_energy_mj,
                 "per_user": self._users(),
                 "advantage": lead,
@@ -114,7 +112,11 @@ class Result:
     @property
     def _lanes(self) -> list[str]:
         parties = self._outcome.scenario.parties
-        return [f"{'user ' * party.name.isdecimal()}{party.name}\n{party.device.name}" for party in parties]
+        names = [
+            f"user {n}" if party.name == str(n) else f"{n}: {party.name}"
+            for n, party in enumerate(parties, 1)
+        ]
+        return [f"{name}\n{party.device.name}" for name, party in zip(names, parties, strict=True)]
 
     @property
     def _title(self) -> str:

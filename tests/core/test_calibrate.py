@@ -118,3 +118,21 @@ def test_a_bad_row_names_its_line_and_loses_nothing(cli, tmp_path):
         True,
         "old",
     )
+
+
+def test_the_medium_matters_and_a_poor_fit_says_so(tmp_path):
+    network, runs = linear(2000, 1, shared=False, broadcast=True), []
+    for index, (protocol, event) in enumerate([("llk", "leave"), ("tgdh", "setup"), ("ake1", "join")]):
+        (tmp_path / f"s{index}.yaml").write_text(
+            f"protocol: {protocol}\nevent: {event}\nusers: 9\ndevice: nokia-6630"
+        )
+        runs.append((index, icssim.run(tmp_path / f"s{index}.yaml", channel=network).time_ms["mean"]))
+    right = icssim.calibrate(write_runs(tmp_path, runs), shared=False, broadcast=True)
+    assert (right.latency_ms, right.per_byte_ms, right.warnings) == (
+        pytest.approx(2000),
+        pytest.approx(1),
+        [],
+    )
+    wrong = icssim.calibrate(write_runs(tmp_path, [(0, 90_000), *runs[1:]]))
+    assert "misses the runs" in wrong.warnings[-1]
+    assert "one transfer at a time, without broadcast" in wrong.notes[-1]

@@ -256,3 +256,10 @@ def test_without_an_algorithm_a_device_uses_one_that_it_has():
     result = icssim.run(device="nrf52840", replications=2)
     assert result.to_dict()["scenario"]["algorithm"] == "ecdsa-256"
     assert "No algorithm was named" in result.notes[0]
+
+
+def test_a_timeout_without_its_unit_is_warned_of(cli):
+    assert cli("run", "--loss", "5%", "--timeout", 1).err.startswith(
+        "warning: The timeout of 1 ms is shorter"
+    )
+    assert cli("run", "--loss", "5%", "--timeout", "1s").err == ""

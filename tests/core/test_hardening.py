@@ -200,7 +200,7 @@ def test_a_failed_write_loses_no_earlier_output(cli, monkeypatch, flags, code):
     assert not list(Path().glob(".*"))
 
 
-@pytest.mark.parametrize("flags", ["profile list", "run --json", "run --users 2"])
+@pytest.mark.parametrize("flags", ["profile list", "run --json", "run --deadline 1h --check"])
 def test_a_closed_pipe_ends_quietly(flags):
     reader, writer = os.pipe()
     os.close(reader)
@@ -208,4 +208,4 @@ def test_a_closed_pipe_ends_quietly(flags):
         [sys.executable, "-m", "icssim", *flags.split()], stdout=writer, stderr=subprocess.PIPE
     )
     os.close(writer)
-    assert run.stderr == b""
+    assert (run.returncode, run.stderr) == (0, b"")

@@ -201,3 +201,29 @@ def test_a_round_trip_depends_on_who_sends():
 
     assert mean("nokia-5800xm", "nokia-e50") == pytest.approx(467, rel=0.01)
     assert mean("nokia-e50", "nokia-5800xm") == pytest.approx(692, rel=0.01)
+
+
+def test_a_radio_is_on_once_for_transfers_side_by_side():
+    result = icssim.run(users=5, prolongations=10, device=device(), channel="gsm-2s")
+    assert list(result.per_user["radio_ms"]) == pytest.approx([10 * 2000] * 5)
+
+
+def test_failed_runs_drain_the_battery_too():
+    phone = device(100, 50, power={"busy": "100 mW", "radio": "100 mW"})
+    lossy = {"rtt": 10, "loss": "20%", "timeout": "5 s", "retries": 0, "replications": 20_000}
+    result = icssim.run(users=2, prolongations=1, device=phone, battery="1 kJ", **lossy)
+    finished_mj, failed_mj = 0.1 * (100 + 10 + 50), 0.1 * (100 + 5000)
+    expected = 0.8 * 1e6 / (0.8 * finished_mj + 0.2 * failed_mj)
+    assert result.per_user["signings_per_charge"][0] == pytest.approx(expected, rel=0.04)
+
+
+def test_a_resting_channel_is_not_busy():
+    result = send("lora-sf12", message(25), message(25)).to_dict()
+    assert result["channel_busy_share"] == pytest.approx(2 / 101)
+
+
+def test_an_aborted_run_has_its_radio_time():
+    result = send("lora-sf12", message(51 + 25), message(25), abort="1@290s")
+    assert result.per_user["radio_ms"][0] == pytest.approx(
+        load_profile("lora-sf12").link.frame_ms(64) + 1974.272
+    )

@@ -139,3 +139,8 @@ def test_the_others_go_on_without_waiting_for_cancelled_tasks():
     result = icssim.run(users=3, prolongations=1, device=device(100, 10), rtt=50, abort="1@0")
     transfers = result.trace[result.trace["kind"] == "transfer"]
     assert transfers[["user", "peer", "start_ms"]].to_numpy().tolist() == [[2, 3, 100]]
+
+
+def test_a_run_that_loss_ended_is_not_blamed_on_a_later_abort():
+    result = icssim.run(abort="2@1h", loss="100%", timeout=5, retries=0, replications=2).to_dict()
+    assert (result["completed"], result["abort"]["took_effect"]) == (0, False)

@@ -91,6 +91,7 @@ def test_strength_picks_the_algorithms(cli):
             "--seed",
             3,
         ],
+        ["--device", "cortex-m4", "--channel", "ble-1m", "--order", "round-robin"],
         ["key-agreement", "--protocol", "all", "--event", "join"],
     ],
 )
@@ -137,3 +138,14 @@ def test_where_nothing_fits_the_nearest_miss_is_shown(cli):
     assert found["nearest_miss"]["time_ms"] == min(option["time_ms"] for option in found["options"])
     checked = cli(*flags, "--check")
     assert (checked.code, "nearest miss" in checked.out) == (1, True)
+
+
+def test_an_unknown_energy_never_wins_as_the_cheapest(tmp_path):
+    (tmp_path / "d.yaml").write_text(
+        "power: {radio: 1 W}\nstates:\n  s:\n    rsa-3072: {create: 900, verify: 9}\n"
+        "    ecdsa-256: {create: {mean: 9, power: 1 W}, verify: {mean: 9, power: 1 W}}\n"
+    )
+    with pytest.raises(icssim.InputError, match="cannot be compared"):
+        icssim.plan(
+            device=tmp_path / "d.yaml", deadline="1 h", strength=128, minimise="energy", order="rotating"
+        )

@@ -133,3 +133,15 @@ def test_every_bundled_scenario_runs(name):
     table = icssim.sweep(name, replications=20)
     assert list(table["error"].unique()) == [""]
     assert (table["mean_ms"] > 0).all()
+
+
+def test_nobody_acts_on_a_message_before_her_copy_has_arrived():
+    steps = [{"from": 1, "to": "all"}, {"at": 2, "do": "verify"}, {"at": 3, "do": "verify"}]
+    result = icssim.run(steps=steps, users=3, device=device(100, 50), algorithm="rsa-1024", rtt=600)
+    assert timeline(result)[2:] == [("verify", 1200, 1250, 2), ("verify", 1250, 1300, 3)]
+
+
+def test_a_lone_party_can_abort():
+    steps = [{"at": "a", "do": "create", "times": 3}]
+    result = icssim.run(steps=steps, devices={"a": device(100)}, algorithm="rsa-1024", rtt=0, abort="a@150")
+    assert result.to_dict()["abort"]["wasted_cpu_ms"] == 100

@@ -262,3 +262,23 @@ def test_curves_show_the_means_and_their_intervals():
         "mean time (s)",
         1,
     )
+
+
+def test_failed_runs_leave_no_gap_in_the_curves_and_the_notes_are_shown(cli):
+    keys = {"device": "cortex-m4", "channel": "ble-1m", "loss": "0%,20%", "timeout": "50ms", "retries": 2}
+    table = icssim.sweep(**keys)
+    (axes,) = icssim.plot_sweep(table).axes
+    assert table["mean_ms"].isna().tolist() == [False, True]
+    assert list(axes.lines[0].get_ydata()) == pytest.approx(list(table["mean_if_completed_ms"] / 1000))
+    assert axes.get_ylabel() == "mean time of finished runs (s)"
+    assert (
+        "energy of cortex-m4 is a floor"
+        in cli("sweep", *(f"--{key}={value}" for key, value in keys.items())).out
+    )
+
+
+def test_signatures_against_the_baseline_follow_eq_3():
+    table = icssim.sweep(
+        schedule="semi-sequential", baseline="parallelized", prolongations=[1, 4], replications=1
+    )
+    assert list(table["baseline_signature_ratio"]) == [1, 0.75]

@@ -17,12 +17,14 @@ def calibrate_command(
     output: Annotated[
         Path | None, typer.Option("--output", "-o", metavar="FILE.yaml", help="Write the channel.")
     ] = None,
+    shared: Annotated[bool, typer.Option(help="Whether the link carries one transfer at a time.")] = True,
+    broadcast: Annotated[bool, typer.Option(help="Whether one message can reach everyone.")] = False,
     json: JsonFlag = False,
 ) -> None:
     """Fit a linear channel's latency and cost per byte to the measured totals of whole runs."""
     from icssim.studies.calibrate import calibrate
 
-    fitted = calibrate(runs, output).to_dict()
+    fitted = calibrate(runs, output, shared=shared, broadcast=broadcast).to_dict()
     for warning in fitted["warnings"]:
         warn(warning)
     if output:

@@ -55,6 +55,7 @@ def import_command(
 def print_new_profile(new: "NewProfile", json: bool) -> None:
     result = new.to_dict()
     usage = f"icssim run --{result['kind']} {shlex.quote(str(new.path))}"
+    usage += " --timeout TIME" if result["loss"] and getattr(new.profile, "timeout", None) is None else ""
     if json:
         print_json(result)
     elif result["kind"] == "channel":

@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -6,8 +7,10 @@ import typer
 from icssim.cli import run_report
 from icssim.cli.app import JsonFlag, app
 from icssim.cli.flags import ScenarioArgument, scenario_flags
-from icssim.cli.output import PlotFlag, print_json, print_notes, status, write_figure
+from icssim.cli.output import PlotFlag, print_json, print_notes, status, warn, write_figure
 from icssim.errors import InputError
+
+_OFTEN_LISTED = ("schedule", "users", "prolongations", "algorithm")
 
 
 @app.command(
@@ -29,6 +32,11 @@ def run_command(
     json: JsonFlag = False,
 ) -> None:
     """Simulate one scenario; with --schedule all, compare the four schedules."""
+    if trace and trace.suffix.lower() in (".yaml", ".yml"):
+        raise InputError(f"--trace {trace}: would overwrite a scenario or profile; name a .csv file")
+    for key, value in keys.items():
+        if key in _OFTEN_LISTED and re.search(r",|\.\.", value):
+            raise InputError(f"--{key} {value}: run takes one value; for lists and ranges, use icssim sweep")
     if keys.get("schedule", "").lower() != "all":
         deadlines = [_run_one(scenario, keys, check, sensitivity, trace, plot, json)]
     elif trace or sensitivity:
@@ -64,7 +72,10 @@ def _run_one(
     from icssim.studies.result import Result
     from icssim.studies.trace import CSV_COLUMNS
 
-    result = Result(Outcome(resolved))
+    outcome = Outcome(resolved)
+    for warning in outcome.workload.warnings:
+        warn(f"{warning} Check its unit: a bare number is milliseconds.")
+    result = Result(outcome)
     described = result.to_dict()
     if sensitivity:
         described["sensitivity"] = result.sensitivity().to_dict("records")

@@ -6,7 +6,17 @@ import typer
 
 from icssim.cli.app import JsonFlag, app
 from icssim.cli.flags import ScenarioArgument, scenario_flags
-from icssim.cli.output import PlotFlag, print_json, print_table, progress_bar, say, status, warn, write_figure
+from icssim.cli.output import (
+    PlotFlag,
+    print_json,
+    print_notes,
+    print_table,
+    progress_bar,
+    say,
+    status,
+    warn,
+    write_figure,
+)
 from icssim.units import format_mj, format_ms
 
 if TYPE_CHECKING:
@@ -14,6 +24,7 @@ if TYPE_CHECKING:
 
 _ROWS_SHOWN = 40
 _ERRORS_SHOWN = 5
+_NOTES_SHOWN = 12
 
 
 @app.command(
@@ -96,13 +107,17 @@ def sweep_command(
 
 
 def _print(table: "pd.DataFrame", most: int) -> None:
+    from icssim.studies.sweep.point import NOTE_SEPARATOR
+
     axes = [
         name for name in table.columns[: list(table.columns).index("signatures")] if table[name].notna().any()
     ]
     optional = [
-        name for name in ("diff_ms", "energy_mj", "verdict") if name in table and table[name].notna().any()
+        name
+        for name in ("baseline_ratio", "diff_ms", "energy_mj", "verdict")
+        if name in table and table[name].notna().any()
     ]
-    lossy = ["completed"] * bool((table["completed"] < 1).any())
+    lossy = ["completed", "mean_if_completed_ms"] * bool((table["completed"] < 1).any())
     figures = ["messages", "mean_ms", "p95_ms", *lossy, *optional]
     rows = table.head(most).astype(object).where(table.notna(), None).to_dict("records")
     cells = [[_cell(row, name) for name in axes + figures] for row in rows]
@@ -111,6 +126,10 @@ def _print(table: "pd.DataFrame", most: int) -> None:
     )
     if len(table) > most:
         say(f"... and {len(table) - most} more in the file")
+    notes = Counter(note for cell in table["notes"].dropna() for note in cell.split(NOTE_SEPARATOR))
+    print_notes([note for note, _ in notes.most_common(_NOTES_SHOWN)])
+    if len(notes) > _NOTES_SHOWN:
+        say("... and more in the column `notes`")
 
 
 def _cell(row: dict[Any, Any], name: str) -> str:

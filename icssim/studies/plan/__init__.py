@@ -49,8 +49,8 @@ def plan(
             problems[str(error)] = None
         if ladder.tried:
             ladders.append(ladder)
-            if arguments.minimise == "energy" and ladder.option(0).energy_mj is None:
-                raise InputError("--minimise energy needs every device's power; add `power` to the profiles")
+            if arguments.minimise == "energy":
+                _check_comparable(ladders[0].option(0), ladder.option(0))
         if progress:
             progress(done, len(configurations))
     if not ladders:
@@ -70,7 +70,19 @@ def plan(
     chosen |= {
         key: first.point[key] for key in ("schedule", "algorithm", "closing", *rungs[0]) if key in first.point
     }
+    if "algorithm" in chosen:  # the default may have given way to one that the devices have
+        chosen["algorithm"] = first.scenario.settings.algorithm
     return Plan(ranked, arguments.minimise, varied, run_command(scenario, chosen), notes)
+
+
+def _check_comparable(first: Option, other: Option) -> None:
+    if other.energy_mj is None:
+        raise InputError("--minimise energy needs every device's power; add `power` to the profiles")
+    if first.energy_parts != other.energy_parts:
+        raise InputError(
+            f"the energies of {first.scenario.setting} and of {other.scenario.setting} cannot be compared: "
+            "one lacks a power figure that the other has; complete the profiles, or narrow the search"
+        )
 
 
 def _rank(option: Option, minimise: str) -> tuple[float, ...]:

@@ -63,13 +63,11 @@ class Plan:
         if any(each.scenario.settings.prolongations != count for each in self._ranked):
             sentences.append(f"No option searched fits with more than {count} prolongations.")
         if peers:
-            margin = (
-                f"the next needs {format_mj(peers[0].energy_mj)} against {format_mj(first.energy_mj)}"
-                if by_energy
-                else f"the next takes {format_ms(peers[0].time_ms)}"
-            )
+            form, aim = (format_mj, "energy_mj") if by_energy else (format_ms, "time_ms")
+            ours, theirs = (form(getattr(option, aim)) for option in (first, peers[0]))
+            margin = "the next ties with it" if ours == theirs else f"{ours} against {theirs} for the next"
             sentences.append(
-                f"Of those that fit with it, it is the {'cheapest' if by_energy else 'fastest'}: {margin}."
+                f"Of those that fit with it, none is {'cheaper' if by_energy else 'faster'}: {margin}."
             )
         if bottleneck := critical_path(Outcome(first.scenario))["bottleneck"]:
             sentences.append(f"Its bottleneck is {bottleneck}.")

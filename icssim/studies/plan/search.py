@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from icssim.analysis.statistics import Times, Verdict
+from icssim.analysis.usage import ENERGY_PARTS
 from icssim.engines.sampler import BLOCK
 from icssim.engines.simulate import simulate
 from icssim.scenario import Scenario
@@ -28,6 +29,8 @@ class Option:
     interval_ms: tuple[float, float]
     verdict: Verdict
     energy_mj: float | None
+    energy_parts: set[str]
+    """Those that are known for every user."""
     notes: list[str]
     confirmation: dict[str, Any] | None = None
 
@@ -62,8 +65,9 @@ class Ladder:
             point = self._point | self._rungs[rung]
             outcome = Outcome(resolve(self._request.with_values(**point)))
             judgement = _judged(outcome.scenario, outcome.times)
+            parts = {part for part in ENERGY_PARTS if all(row[part] is not None for row in outcome.energy)}
             self.tried[rung] = Option(
-                point, outcome.scenario, *judgement, outcome.total_energy_mj, outcome.notes
+                point, outcome.scenario, *judgement, outcome.total_energy_mj, parts, outcome.notes
             )
         return self.tried[rung]
 

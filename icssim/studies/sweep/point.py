@@ -15,6 +15,7 @@ from icssim.units import finite_or_none
 from icssim.version import __version__
 
 MOST_REPLICATIONS_FOR_PRECISION = 1_000_000
+NOTE_SEPARATOR = " | "
 Figures = dict[str, Any]
 
 _ALWAYS: dict[str, type] = {
@@ -26,11 +27,13 @@ _ALWAYS: dict[str, type] = {
     "bytes": int,
     "energy_mj": float,
     "completed": float,
+    "mean_if_completed_ms": float,
     "lowest_level": int,
 }
 _WITH_DEADLINE: dict[str, type] = {"deadline_probability": float, "verdict": str}
-_WITH_BASELINE: dict[str, type] = dict.fromkeys(
-    ("baseline_ratio", "diff_ms", "diff_ci95_low_ms", "diff_ci95_high_ms"), float
+_PAIRED = ("baseline_ratio", "diff_ms", "diff_ci95_low_ms", "diff_ci95_high_ms")
+_WITH_BASELINE: dict[str, type] = {"baseline": str, "baseline_signature_ratio": float} | dict.fromkeys(
+    _PAIRED, float
 )
 _RECORD: dict[str, type] = {"replications": int, "seed": int, "version": str, "notes": str}
 FIGURE_TYPES = _ALWAYS | _WITH_DEADLINE | _WITH_BASELINE | _RECORD
@@ -93,14 +96,14 @@ def _tightened(outcome: Outcome, precision: float) -> Outcome:
 def _against_baseline(outcome: Outcome, baseline: Schedule) -> Figures:
     """Both meet the same draws, so the difference is taken replication by replication."""
     same = outcome.settings.schedule == baseline
-    ours, theirs = (
-        outcome.times,
-        (outcome if same else Outcome(_changed(outcome.scenario, schedule=baseline))).times,
-    )
+    other = outcome if same else Outcome(_changed(outcome.scenario, schedule=baseline))
+    signatures = ratio(outcome.counts["signatures"], other.counts["signatures"])
+    figures = {"baseline": baseline, "baseline_signature_ratio": signatures}
+    ours, theirs = outcome.times, other.times
     if min(ours.completed, theirs.completed) < 1:
-        return {}
+        return figures
     mean, (low, high) = mean_interval(ours.values - theirs.values, exact=ours.exact and theirs.exact)
-    return dict(zip(_WITH_BASELINE, (ratio(ours.mean, theirs.mean), mean, low, high), strict=True))
+    return figures | dict(zip(_PAIRED, (ratio(ours.mean, theirs.mean), mean, low, high), strict=True))
 
 
 def _compute(scenario: Scenario, options: Options) -> Figures:
@@ -111,7 +114,7 @@ def _compute(scenario: Scenario, options: Options) -> Figures:
     summary = times.summary()
     figures: Figures = {
         **outcome.counts,
-        **{f"{key}_ms": summary[key] for key in ("mean", "p50", "p95", "p99", "sd")},
+        **{f"{key}_ms": summary[key] for key in ("mean", "p50", "p95", "p99", "sd", "mean_if_completed")},
         **{
             f"{key}_ci95_{end}_ms": bound
             for key in ("mean", "p95")
@@ -133,6 +136,6 @@ def _compute(scenario: Scenario, options: Options) -> Figures:
             f"The precision was not reached within {MOST_REPLICATIONS_FOR_PRECISION:,} replications."
         )
     figures |= {"replications": settings.replications, "seed": settings.seed, "version": __version__}
-    figures["notes"] = " ".join(notes) or None
+    figures["notes"] = NOTE_SEPARATOR.join(notes) or None
     known = finite_or_none(figures)
     return {key: kind(known[key]) for key, kind in FIGURE_TYPES.items() if known.get(key) is not None}
