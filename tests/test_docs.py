@@ -19,7 +19,7 @@ def has_examples(page):
     return any(kind in ("bash", "python") for kind, _, _ in BLOCK.findall(page.read_text()))
 
 
-@pytest.mark.parametrize("page", filter(has_examples, PAGES), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", list(filter(has_examples, PAGES)), ids=lambda page: page.name)
 def test_the_examples_run(page, cli):
     names = {"__name__": "example"}
     for kind, title, text in BLOCK.findall(page.read_text()):

@@ -103,15 +103,16 @@ def write_figure(path: Path | None, draw: Callable[[], "Figure"]) -> None:
 @contextmanager
 def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
     """Yield a callback that takes the steps done and their total. Only a terminal shows the bar."""
+    if not sys.stderr.isatty():
+        yield lambda _done, _total: None
+        return
     from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress
 
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
     console, shown_at = Console(stderr=True), 0.0
     # Without a refreshing thread, the bar neither disturbs a measurement nor gets in the way of a fork.
-    with Progress(
-        *columns, console=console, disable=not sys.stderr.isatty(), transient=True, auto_refresh=False
-    ) as bar:
+    with Progress(*columns, console=console, transient=True, auto_refresh=False) as bar:
         task = bar.add_task(label, total=None)
 
         def show(done: int, total: int) -> None:

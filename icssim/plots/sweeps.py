@@ -43,7 +43,7 @@ def plot_sweep(table: pd.DataFrame, kind: str = "auto", y: str | None = None) ->
         raise InputError(f"plot kind {kind!r}: {suggest(kind, KINDS)}")
     if "signatures" not in table or "error" not in table:
         raise InputError("this table is not a sweep; pass what icssim.sweep returns")
-    ran = table[table["error"].fillna("") == ""]
+    ran = table[table["error"].isna() | (table["error"] == "")]
     boundary = list(table.columns).index("signatures")
     y = y or _usual_column(ran)
     figures = [name for name in table.columns[boundary:] if pd.api.types.is_numeric_dtype(table[name])]

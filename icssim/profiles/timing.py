@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Annotated, Any, Literal, Self
 
 import numpy as np
-from pydantic import GetJsonSchemaHandler, model_validator
+from pydantic import ConfigDict, GetJsonSchemaHandler, model_validator
 
 from icssim.documents import AnyCase, Milliseconds, Milliwatts, Model
 from icssim.errors import InputError
@@ -35,6 +35,9 @@ def _unpack_samples(packed: str) -> Floats:
 
 class Timing(Model):
     """A constant, {mean, sd}, {min, median, mean}, {min, mean, max} or {samples: [...]}."""
+
+    # Older pydantic cannot serialise a deferred model that stands under a key of the user's choosing.
+    model_config = ConfigDict(defer_build=False)
 
     min: Milliseconds | None = None
     median: Milliseconds | None = None
