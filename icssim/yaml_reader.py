@@ -75,7 +75,7 @@ class _Composer:
 
 def read_yaml(path: Path) -> tuple[dict[str, Any], dict[Location, int]]:
     """The one mapping that a file holds, and the line of each location in it."""
-    events = yaml.parse(read_text(path), _Loader)
+    events = yaml.parse(read_text(path).replace("\xa0", " "), _Loader)  # web pages have no-break spaces
     composer = _Composer(path, events)
     try:
         found = [composer.value(event, ()) for event in events if isinstance(event, yaml.NodeEvent)]

@@ -76,7 +76,7 @@ values = st.recursive(
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_a_scenario_as_people_type_and_save_it(tmp_path, encoding):
     (tmp_path / "clean.yaml").write_text(CLEAN)
-    (tmp_path / "typed.yaml").write_bytes((TYPED + "deadline: 80 µs\r\n").encode(encoding))
+    (tmp_path / "typed.yaml").write_bytes((TYPED + "deadline:\xa080 µs\r\n").encode(encoding))
     assert (
         icssim.run(tmp_path / "typed.yaml").to_dict()
         == icssim.run(tmp_path / "clean.yaml", deadline=0.08).to_dict()
