@@ -15,7 +15,7 @@ app = typer.Typer(
 )
 profile_app = typer.Typer(
     no_args_is_help=True,
-    help="List, show, import, measure and plot device and channel profiles.",
+    help="List, show, import, measure and plot profiles.",
     epilog="Example: icssim profile show nokia-e50",
 )
 app.add_typer(profile_app, name="profile")

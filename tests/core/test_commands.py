@@ -161,7 +161,7 @@ def test_the_timeline_has_a_lane_per_user_and_a_bar_per_task():
     assert len(axes.collections[1].get_segments()) == result.trace["critical"].sum()
 
 
-def test_ratios_by_hand(cli):
+def test_ratios_follow_their_definitions(cli):
     rows = cli("ratios", "generic-2009", "nokia-e50", "--users", 3, "--prolongations", 10, "--json").json
     generic, e50 = (
         next(row for row in rows if (row["device"], row["algorithm"]) == (name, "rsa-1024"))

@@ -21,7 +21,7 @@ def calibrate_command(
     broadcast: Annotated[bool, typer.Option(help="Whether one message can reach everyone.")] = False,
     json: JsonFlag = False,
 ) -> None:
-    """Fit a linear channel's latency and cost per byte to the measured totals of whole runs."""
+    """Fit a linear channel to the measured totals of whole runs."""
     from icssim.studies.calibrate import calibrate
 
     fitted = calibrate(runs, output, shared=shared, broadcast=broadcast).to_dict()

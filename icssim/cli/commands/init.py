@@ -13,7 +13,7 @@ def init_command(
     folder: Annotated[Path, typer.Argument(help="Where to write them.")] = Path(),
     force: Annotated[bool, typer.Option("--force", help="Overwrite files of the same names.")] = False,
 ) -> None:
-    """Write a starter scenario and device, with JSON Schemas for your editor."""
+    """Write a starter scenario and device, and their schemas."""
     from icssim.studies.starter import write_starter
 
     written = write_starter(folder, force)

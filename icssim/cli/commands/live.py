@@ -36,7 +36,7 @@ def live_command(
     closing: Annotated[bool, typer.Option("--closing", help="Has no effect: it is always on.")] = False,
     json: JsonFlag = False,
 ) -> None:
-    """Sign a real contract between processes on this machine, against a prediction.
+    """Sign a real contract between processes. It runs on this machine, against a prediction.
 
     By default 3 users sign 10 levels of 4 h. Exits 1 if a party dies or refuses.
     """

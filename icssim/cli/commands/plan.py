@@ -36,7 +36,7 @@ def plan_command(
     plot: PlotFlag = None,
     json: JsonFlag = False,
 ) -> None:
-    """Find the best configuration for a --deadline, always with closing.
+    """Find the best configuration for a --deadline. It always closes the ring.
 
     Schedules, timings and orders are searched unless a flag narrows them. With --validity and no --risk,
     it finds the smallest risk that fits.

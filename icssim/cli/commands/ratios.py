@@ -38,7 +38,7 @@ def ratios_command(
     ] = None,
     json: JsonFlag = False,
 ) -> None:
-    """Print the inner, outer, cost-indicator, inter-algorithm and inter-device ratios."""
+    """Print the report's ratios and equations for devices."""
     from icssim.studies.ratios import ratios
 
     table = ratios(

@@ -24,7 +24,7 @@ def reproduce_command(
     every: Annotated[bool, typer.Option("--all", help="Print the matches and inputs too.")] = False,
     json: JsonFlag = False,
 ) -> None:
-    """Recompute the papers' tables and figures, printed beside computed. Exits 1 on a mismatch."""
+    """Recompute the papers' tables and figures. Exits 1 on a mismatch."""
     from icssim.studies.reproduce import reproduce
 
     with progress_bar("Figures") as progress:

@@ -31,7 +31,7 @@ def run_command(
     plot: PlotFlag = None,
     json: JsonFlag = False,
 ) -> None:
-    """Simulate one scenario; with --schedule all, compare the four schedules."""
+    """Simulate one scenario. --schedule all compares the four schedules."""
     if trace and trace.suffix.lower() in (".yaml", ".yml"):
         raise InputError(f"--trace {trace}: would overwrite a scenario or profile; name a .csv file")
     for key, value in keys.items():
