@@ -84,7 +84,7 @@ State = Annotated[dict[str, AlgorithmTimes], BeforeValidator(lambda data: _renam
 class Device(Described):
     """A device profile."""
 
-    power: Power = Power.model_construct()
+    power: Power = Field(default_factory=Power)
     battery: Capacity | None = None
     unsupported: dict[str, str] = {}
     """Algorithms or families that the device cannot run, each with the reason."""
