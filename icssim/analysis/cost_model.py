@@ -3,15 +3,21 @@
 The engines never use them: tests hold each against the other.
 """
 
+from typing import TypeVar
+
+from icssim.profiles.durations import Floats
 from icssim.protocols.schedules import Schedule
 
+_Figure = TypeVar("_Figure", float, Floats)
+"""One value, or one for each resample."""
 
-def processing_cost(create: float, verify: float, users: int) -> float:
+
+def processing_cost(create: float, verify: _Figure, users: int) -> _Figure:
     """Eq. 1: what one prolongation costs each user."""
     return create + (users - 1) * verify
 
 
-def cost_indicator(outer: float, inner: float, users: int, prolongations: int) -> float:
+def cost_indicator(outer: _Figure, inner: _Figure, users: int, prolongations: int) -> _Figure:
     """Eq. 2 for all prolongations, in creations with the base key."""
     return prolongations * outer * processing_cost(1, inner, users)
 

@@ -18,12 +18,15 @@ def build_workload(scenario: Scenario) -> Workload:
     return overlap(workload) if scenario.settings.timing == "overlapped" else workload
 
 
+def silence_of(scenario: Scenario) -> Silence | None:
+    return Silence(scenario.quitter, scenario.settings.abort.time_ms) if scenario.quitter else None
+
+
 def executions(
     scenario: Scenario, workload: Workload, first: int, stop: int
 ) -> Iterator[tuple[Durations, Execution]]:
     """Run replications in SimPy, and yield each with the durations that it drew."""
-    settings = scenario.settings
-    silence = Silence(scenario.quitter, settings.abort.time_ms) if scenario.quitter else None
+    settings, silence = scenario.settings, silence_of(scenario)
     for durations in each_replication(workload, settings.seed, first, stop):
         yield durations, execute(workload, durations, silence, settings.seed)
 

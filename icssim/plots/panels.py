@@ -13,9 +13,9 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
-from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter
+from matplotlib.ticker import MaxNLocator
 
-from icssim.plots.style import LINE_STYLES, MARKERS, PALETTE, add_legend, new_figure, plain
+from icssim.plots.style import LINE_STYLES, MARKERS, PALETTE, add_legend, label_log_axis, new_figure, plain
 
 _UNITS = {"s": "s", "ms": "ms", "mj": "mJ", "percent": "%", "creations": "base creations"}
 _RATIOS = {"inner_ratio": "Inner ratio (verify / create)", "outer_ratio": "Outer ratio (time / base key's)"}
@@ -127,8 +127,7 @@ def bars(
         axes.grid(axis="y", alpha=0.3)
         if log:
             axes.set_ylim(bottom=10 ** math.floor(math.log10(part[y].min()) - 0.1))
-            axes.yaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,.10g}"))
-            axes.yaxis.set_minor_formatter(NullFormatter())
+            label_log_axis(axes.yaxis, part[y].max() / part[y].min())
             axes.set_ylabel(f"{column_label(y)}, log scale")
     add_legend(
         figure,

@@ -13,8 +13,7 @@ from typing import Any
 
 from icssim.display import tables_html
 from icssim.documents import Document, Milliseconds, Model
-from icssim.engines.simpy_engine import Silence
-from icssim.engines.simulate import build_workload, simulate
+from icssim.engines.simulate import build_workload, silence_of, simulate
 from icssim.errors import InputError
 from icssim.files import PathLike, write_atomically
 from icssim.protocols.fairness import advantage
@@ -139,8 +138,7 @@ def live(
         scenario = machine_scenario(measured.create_ms, measured.verify_ms, transfers_ms, **keys, **length)
         workload = build_workload(scenario)
         predicted_ms = float(simulate(scenario, workload).mean())
-        silence = Silence(asked.quitter, asked.settings.abort.time_ms) if asked.quitter else None
-        conductor = Conductor(group, workload, rtt_ms, silence)
+        conductor = Conductor(group, workload, rtt_ms, silence_of(asked))
         start_unix_ms = 1000 * math.ceil(time.time())
         expiries = [start_unix_ms + span for span in spans_ms]
         write_atomically(authority_path, authority.certificate)

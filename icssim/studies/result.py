@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from icssim.display import tables_html
+from icssim.engines.simulate import silence_of
 from icssim.protocols.fairness import advantage
 from icssim.studies import explain
 from icssim.studies.aborts import describe_abort
@@ -73,8 +74,7 @@ class Result:
         """A timeline of the first replication, with a lane per user and one for the channel."""
         from icssim.plots.timeline import plot_timeline
 
-        scenario, silenced = self._outcome.scenario, self._outcome.first_replication[1].silenced
-        abort = (scenario.quitter, scenario.settings.abort.time_ms) if scenario.quitter and silenced else None
+        abort = silence_of(self._outcome.scenario) if self._outcome.first_replication[1].silenced else None
         return plot_timeline(self.trace, self._lanes, self._title, abort)
 
     def to_dict(self) -> dict[str, Any]:

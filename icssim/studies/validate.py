@@ -161,7 +161,7 @@ def _run_rounds(
 
 def _ratio_row(evidence: Evidence, name: str, users: int, prolongations: int) -> dict[str, Any]:
     base, inner, outer = evidence.base(name), evidence.inner(name), evidence.outer(name)
-    indicator = prolongations * outer * (1 + (users - 1) * inner)
+    indicator = cost_indicator(outer, inner, users, prolongations)
     printed_inner, printed_outer = report_inner(name), report_outer(name, base)
     printed = {"inner": printed_inner, "outer": printed_outer, "cost_indicator": None}
     if printed_inner and printed_outer:

@@ -1,10 +1,18 @@
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from icssim.cli.app import JsonFlag, app
-from icssim.cli.output import print_json, print_notes, print_table, progress_bar, say, status, warn
+from icssim.cli.output import (
+    PlotFlag,
+    print_json,
+    print_notes,
+    print_table,
+    progress_bar,
+    say,
+    warn,
+    write_figure,
+)
 from icssim.units import format_ms
 
 if TYPE_CHECKING:
@@ -28,18 +36,12 @@ def validate_command(
     tolerance: Annotated[
         str | None, _option("SHARE", "The largest median error of an algorithm; 10% by default.")
     ] = None,
-    plot: Annotated[
-        Path | None, _option("FILE", "Draw predicted against measured: .png, .svg or .pdf.")
-    ] = None,
+    plot: PlotFlag = None,
     json: JsonFlag = False,
 ) -> None:
     """Check the model against real signatures on this machine. Exits 1 past the tolerance."""
     from icssim.studies.validate import validate
 
-    if plot:
-        from icssim.plots.style import check_figure_path, save_figure
-
-        check_figure_path(plot)
     given = {"users": users, "prolongations": prolongations, "runs": runs, "tolerance": tolerance}
     given["algorithm"] = ",".join(algorithm) if algorithm else None
     keys: dict[str, Any] = {key: value for key, value in given.items() if value is not None}
@@ -58,9 +60,7 @@ def validate_command(
             f"this machine is too noisy to judge a tolerance of {100 * result.tolerance:.4g}%: chance alone "
             f"can give a median error of {noise:.1%}. Close other programs, or raise --runs"
         )
-    if plot:
-        save_figure(result.plot(), plot)
-        status(f"Wrote {plot}")
+    write_figure(plot, result.plot)
     if not result.passed:
         raise typer.Exit(1)
 
