@@ -5,10 +5,10 @@ import tempfile
 
 from measuring import best_of_each, plain_model, report, write_profiles
 
-from icssim.engines.ordering import overlap
 from icssim.engines.simulate import build_workload, simulate
 from icssim.protocols.schedules import SCHEDULES
 from icssim.scenario import load_scenario
+from icssim.workload.ordering import overlap
 
 REPLICATIONS, PLAIN_REPLICATIONS = 200_000, 200
 

@@ -11,8 +11,8 @@ import numpy as np
 import pandas as pd
 from measuring import best_of_each, report
 
+from icssim.measurements.importing import import_profile
 from icssim.profiles.catalogue import load_profile
-from icssim.studies.importing import import_profile
 
 ROWS = 1_000_000
 

@@ -6,26 +6,26 @@ These names are the whole public API; the modules behind them may change.
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from icssim.errors import InputError
-from icssim.version import __version__
+from icssim.base.errors import InputError
+from icssim.base.version import __version__
 
 if TYPE_CHECKING:
-    from icssim.plots.sweeps import plot_sweep
+    from icssim.analysis.ratio_table import ratios
+    from icssim.measurements.importing import import_profile
+    from icssim.measurements.measuring import measure_profile
+    from icssim.measurements.profile_plots import plot_profile
+    from icssim.papers import reproduce
+    from icssim.profiles.describing import describe_profile, list_profiles
     from icssim.protocols.steps import Steps
+    from icssim.realcrypto.live import LiveRun, live
+    from icssim.realcrypto.settle import Settlement, settle
+    from icssim.realcrypto.validate import Validation, validate
+    from icssim.reports.plots.sweeps import plot_sweep
     from icssim.studies.calibrate import Calibration, calibrate
-    from icssim.studies.importing import import_profile
-    from icssim.studies.live import LiveRun, live
-    from icssim.studies.measuring import measure_profile
     from icssim.studies.plan import Plan, plan
-    from icssim.studies.profile_plots import plot_profile
-    from icssim.studies.profiles import describe_profile, list_profiles
-    from icssim.studies.ratios import ratios
-    from icssim.studies.reproduce import reproduce
     from icssim.studies.result import Result
     from icssim.studies.run import Comparison, compare, run
-    from icssim.studies.settle import Settlement, settle
     from icssim.studies.sweep import sweep
-    from icssim.studies.validate import Validation, validate
 
 __all__ = [
     "Calibration",
@@ -62,25 +62,25 @@ _HOMES = {
     "Result": "studies.result",
     "Steps": "protocols.steps",
     "compare": "studies.run",
-    "describe_profile": "studies.profiles",
-    "list_profiles": "studies.profiles",
-    "ratios": "studies.ratios",
+    "describe_profile": "profiles.describing",
+    "list_profiles": "profiles.describing",
+    "ratios": "analysis.ratio_table",
     "run": "studies.run",
-    "reproduce": "studies.reproduce",
-    "plot_profile": "studies.profile_plots",
-    "measure_profile": "studies.measuring",
-    "import_profile": "studies.importing",
-    "Settlement": "studies.settle",
-    "settle": "studies.settle",
-    "LiveRun": "studies.live",
-    "live": "studies.live",
-    "Validation": "studies.validate",
-    "validate": "studies.validate",
+    "reproduce": "papers",
+    "plot_profile": "measurements.profile_plots",
+    "measure_profile": "measurements.measuring",
+    "import_profile": "measurements.importing",
+    "Settlement": "realcrypto.settle",
+    "settle": "realcrypto.settle",
+    "LiveRun": "realcrypto.live",
+    "live": "realcrypto.live",
+    "Validation": "realcrypto.validate",
+    "validate": "realcrypto.validate",
     "Calibration": "studies.calibrate",
     "calibrate": "studies.calibrate",
     "Plan": "studies.plan",
     "plan": "studies.plan",
-    "plot_sweep": "plots.sweeps",
+    "plot_sweep": "reports.plots.sweeps",
     "sweep": "studies.sweep",
 }
 

@@ -1,4 +1,4 @@
-"""Real keys, signing and verifying, under the names of `icssim.algorithms`.
+"""Real keys, signing and verifying, under the names of `icssim.base.algorithms`.
 
 Every primitive is `cryptography`'s. RSA uses PKCS #1 v1.5 with SHA-256 and the exponent 65537, which
 is the one combination that fits every key size. DSA uses SHA-256, and ECDSA the SHA-2 hash that suits
@@ -17,8 +17,8 @@ from cryptography.hazmat.backends.openssl import backend
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import dsa, ec, ed448, ed25519, mldsa, padding, rsa
 
-from icssim.algorithms import algorithm_name, lookup
-from icssim.errors import InputError, suggest
+from icssim.base.algorithms import algorithm_name, lookup
+from icssim.base.errors import InputError, suggest
 
 _EXPONENT = 65537
 _RSA_BITS = range(512, 4097)

@@ -3,8 +3,8 @@ from cryptography.hazmat.primitives import hashes
 from cryptography.hazmat.primitives.asymmetric import padding
 
 from icssim import signers
-from icssim.algorithms import lookup
-from icssim.errors import InputError
+from icssim.base.algorithms import lookup
+from icssim.base.errors import InputError
 
 SLOW_TO_GENERATE = {"rsa-3072", "rsa-4096", "dsa-2048", "dsa-3072"}
 

@@ -2,9 +2,9 @@
 
 from collections import defaultdict
 
-from icssim.engines.network import build_network
-from icssim.engines.ordering import remaining_work
-from icssim.engines.workload import Workload
+from icssim.workload.network import build_network
+from icssim.workload.ordering import remaining_work
+from icssim.workload.workload import Workload
 
 
 def lower_bound_ms(workload: Workload) -> float:

@@ -5,7 +5,7 @@ The engines never use them: tests hold each against the other.
 
 from typing import TypeVar
 
-from icssim.profiles.durations import Floats
+from icssim.base.arrays import Floats
 from icssim.protocols.schedules import Schedule
 
 _Figure = TypeVar("_Figure", float, Floats)

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.optimize import nnls
 from scipy.special import stdtrit
 
-from icssim.profiles.durations import Floats
+from icssim.base.arrays import Floats
 
 _MOST_ROUNDS = 25
 _STEP = 1e-6  # of a numerical derivative, as a share of the totals

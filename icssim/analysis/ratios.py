@@ -2,8 +2,8 @@
 
 from typing import Literal
 
-from icssim.algorithms import lookup
-from icssim.errors import InputError
+from icssim.base.algorithms import lookup
+from icssim.base.errors import InputError
 from icssim.profiles.device import Device
 
 Statistic = Literal["median", "mean", "min"]

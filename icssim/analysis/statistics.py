@@ -8,7 +8,7 @@ from typing import Any, Literal
 import numpy as np
 from scipy.special import bdtr, stdtrit
 
-from icssim.profiles.durations import Floats
+from icssim.base.arrays import Floats
 
 Interval = tuple[float, float]
 Verdict = Literal["fits", "fails", "too-close"]

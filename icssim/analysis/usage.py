@@ -8,13 +8,13 @@ from typing import Any
 
 import numpy as np
 
-from icssim.engines.costs import Cost
+from icssim.base.arrays import Floats
 from icssim.engines.sampler import samplers
 from icssim.engines.simpy_engine import Execution
-from icssim.engines.workload import Workload
 from icssim.profiles.device import Power
-from icssim.profiles.durations import Floats
 from icssim.protocols.graph import TRANSFER
+from icssim.workload.costs import Cost
+from icssim.workload.workload import Workload
 
 ENERGY_PARTS = ("computing_mj", "radio_mj", "idle_mj")
 

@@ -5,10 +5,10 @@ import io
 import pkgutil
 import sys
 
+from icssim.base.errors import InputError
+from icssim.base.files import printable
 from icssim.cli import commands
 from icssim.cli.app import app
-from icssim.errors import InputError
-from icssim.files import printable
 
 for _module in pkgutil.iter_modules(commands.__path__):
     importlib.import_module(f"{commands.__name__}.{_module.name}")

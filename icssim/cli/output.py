@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from icssim.files import printable
-from icssim.units import finite_or_none
+from icssim.base.files import printable
+from icssim.base.units import finite_or_none
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -80,7 +80,7 @@ def print_notes(notes: Sequence[str], *, before: bool = False) -> None:
 
 def _figure_path(path: Path | None) -> Path | None:
     if path:
-        from icssim.plots.style import check_figure_path
+        from icssim.reports.plots.style import check_figure_path
 
         check_figure_path(path)  # before the work, not after it
     return path
@@ -94,7 +94,7 @@ PlotFlag = Annotated[
 
 def write_figure(path: Path | None, draw: Callable[[], "Figure"]) -> None:
     if path:
-        from icssim.plots.style import save_figure
+        from icssim.reports.plots.style import save_figure
 
         save_figure(draw(), path)
         status(f"Wrote {path}")

@@ -4,8 +4,8 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
+from icssim.base.units import format_mj, format_ms
 from icssim.cli.output import print_table, say
-from icssim.units import format_mj, format_ms
 
 Record = dict[str, Any]
 

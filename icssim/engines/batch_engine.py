@@ -8,11 +8,11 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from icssim.engines.costs import Leg
-from icssim.engines.network import build_network
+from icssim.base.arrays import Floats
 from icssim.engines.sampler import Sampler
-from icssim.engines.workload import Workload
-from icssim.profiles.durations import Floats
+from icssim.workload.costs import Leg
+from icssim.workload.network import build_network
+from icssim.workload.workload import Workload
 
 _ROWS_AT_ONCE = 16  # more are no faster, and take more memory
 

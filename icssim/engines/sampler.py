@@ -11,9 +11,10 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from icssim.engines.costs import Leg
-from icssim.engines.workload import Durations, Workload
-from icssim.profiles.durations import Floats, quantile_table
+from icssim.base.arrays import Floats
+from icssim.profiles.durations import quantile_table
+from icssim.workload.costs import Leg
+from icssim.workload.workload import Durations, Workload
 
 BLOCK = 4096
 _VALUES_AT_ONCE = 2_000_000

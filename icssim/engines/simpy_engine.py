@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 
 import simpy
 
-from icssim.engines.loss import time_to_fail
+from icssim.base.errors import DeadlockError
 from icssim.engines.sampler import named_generator
-from icssim.engines.workload import Durations, Workload
-from icssim.errors import DeadlockError
 from icssim.protocols.graph import TRANSFER, VERIFY
+from icssim.workload.loss import time_to_fail
+from icssim.workload.workload import Durations, Workload
 
 _Process = Generator[simpy.Event, Any, None]
 

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from icssim.base.arrays import Floats
 from icssim.engines.batch_engine import BatchEngine
-from icssim.engines.ordering import overlap
 from icssim.engines.sampler import each_replication, samplers
 from icssim.engines.simpy_engine import Execution, Silence, execute
-from icssim.engines.workload import Durations, Workload, price
-from icssim.profiles.durations import Floats
 from icssim.scenario import Scenario
+from icssim.workload.ordering import overlap
+from icssim.workload.workload import Durations, Workload, price
 
 
 def build_workload(scenario: Scenario) -> Workload:

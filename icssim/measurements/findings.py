@@ -7,10 +7,10 @@ from decimal import Decimal
 from functools import cached_property
 from typing import NamedTuple
 
-from icssim.algorithms import algorithm_name, operation_name
-from icssim.errors import InputError
-from icssim.profiles.durations import Floats
-from icssim.units import LARGEST_QUANTITY, format_ms
+from icssim.base.algorithms import algorithm_name, operation_name
+from icssim.base.arrays import Floats
+from icssim.base.errors import InputError
+from icssim.base.units import LARGEST_QUANTITY, format_ms
 
 ROUND_TRIP = "rtt"
 NUMBER = r"[-+]?(?:\d{1,20}(?:\.\d{1,20})?|inf|nan)"

@@ -9,9 +9,9 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from icssim.base.arrays import Floats
+from icssim.base.units import format_ms
 from icssim.measurements.findings import Reading, listed
-from icssim.profiles.durations import Floats
-from icssim.units import format_ms
 
 ENOUGH_SAMPLES = 20
 _ENOUGH_CALLS = 10  # behind a mean that a tool printed

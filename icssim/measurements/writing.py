@@ -10,10 +10,10 @@ from typing import Any
 import yaml
 from pydantic import ValidationError
 
-from icssim.display import tables_html
-from icssim.documents import FORMAT, first_problem
-from icssim.errors import InputError
-from icssim.files import PathLike, write_atomically
+from icssim.base.display import tables_html
+from icssim.base.documents import FORMAT, first_problem
+from icssim.base.errors import InputError
+from icssim.base.files import PathLike, write_atomically
 from icssim.measurements.findings import ROUND_TRIP, Reading
 from icssim.measurements.merging import State
 from icssim.measurements.quality import has_slow_first_call, quality_warnings

@@ -4,9 +4,9 @@ from functools import cache
 from pathlib import Path
 from typing import TypeVar, cast
 
-from icssim.documents import Document, read_document
-from icssim.errors import InputError, suggest
-from icssim.files import PathLike, bundled_folder
+from icssim.base.documents import Document, read_document
+from icssim.base.errors import InputError, suggest
+from icssim.base.files import PathLike, bundled_folder
 from icssim.profiles.channel import Channel
 from icssim.profiles.device import Device
 

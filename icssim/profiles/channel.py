@@ -4,8 +4,8 @@ from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
-from icssim.documents import BadKeyError, Milliseconds, Share
-from icssim.errors import InputError
+from icssim.base.documents import BadKeyError, Milliseconds, Share
+from icssim.base.errors import InputError
 from icssim.profiles.described import Described
 from icssim.profiles.links import Link
 from icssim.profiles.timing import Timing

@@ -1,6 +1,6 @@
 """What every profile says about itself."""
 
-from icssim.documents import FormatVersion, Model
+from icssim.base.documents import FormatVersion, Model
 from icssim.profiles.timing import Provenance
 
 

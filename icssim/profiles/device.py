@@ -6,9 +6,9 @@ from typing import Annotated, Any, NamedTuple
 
 from pydantic import BeforeValidator, ConfigDict, Field, model_validator
 
-from icssim.algorithms import algorithm_name, lookup, operation_name
-from icssim.documents import BadKeyError, Capacity, Milliwatts, Model, key_of
-from icssim.errors import InputError, suggest
+from icssim.base.algorithms import algorithm_name, lookup, operation_name
+from icssim.base.documents import BadKeyError, Capacity, Milliwatts, Model, key_of
+from icssim.base.errors import InputError, suggest
 from icssim.profiles.described import Described
 from icssim.profiles.timing import Provenance, Timing
 

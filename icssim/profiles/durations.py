@@ -10,11 +10,10 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 import numpy as np
-from numpy.typing import NDArray
 
-from icssim.errors import InputError
+from icssim.base.arrays import Floats
+from icssim.base.errors import InputError
 
-Floats = NDArray[np.float64]
 TABLE_SIZE = 2**16
 
 

@@ -8,8 +8,8 @@ from typing import Annotated, Any, Literal, NamedTuple, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from icssim.documents import BadKeyError, Hertz, Milliseconds, Model, Share, key_of
-from icssim.errors import InputError, suggest
+from icssim.base.documents import BadKeyError, Hertz, Milliseconds, Model, Share, key_of
+from icssim.base.errors import InputError, suggest
 from icssim.profiles.timing import Timing
 
 

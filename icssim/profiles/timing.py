@@ -8,10 +8,11 @@ from typing import Annotated, Any, Literal, Self
 import numpy as np
 from pydantic import ConfigDict, GetJsonSchemaHandler, model_validator
 
-from icssim.documents import AnyCase, Milliseconds, Milliwatts, Model
-from icssim.errors import InputError
-from icssim.profiles.durations import Bounded, Constant, Duration, Floats, Lognormal, Samples, TwoPiece
-from icssim.units import LARGEST_QUANTITY
+from icssim.base.arrays import Floats
+from icssim.base.documents import AnyCase, Milliseconds, Milliwatts, Model
+from icssim.base.errors import InputError
+from icssim.base.units import LARGEST_QUANTITY
+from icssim.profiles.durations import Bounded, Constant, Duration, Lognormal, Samples, TwoPiece
 
 Provenance = Annotated[Literal["measured", "derived", "assumed"], AnyCase]
 _FIGURES = ("min", "median", "mean", "max", "sd", "samples", "packed_samples")

@@ -4,7 +4,7 @@ from collections import deque
 from itertools import chain, combinations
 from typing import Literal, get_args
 
-from icssim.errors import InputError
+from icssim.base.errors import InputError
 from icssim.protocols.graph import Graph, Signature
 from icssim.protocols.orders import Order, handover_sequence, overlapping_sequences
 from icssim.protocols.signing import Signing

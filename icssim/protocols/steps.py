@@ -7,9 +7,9 @@ from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from icssim.algorithms import algorithm_name, operation_name
-from icssim.documents import BadKeyError, Milliseconds, Model, Name, key_of, one_or_more
-from icssim.errors import InputError, suggest
+from icssim.base.algorithms import algorithm_name, operation_name
+from icssim.base.documents import BadKeyError, Milliseconds, Model, Name, key_of, one_or_more
+from icssim.base.errors import InputError, suggest
 from icssim.protocols.graph import JOIN, TRANSFER, WAIT, Graph, Payload, Task
 
 EVERYONE = "all"

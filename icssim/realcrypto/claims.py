@@ -11,8 +11,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from icssim.algorithms import lookup
 from icssim.analysis.cost_model import signature_share
+from icssim.base.algorithms import lookup
 from icssim.realcrypto.evidence import Case, Estimate, Evidence, value
 
 # Table I, a figure a phone. The report gives one ECDSA ratio for all its curves.

@@ -10,12 +10,12 @@ import time
 from collections import Counter, defaultdict, deque
 from typing import NamedTuple
 
-from icssim.engines.costs import CHANNEL
 from icssim.engines.simpy_engine import Silence
-from icssim.engines.workload import Workload
 from icssim.protocols.graph import CREATE, JOIN, TRANSFER, VERIFY, Task
 from icssim.realcrypto.group import Group, lost
 from icssim.realcrypto.wire import ANSWER_TIMEOUT_S, Line, Message
+from icssim.workload.costs import CHANNEL
+from icssim.workload.workload import Workload
 
 # A sender gives up on her peer first, and so names the party who is really at fault.
 _PATIENCE_MS = 1000 * (ANSWER_TIMEOUT_S + 1)

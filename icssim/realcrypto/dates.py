@@ -5,8 +5,8 @@ from datetime import UTC, datetime, timedelta, timezone, tzinfo
 
 from dateutil import parser  # type: ignore[import-untyped, unused-ignore]
 
-from icssim.errors import InputError
-from icssim.units import parse_ms
+from icssim.base.errors import InputError
+from icssim.base.units import parse_ms
 
 _FORMS = "write a date such as 2030-01-31 14:00 UTC or 31 Jan 2030 2pm, or a time from now such as +5h"
 _FROM_NOW = re.compile(r"(?:now\s*\+|\+|in\s)(.+)", re.IGNORECASE)

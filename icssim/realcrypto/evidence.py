@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from icssim.algorithms import lookup
 from icssim.analysis.cost_model import lockstep_time
-from icssim.profiles.durations import Floats
+from icssim.base.algorithms import lookup
+from icssim.base.arrays import Floats
 from icssim.protocols.graph import CREATE, VERIFY
 from icssim.protocols.schedules import Schedule
 from icssim.realcrypto.trial import Outcome

@@ -13,7 +13,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Self
 
-from icssim.errors import InputError
+from icssim.base.errors import InputError
 from icssim.realcrypto import wire
 from icssim.realcrypto.certificates import Authority
 from icssim.realcrypto.wire import Line, Message

@@ -13,8 +13,8 @@ import threading
 from contextlib import suppress
 from typing import Any
 
-from icssim.errors import InputError
-from icssim.files import write_atomically
+from icssim.base.errors import InputError
+from icssim.base.files import write_atomically
 from icssim.realcrypto import wire
 from icssim.realcrypto.certificates import RefusalError
 from icssim.realcrypto.contract import Agreement, Signature

@@ -10,9 +10,9 @@ from cryptography import x509
 from cryptography.exceptions import InvalidSignature
 from pydantic import BeforeValidator, Field
 
-from icssim.documents import Document, FormatVersion, Model
-from icssim.errors import InputError
-from icssim.files import PathLike, read_bytes, read_text
+from icssim.base.documents import Document, FormatVersion, Model
+from icssim.base.errors import InputError
+from icssim.base.files import PathLike, read_bytes, read_text
 from icssim.realcrypto.certificates import UNREADABLE, is_authority, load_certificate
 from icssim.realcrypto.contract import EPOCH, Signature, SignedContract, to_unix_ms
 

@@ -12,18 +12,18 @@ from typing import NamedTuple
 
 import numpy as np
 
+from icssim.base.arrays import Floats
 from icssim.engines.batch_engine import BatchEngine
-from icssim.engines.costs import Leg
 from icssim.engines.sampler import Sampler
 from icssim.engines.simpy_engine import execute
-from icssim.engines.workload import Workload
-from icssim.profiles.durations import Floats
 from icssim.protocols.graph import CREATE, TRANSFER, VERIFY, Task
 from icssim.realcrypto.certificates import Authority
 from icssim.realcrypto.contract import Agreement, to_unix_ms
 from icssim.realcrypto.party import Party
 from icssim.realcrypto.stopwatch import Calibrator, Stopwatch
 from icssim.signers import PrivateKey
+from icssim.workload.costs import Leg
+from icssim.workload.workload import Workload
 
 _LEVEL = timedelta(hours=4)
 _REPLICATIONS = 200

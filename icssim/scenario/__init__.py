@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from icssim.files import PathLike
+from icssim.base.files import PathLike
 from icssim.scenario.request import gather
 from icssim.scenario.resolve import resolve
 from icssim.scenario.resolved import Party, Scenario

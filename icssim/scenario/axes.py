@@ -10,7 +10,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from icssim.errors import InputError
+from icssim.base.errors import InputError
 from icssim.profiles.channel import Channel
 from icssim.profiles.device import Device
 from icssim.protocols.key_agreement import EVENTS, PROTOCOLS

@@ -2,7 +2,7 @@
 
 import math
 
-from icssim.documents import BadKeyError, blaming
+from icssim.base.documents import BadKeyError, blaming
 from icssim.profiles.channel import Channel
 from icssim.protocols.graph import CREATE, KEYGEN, VERIFY
 from icssim.protocols.key_agreement import MULTIPLY

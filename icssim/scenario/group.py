@@ -2,7 +2,7 @@
 
 from itertools import cycle, islice
 
-from icssim.documents import BadKeyError, blaming
+from icssim.base.documents import BadKeyError, blaming
 from icssim.profiles.device import Device
 from icssim.protocols.key_agreement import party_count
 from icssim.scenario.request import Request, missing_key

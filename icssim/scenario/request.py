@@ -5,12 +5,12 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from icssim.documents import BadKeyError, Document, blaming, key_of, read_document
-from icssim.errors import InputError, suggest
-from icssim.files import PathLike, bundled_folder
+from icssim.base.documents import BadKeyError, Document, blaming, key_of, read_document
+from icssim.base.errors import InputError, suggest
+from icssim.base.files import PathLike, bundled_folder
+from icssim.base.yaml_reader import Location
 from icssim.profiles.catalogue import Profile, anchored, load
 from icssim.scenario.settings import Settings
-from icssim.yaml_reader import Location
 
 _DEFAULT_SIGNING, _DEFAULT_KEY_AGREEMENT = "three-phones", "key-agreement"
 # A flag also displaces the file's other way of saying the same thing.

@@ -6,7 +6,8 @@ from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
-from icssim.documents import BadKeyError, first_problem
+from icssim.base.documents import BadKeyError, first_problem
+from icssim.base.units import format_ms
 from icssim.profiles.channel import Channel
 from icssim.protocols.key_agreement import key_agreement_steps
 from icssim.protocols.steps import Step, Steps, most_tasks
@@ -22,7 +23,6 @@ from icssim.scenario.group import find_group
 from icssim.scenario.request import Request, missing_key
 from icssim.scenario.resolved import Party, Scenario, common_algorithms
 from icssim.scenario.settings import Settings
-from icssim.units import format_ms
 
 _RESOLVED_ELSEWHERE = ("device", "devices", "state", "states", "channel")
 

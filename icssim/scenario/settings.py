@@ -7,16 +7,25 @@ from typing import Annotated, Any, Literal, NamedTuple, get_args
 
 from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator
 
-from icssim.algorithms import algorithm_name
-from icssim.documents import AnyCase, Capacity, FormatVersion, Milliseconds, Model, Name, Share, one_or_more
-from icssim.errors import InputError
+from icssim.base.algorithms import algorithm_name
+from icssim.base.documents import (
+    AnyCase,
+    Capacity,
+    FormatVersion,
+    Milliseconds,
+    Model,
+    Name,
+    Share,
+    one_or_more,
+)
+from icssim.base.errors import InputError
+from icssim.base.units import parse_ms, parse_share
 from icssim.profiles.channel import Channel, Retries
 from icssim.profiles.device import Device
 from icssim.protocols.key_agreement import Event, Protocol
 from icssim.protocols.orders import Order
 from icssim.protocols.schedules import Schedule
 from icssim.protocols.steps import Step
-from icssim.units import parse_ms, parse_share
 
 MAX_USERS = 200
 MAX_REPLICATIONS = 20_000_000

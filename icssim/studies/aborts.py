@@ -3,11 +3,11 @@
 import math
 from typing import Any
 
+from icssim.base.units import MS_PER_HOUR
 from icssim.engines.simulate import executions
 from icssim.protocols.fairness import advantage
 from icssim.protocols.graph import CREATE, VERIFY
 from icssim.studies.outcome import Outcome
-from icssim.units import MS_PER_HOUR
 
 
 def describe_abort(outcome: Outcome) -> dict[str, Any]:

@@ -9,17 +9,17 @@ import pandas as pd
 import yaml
 
 from icssim.analysis.link_fit import LinkFit, fit_link
-from icssim.display import tables_html
-from icssim.errors import InputError
-from icssim.files import PathLike, write_atomically
-from icssim.measurements.tables import read_columns
+from icssim.base.arrays import Floats
+from icssim.base.display import tables_html
+from icssim.base.errors import InputError
+from icssim.base.files import PathLike, write_atomically
+from icssim.base.tables import read_columns
+from icssim.base.version import __version__
 from icssim.profiles.channel import Channel
-from icssim.profiles.durations import Floats
 from icssim.scenario import Scenario
 from icssim.scenario.request import bundled_scenarios, gather
 from icssim.scenario.resolve import resolve
 from icssim.studies.outcome import Outcome
-from icssim.version import __version__
 
 MAX_RUNS = 5_000
 _POOR_FIT = 0.10

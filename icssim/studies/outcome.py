@@ -16,10 +16,10 @@ from icssim.analysis.usage import (
 )
 from icssim.engines.simpy_engine import Execution
 from icssim.engines.simulate import build_workload, executions, simulate
-from icssim.engines.workload import Durations, Workload
 from icssim.protocols.graph import contract_levels
 from icssim.protocols.orders import DRAWN_ORDERS
 from icssim.scenario import Party, Scenario
+from icssim.workload.workload import Durations, Workload
 
 _MOST_REPLAYS, _TASKS_REPLAYED = 100, 20_000
 

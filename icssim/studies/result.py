@@ -5,15 +5,15 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from icssim.display import tables_html
+from icssim.base.display import tables_html
+from icssim.base.units import MS_PER_HOUR, finite_or_none, format_ms
+from icssim.base.version import __version__
 from icssim.engines.simulate import silence_of
 from icssim.protocols.fairness import advantage
 from icssim.studies import explain
 from icssim.studies.aborts import describe_abort
 from icssim.studies.outcome import Outcome
 from icssim.studies.trace import trace_table
-from icssim.units import MS_PER_HOUR, finite_or_none, format_ms
-from icssim.version import __version__
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -72,7 +72,7 @@ class Result:
 
     def plot(self) -> "Figure":
         """A timeline of the first replication, with a lane per user and one for the channel."""
-        from icssim.plots.timeline import plot_timeline
+        from icssim.reports.plots.timeline import plot_timeline
 
         abort = silence_of(self._outcome.scenario) if self._outcome.first_replication[1].silenced else None
         return plot_timeline(self.trace, self._lanes, self._title, abort)

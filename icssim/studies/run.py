@@ -4,8 +4,8 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from icssim.display import tables_html
-from icssim.files import PathLike
+from icssim.base.display import tables_html
+from icssim.base.files import PathLike
 from icssim.protocols.schedules import SCHEDULES, allows
 from icssim.scenario import load_scenario
 from icssim.studies.explain import closed_form_ms
@@ -50,7 +50,7 @@ class Comparison:
 
     def plot(self) -> "Figure":
         """The first replication of each schedule, on one time axis."""
-        from icssim.plots.timeline import plot_timelines
+        from icssim.reports.plots.timeline import plot_timelines
 
         first = next(iter(self.results.values()))
         traces = {schedule: result.trace for schedule, result in self.results.items()}

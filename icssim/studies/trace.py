@@ -4,9 +4,9 @@ import math
 
 import pandas as pd
 
-from icssim.engines.network import build_network
 from icssim.protocols.graph import JOIN
 from icssim.studies.outcome import Outcome
+from icssim.workload.network import build_network
 
 CSV_COLUMNS = ["kind", "start_ms", "end_ms", "user", "peer", "signatures", "reply"]
 _FURTHER_COLUMNS = ["queued_ms", "phase", "receivers", "exchange", "critical", "failed", "offline"]

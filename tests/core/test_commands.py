@@ -10,7 +10,7 @@ import yaml
 from matplotlib.figure import Figure
 
 import icssim
-from icssim.algorithms import lookup
+from icssim.base.algorithms import lookup
 from icssim.cli.app import app
 from icssim.profiles.catalogue import bundled
 from icssim.profiles.channel import Channel

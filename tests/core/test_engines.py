@@ -8,11 +8,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import icssim
+from icssim.base.errors import DeadlockError
 from icssim.engines.batch_engine import BatchEngine
 from icssim.engines.sampler import BLOCK
 from icssim.engines.simpy_engine import execute
 from icssim.engines.simulate import build_workload, simulate
-from icssim.errors import DeadlockError
 from icssim.scenario import load_scenario
 
 LORA = {

@@ -12,8 +12,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import icssim
-from icssim import units
-from icssim.algorithms import lookup
+from icssim.base import units
+from icssim.base.algorithms import lookup
 from icssim.scenario.settings import Settings
 
 CLEAN = (

@@ -7,11 +7,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import icssim
-from icssim.engines.ordering import overlap
 from icssim.engines.simpy_engine import Silence, execute
 from icssim.protocols.fairness import advantage, unfair_releases
 from icssim.protocols.graph import JOIN, contract_levels
 from icssim.protocols.schedules import SCHEDULES
+from icssim.workload.ordering import overlap
 
 
 @given(signings(lengths), st.sampled_from([None, "lora-sf7", "ble-1m", "gsm-2s"]))

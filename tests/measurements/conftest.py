@@ -1,6 +1,6 @@
 import pytest
 
-from icssim.studies.importing import import_profile
+from icssim.measurements.importing import import_profile
 
 
 class Imported:

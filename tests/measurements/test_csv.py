@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from icssim import InputError
-from icssim.measurements.tables import read_columns
+from icssim.base.tables import read_columns
 from icssim.profiles.catalogue import load_profile
 
 HEADER = "algorithm,operation,time_ms\n"

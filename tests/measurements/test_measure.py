@@ -4,9 +4,8 @@ import time
 import pytest
 
 from icssim import signers
-from icssim.measurements import stopwatch
+from icssim.measurements import measuring, stopwatch
 from icssim.profiles.catalogue import load_profile
-from icssim.studies import measuring
 
 
 def test_a_measured_profile_runs(cli):

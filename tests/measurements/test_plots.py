@@ -1,6 +1,6 @@
 import pytest
 
-from icssim.studies.profile_plots import plot_profile
+from icssim.measurements.profile_plots import plot_profile
 
 
 def test_the_panels_show_the_samples(imported):

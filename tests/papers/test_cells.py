@@ -2,8 +2,8 @@
 
 import pytest
 
-from icssim.studies.reproduce.printed import papers, printed_values
-from icssim.studies.reproduce.verdicts import judge
+from icssim.papers.printed import papers, printed_values
+from icssim.papers.verdicts import judge
 
 PRINTED = [printed for paper in papers() for printed in printed_values(paper)]
 

@@ -3,7 +3,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from icssim.studies.reproduce import reproduce
+from icssim.papers import reproduce
 
 FIELDS = {"paper", "table", "row", "column", "printed", "computed", "method", "status"}
 

@@ -9,9 +9,9 @@ import pandas as pd
 import pytest
 from matplotlib.text import Text
 
-from icssim.studies.reproduce import reproduce
-from icssim.studies.reproduce.printed import papers
-from icssim.studies.reproduce.reproduction import write_tables
+from icssim.papers import reproduce
+from icssim.papers.printed import papers
+from icssim.papers.reproduction import write_tables
 
 RESULTS = Path(__file__).parents[2] / "results"
 STALE = "results/ is stale; run `make results`"

@@ -7,13 +7,13 @@ from decimal import Decimal
 import pytest
 from pydantic import ValidationError
 
+from icssim.papers.printed import Block, papers, printed_values
+from icssim.papers.verdicts import judge, verdict
 from icssim.profiles import catalogue
 from icssim.profiles.channel import Channel
 from icssim.profiles.device import Device
 from icssim.profiles.timing import Timing
 from icssim.protocols.graph import JOIN, TRANSFER, Graph, Task
-from icssim.studies.reproduce.printed import Block, papers, printed_values
-from icssim.studies.reproduce.verdicts import judge, verdict
 
 DEVICES = {
     "report": ("sony-ericsson-m600i", "nokia-e50", "nokia-5800xm", "nokia-6300", "generic-2009"),

@@ -16,9 +16,9 @@ from icssim.engines.simulate import build_workload
 from icssim.protocols.graph import contract_levels
 from icssim.protocols.schedules import SCHEDULES
 from icssim.realcrypto import conductor, group, rehearsal
+from icssim.realcrypto.live import live
 from icssim.realcrypto.machine import machine_scenario
-from icssim.studies.live import live
-from icssim.studies.settle import settle
+from icssim.realcrypto.settle import settle
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
 

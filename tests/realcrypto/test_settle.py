@@ -9,9 +9,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from icssim.errors import InputError
+from icssim.base.errors import InputError
 from icssim.realcrypto.dates import parse_moment
-from icssim.studies.settle import settle
+from icssim.realcrypto.settle import settle
 
 SAVED = Path(__file__).parent.parent / "saved" / "contract-1"
 FILES = ("signed.json", "--contract", "deal.txt", "--authority", "authority.pem")

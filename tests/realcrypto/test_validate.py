@@ -15,7 +15,7 @@ from icssim.protocols.schedules import SCHEDULES
 from icssim.realcrypto import claims, stopwatch
 from icssim.realcrypto.machine import machine_scenario
 from icssim.realcrypto.trial import predict
-from icssim.studies.validate import validate
+from icssim.realcrypto.validate import validate
 
 with (Path(__file__).parent.parent / "known-answers.csv").open() as file:
     KNOWN = [row for row in csv.DictReader(file) if row["closing"] == "false"]

@@ -3,10 +3,10 @@ from typing import Annotated
 
 import typer
 
+from icssim.base.units import format_ms
 from icssim.cli.app import JsonFlag, app
 from icssim.cli.output import print_json, print_notes, print_table, say, status, warn
 from icssim.cli.run_report import format_interval
-from icssim.units import format_ms
 
 
 @app.command("calibrate", epilog="Example: icssim calibrate runs.csv -o my-link.yaml")

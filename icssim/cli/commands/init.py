@@ -14,7 +14,7 @@ def init_command(
     force: Annotated[bool, typer.Option("--force", help="Overwrite files of the same names.")] = False,
 ) -> None:
     """Write a starter scenario and device, and their schemas."""
-    from icssim.studies.starter import write_starter
+    from icssim.scenario.starter import write_starter
 
     written = write_starter(folder, force)
     for path in written:

@@ -3,13 +3,13 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from icssim.base.units import format_ms
 from icssim.cli.app import JsonFlag, app
 from icssim.cli.flags import scenario_flags
 from icssim.cli.output import print_json, print_notes, print_table, say, status
-from icssim.units import format_ms
 
 if TYPE_CHECKING:
-    from icssim.studies.live import LiveRun
+    from icssim.realcrypto.live import LiveRun
 
 _INTERRUPTED = 130  # as a shell reports Ctrl-C
 
@@ -41,7 +41,7 @@ def live_command(
     By default 3 users sign 10 levels of 4 h. Exits 1 if a party dies or refuses.
     """
     from icssim.realcrypto.group import HaltError
-    from icssim.studies.live import live
+    from icssim.realcrypto.live import live
 
     predictions: list[float] = []
 

@@ -2,6 +2,7 @@ from typing import Annotated, Any
 
 import typer
 
+from icssim.base.units import format_mj, format_ms
 from icssim.cli.app import JsonFlag, app
 from icssim.cli.flags import ScenarioArgument, scenario_flags
 from icssim.cli.output import (
@@ -15,7 +16,6 @@ from icssim.cli.output import (
     write_figure,
 )
 from icssim.cli.run_report import format_interval, format_quantile, format_time
-from icssim.units import format_mj, format_ms
 
 
 @app.command(

@@ -4,9 +4,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from icssim.base.units import format_ms
 from icssim.cli.app import JsonFlag, profile_app
 from icssim.cli.output import print_json, print_table, say, warn
-from icssim.units import format_ms
 
 if TYPE_CHECKING:
     from icssim.measurements.writing import NewProfile
@@ -44,7 +44,7 @@ def import_command(
     Reads CSV of raw timings, openssl speed, the wolfCrypt, Mbed TLS and liboqs benchmarks, pqm4's table, ping
     and l2ping. The format is recognised by the content.
     """
-    from icssim.studies.importing import import_profile
+    from icssim.measurements.importing import import_profile
 
     imported = import_profile(
         files, output, name=name, state=state, clock=clock, implementation=implementation, timeout=timeout

@@ -5,7 +5,7 @@ from icssim.cli.output import print_json, print_table
 @profile_app.command("list", epilog="Example: icssim profile list --json")
 def list_command(json: JsonFlag = False) -> None:
     """List the bundled devices and channels, with their sources."""
-    from icssim.studies.profiles import list_profiles
+    from icssim.profiles.describing import list_profiles
 
     table = list_profiles()
     if json:

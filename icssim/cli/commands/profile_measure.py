@@ -30,8 +30,8 @@ def measure_command(
 
     All algorithms take about half a minute, most of it for the long RSA and DSA keys.
     """
+    from icssim.measurements.measuring import measure_profile
     from icssim.measurements.stopwatch import BadSignatureError
-    from icssim.studies.measuring import measure_profile
 
     try:
         with progress_bar("Measuring") as progress:

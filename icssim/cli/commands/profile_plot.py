@@ -29,7 +29,7 @@ def plot_command(
     state: Annotated[list[str] | None, typer.Option(help="States, separated by commas.")] = None,
 ) -> None:
     """Draw histograms, cumulative curves, time series, and error bars across states and devices."""
-    from icssim.studies.profile_plots import plot_profile
+    from icssim.measurements.profile_plots import plot_profile
 
     plot_profile(profiles, output, kind=kind, algorithm=algorithm, operation=operation, state=state)
     status(f"Wrote {output}")

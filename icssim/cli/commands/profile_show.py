@@ -2,9 +2,9 @@ from typing import Annotated, Any
 
 import typer
 
+from icssim.base.units import format_ms
 from icssim.cli.app import JsonFlag, profile_app
 from icssim.cli.output import print_json, print_notes, print_table, say
-from icssim.units import format_ms
 
 
 @profile_app.command("show", epilog="Example: icssim profile show bluetooth-2009")
@@ -13,7 +13,7 @@ def show_command(
     json: JsonFlag = False,
 ) -> None:
     """Show a device's or a channel's figures, each with its source."""
-    from icssim.studies.profiles import describe_profile
+    from icssim.profiles.describing import describe_profile
 
     described = describe_profile(profile)
     if json:

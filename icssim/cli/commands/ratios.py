@@ -3,9 +3,9 @@ from typing import Annotated, Any
 
 import typer
 
+from icssim.base.units import format_ms
 from icssim.cli.app import JsonFlag, app
 from icssim.cli.output import print_json, print_table, say
-from icssim.units import format_ms
 
 _RATIOS = {
     "inner": "inner",
@@ -39,7 +39,7 @@ def ratios_command(
     json: JsonFlag = False,
 ) -> None:
     """Print the report's ratios and equations for devices."""
-    from icssim.studies.ratios import ratios
+    from icssim.analysis.ratio_table import ratios
 
     table = ratios(
         *devices or (),

@@ -7,7 +7,7 @@ from icssim.cli.app import JsonFlag, app
 from icssim.cli.output import print_json, print_table, progress_bar, say, status
 
 if TYPE_CHECKING:
-    from icssim.studies.reproduce import Reproduction
+    from icssim.papers import Reproduction
 
 
 @app.command("reproduce", epilog="Example: icssim reproduce -o results")
@@ -25,7 +25,7 @@ def reproduce_command(
     json: JsonFlag = False,
 ) -> None:
     """Recompute the papers' tables and figures. Exits 1 on a mismatch."""
-    from icssim.studies.reproduce import reproduce
+    from icssim.papers import reproduce
 
     with progress_bar("Figures") as progress:
         result = reproduce(output, paper=paper, progress=progress if output else None)
@@ -43,9 +43,9 @@ def _print(result: "Reproduction", every: bool) -> None:
     from itertools import groupby
     from textwrap import fill
 
-    from icssim.studies.reproduce.page import tally
-    from icssim.studies.reproduce.printed import papers
-    from icssim.studies.reproduce.verdicts import STATUSES
+    from icssim.papers.page import tally
+    from icssim.papers.printed import papers
+    from icssim.papers.verdicts import STATUSES
 
     shown = [cell for cell in result.verdicts if every or cell.status in ("erratum", "mismatch")]
     for (paper, block), each in groupby(shown, lambda cell: (cell.printed.paper, cell.printed.block)):

@@ -4,11 +4,11 @@ from typing import Annotated, Any
 
 import typer
 
+from icssim.base.errors import InputError
 from icssim.cli import run_report
 from icssim.cli.app import JsonFlag, app
 from icssim.cli.flags import ScenarioArgument, scenario_flags
 from icssim.cli.output import PlotFlag, print_json, print_notes, status, warn, write_figure
-from icssim.errors import InputError
 
 _OFTEN_LISTED = ("schedule", "users", "prolongations", "algorithm")
 
@@ -67,7 +67,7 @@ def _run_one(
         scenario, **keys
     )  # before the heavy imports, so that bad input is refused at once
     _require_deadline(check, resolved.settings.deadline)
-    from icssim.files import write_csv
+    from icssim.base.files import write_csv
     from icssim.studies.outcome import Outcome
     from icssim.studies.result import Result
     from icssim.studies.trace import CSV_COLUMNS

@@ -9,6 +9,6 @@ from icssim.cli.output import print_json
 @app.command("schema", epilog="Example: icssim schema scenario > scenario.json")
 def schema_command(kind: Annotated[str, typer.Argument(help="scenario, sweep, device or channel.")]) -> None:
     """Print the JSON Schema of a file format."""
-    from icssim.studies.starter import json_schema
+    from icssim.scenario.starter import json_schema
 
     print_json(json_schema(kind.lower()))

@@ -26,7 +26,7 @@ def settle_command(
     json: JsonFlag = False,
 ) -> None:
     """Check a signed contract as the authority. Exits 1 unless it is complete and unexpired."""
-    from icssim.studies.settle import settle
+    from icssim.realcrypto.settle import settle
 
     settlement = settle(signed, contract=contract, authority=authority, at=at)
     result = settlement.to_dict()

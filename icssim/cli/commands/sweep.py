@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from icssim.base.units import format_mj, format_ms
 from icssim.cli.app import JsonFlag, app
 from icssim.cli.flags import ScenarioArgument, scenario_flags
 from icssim.cli.output import (
@@ -17,7 +18,6 @@ from icssim.cli.output import (
     warn,
     write_figure,
 )
-from icssim.units import format_mj, format_ms
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -97,7 +97,7 @@ def sweep_command(
     if output:
         status(f"Wrote {len(table)} points to {output}")
     if plot:
-        from icssim.plots.sweeps import plot_sweep
+        from icssim.reports.plots.sweeps import plot_sweep
 
         write_figure(plot, lambda: plot_sweep(table, plot_kind, plot_y))
     if json:

@@ -2,6 +2,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from icssim.base.units import format_ms
 from icssim.cli.app import JsonFlag, app
 from icssim.cli.output import (
     PlotFlag,
@@ -13,10 +14,9 @@ from icssim.cli.output import (
     warn,
     write_figure,
 )
-from icssim.units import format_ms
 
 if TYPE_CHECKING:
-    from icssim.studies.validate import Validation
+    from icssim.realcrypto.validate import Validation
 
 _RATIOS = ("inner", "outer", "cost_indicator")
 
@@ -40,7 +40,7 @@ def validate_command(
     json: JsonFlag = False,
 ) -> None:
     """Check the model against real signatures on this machine. Exits 1 past the tolerance."""
-    from icssim.studies.validate import validate
+    from icssim.realcrypto.validate import validate
 
     given = {"users": users, "prolongations": prolongations, "runs": runs, "tolerance": tolerance}
     given["algorithm"] = ",".join(algorithm) if algorithm else None

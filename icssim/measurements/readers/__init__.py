@@ -1,9 +1,9 @@
 """A reader a format. Each module has a `NAME`, `recognises(found)` and `read(found)`."""
 
-from icssim.files import PathLike, read_text
+from icssim.base.files import PathLike, read_text
+from icssim.base.tables import plain_lines
 from icssim.measurements.findings import Findings
 from icssim.measurements.readers import liboqs, mbedtls, openssl, ping, pqm4, raw_csv, wolfcrypt
-from icssim.measurements.tables import plain_lines
 
 _TOOLS = (openssl, wolfcrypt, mbedtls, liboqs, pqm4, ping)
 

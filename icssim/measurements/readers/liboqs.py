@@ -2,7 +2,7 @@
 
 import re
 
-from icssim.algorithms import algorithm_name, operation_name
+from icssim.base.algorithms import algorithm_name, operation_name
 from icssim.measurements.findings import ENCAPSULATION, NO_TIME, NUMBER, Findings, Reading, printed_time
 
 NAME = "liboqs's speed_sig"

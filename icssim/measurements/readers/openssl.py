@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from statistics import median
 
-from icssim.algorithms import algorithm_name
+from icssim.base.algorithms import algorithm_name
 from icssim.measurements.findings import (
     BULK,
     ENCAPSULATION,

@@ -4,8 +4,8 @@ import csv
 import re
 from typing import NamedTuple
 
-from icssim.algorithms import algorithm_name, operation_name
-from icssim.errors import suggest
+from icssim.base.algorithms import algorithm_name, operation_name
+from icssim.base.errors import suggest
 from icssim.measurements.findings import ENCAPSULATION, NO_TIME, Findings, Reading
 
 NAME = "pqm4"

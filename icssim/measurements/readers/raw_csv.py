@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from icssim.algorithms import algorithm_name, lookup, operation_name
+from icssim.base.algorithms import algorithm_name, lookup, operation_name
+from icssim.base.arrays import Floats
+from icssim.base.tables import CYCLES, Header, Heading, Table, candidate_headers, read_table, unit_of
+from icssim.base.units import TIME_UNITS
 from icssim.measurements.findings import ROUND_TRIP, Findings, Reading, listed
-from icssim.measurements.tables import CYCLES, Header, Heading, Table, candidate_headers, read_table, unit_of
-from icssim.profiles.durations import Floats
-from icssim.units import TIME_UNITS
 
 NAME = "CSV"
 LAYOUTS = "the header algorithm,operation,time_ms, or algorithm,sign_ms,verify_ms, or rtt_ms"

@@ -2,7 +2,7 @@
 
 import re
 
-from icssim.algorithms import lookup
+from icssim.base.algorithms import lookup
 from icssim.measurements.findings import (
     BULK,
     ENCAPSULATION,

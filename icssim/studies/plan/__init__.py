@@ -5,9 +5,9 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field
 
-from icssim.documents import AnyCase, Document, Model
-from icssim.errors import InputError
-from icssim.files import PathLike
+from icssim.base.documents import AnyCase, Document, Model
+from icssim.base.errors import InputError
+from icssim.base.files import PathLike
 from icssim.studies.plan.advice import Plan, run_command
 from icssim.studies.plan.search import Ladder, Option, confirmed
 from icssim.studies.plan.space import MOST_PROLONGATIONS, search_space

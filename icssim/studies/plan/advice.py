@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from icssim.display import tables_html
-from icssim.files import PathLike
+from icssim.base.display import tables_html
+from icssim.base.files import PathLike
+from icssim.base.units import finite_or_none, format_mj, format_ms
+from icssim.base.version import __version__
 from icssim.scenario.axes import column_name, label
 from icssim.studies.explain import critical_path
 from icssim.studies.outcome import Outcome
 from icssim.studies.plan.search import Option
-from icssim.units import finite_or_none, format_mj, format_ms
-from icssim.version import __version__
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -75,7 +75,7 @@ class Plan:
 
     def plot(self) -> "Figure":
         """The trade-off between time, energy and risk."""
-        from icssim.plots.tradeoff import plot_tradeoff
+        from icssim.reports.plots.tradeoff import plot_tradeoff
 
         quantile = f"p{100 * self._settings.quantile:g}"
         return plot_tradeoff(self.options, self._settings.deadline or 0.0, quantile, self.best is not None)

@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from typing import Any
 
-from icssim.algorithms import algorithm_name, lookup
-from icssim.documents import Document
-from icssim.errors import InputError
-from icssim.files import PathLike
+from icssim.base.algorithms import algorithm_name, lookup
+from icssim.base.documents import Document
+from icssim.base.errors import InputError
+from icssim.base.files import PathLike
 from icssim.protocols.schedules import allows
 from icssim.scenario.axes import EVERY_VALUE, Axes, find_axes, label, points
 from icssim.scenario.request import Request, gather

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from pydantic import Field
 
-from icssim.documents import AnyCase, Document, Model, Share
-from icssim.errors import InputError
-from icssim.files import PathLike, write_csv
+from icssim.base.documents import AnyCase, Document, Model, Share
+from icssim.base.errors import InputError
+from icssim.base.files import PathLike, write_csv
 from icssim.protocols.schedules import Schedule
 from icssim.scenario import Scenario
 from icssim.scenario.axes import Axes, column_name, find_axes, label, points

@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 
 from icssim.analysis.ratios import ratio
 from icssim.analysis.statistics import mean_interval
-from icssim.errors import InputError
+from icssim.base.errors import InputError
+from icssim.base.units import finite_or_none
+from icssim.base.version import __version__
 from icssim.protocols.schedules import Schedule, allows
 from icssim.scenario import Scenario
 from icssim.studies.outcome import Outcome
-from icssim.units import finite_or_none
-from icssim.version import __version__
 
 MOST_REPLICATIONS_FOR_PRECISION = 1_000_000
 NOTE_SEPARATOR = " | "

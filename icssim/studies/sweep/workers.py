@@ -8,7 +8,7 @@ from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, CancelledError, Executor, ProcessPoolExecutor, as_completed
 from contextlib import contextmanager
 
-from icssim.errors import InputError
+from icssim.base.errors import InputError
 from icssim.scenario import Scenario
 from icssim.studies.sweep.point import Figures, Options, compute_all
 

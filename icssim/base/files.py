@@ -1,0 +1,85 @@
+"""Reading users' text files, and writing files so that a failure loses nothing."""
+
+import os
+import re
+import uuid
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from icssim.base.errors import InputError
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+PathLike = str | os.PathLike[str]
+
+MAX_FILE_BYTES = 64 * 2**20
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
+_FORMULA_START = re.compile(r"^(?=[=+\-@\t\r])")
+_CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
+
+
+def read_bytes(path: PathLike) -> bytes:
+    try:
+        with Path(path).open("rb") as file:
+            raw = file.read(MAX_FILE_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read ({error.strerror}); check the path") from None
+    if len(raw) > MAX_FILE_BYTES:
+        raise InputError(f"{path}: larger than the limit of {MAX_FILE_BYTES >> 20} MB; use a part of it")
+    return raw
+
+
+def read_text(path: PathLike) -> str:
+    import chardet
+
+    raw = read_bytes(path)
+    uncoloured = raw.replace(b"\x1b", b" ")  # a log's colour codes would pass for binary data
+    encoding = chardet.detect(uncoloured, include_encodings=_ENCODINGS, max_bytes=MAX_FILE_BYTES)["encoding"]
+    if encoding is None:
+        raise InputError(f"{path}: not a text file; save it as plain text")
+    return raw.decode(encoding, errors="replace")
+
+
+def write_atomically(path: PathLike, content: str | bytes) -> None:
+    """Replace the file in one step, so that it holds either all of the old or all of the new."""
+    target = Path(path).resolve()
+    if target.exists() and not target.is_file():
+        raise InputError(f"{path}: is not a regular file; name a file to write")
+    scratch = target.with_name(f".{uuid.uuid4().hex}.tmp")
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            with scratch.open("xb") as file:
+                file.write(content.encode() if isinstance(content, str) else content)
+                file.flush()
+                os.fsync(file.fileno())
+            scratch.replace(target)
+        finally:
+            scratch.unlink(missing_ok=True)
+    except OSError as error:
+        raise InputError(f"{path}: cannot be written ({error.strerror}); choose another place") from None
+
+
+def write_csv(path: PathLike, table: "pd.DataFrame") -> None:
+    """Write a table. Text that a spreadsheet would run as a formula gets a leading apostrophe."""
+    guarded = table.copy()
+    for column in table.columns:
+        if table[column].dtype.kind == "O":
+            guarded[column] = table[column].astype(object).map(_as_plain_cell)
+    write_atomically(path, guarded.rename(columns=_as_plain_cell).to_csv(index=False, lineterminator="\n"))
+
+
+def _as_plain_cell(cell: object) -> object:
+    return _FORMULA_START.sub("'", cell) if isinstance(cell, str) else cell
+
+
+def printable(text: str) -> str:
+    """Replace the control characters with which a name could steer a terminal."""
+    return _CONTROL.sub("?", text)
+
+
+def bundled_folder(name: str) -> Path:
+    """`scenarios` or `device_profiles`: inside an installed wheel, or at the top of a checkout."""
+    package = Path(__file__).parents[1]
+    return package / "data" / name if (package / "data").is_dir() else package.parent / name

@@ -1,0 +1,231 @@
+"""CSV as people save it: any separator, a title above the header, empty rows and decimal commas."""
+
+import csv
+import io
+import re
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from icssim.base.arrays import Floats
+from icssim.base.cells import decimal_mark, tidy, typed_numbers
+from icssim.base.errors import InputError
+from icssim.base.files import PathLike, read_text
+from icssim.base.units import LARGEST_QUANTITY, TIME_UNITS
+
+CYCLES = "cycles"
+_SEPARATORS = ";,\t"
+_HEAD_CHARACTERS = 50_000  # the header is looked for in these
+_MOST_COLUMNS = 200
+_MOST_NAMES = 20_000
+
+
+class Heading(NamedTuple):
+    """`Sign time (µs)` has the name `sign time` and the unit `µs`."""
+
+    written: str
+    name: str
+    unit: str | None
+
+
+class Header(NamedTuple):
+    line: int
+    offset: int
+    """Where in the text the rows start."""
+    separator: str
+    headings: list[Heading]
+
+
+def _words(text: str) -> list[str]:
+    parted = re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", " ", tidy(text))
+    return re.findall(r"[^\W_]+", parted.lower())
+
+
+def unit_of(text: str) -> str | None:
+    word = " ".join(_words(text.lower()))
+    return word if word in TIME_UNITS or word == CYCLES else None
+
+
+def _heading(written: str) -> Heading:
+    words = _words(written)
+    # `min` is a minimum, and `h` or `d` anything but the unit of a signature's time.
+    if words and (words[-1] == CYCLES or TIME_UNITS.get(words[-1], np.inf) <= TIME_UNITS["s"]):
+        return Heading(tidy(written), " ".join(words[:-1]).removesuffix(" in"), words[-1])
+    return Heading(tidy(written), " ".join(words), None)
+
+
+def plain_lines(text: str) -> str:
+    """The text with one kind of line end, and without the NULs that pad fixed-width exports."""
+    if "\r" in text:
+        text = io.IncrementalNewlineDecoder(None, translate=True).decode(text, final=True)
+    return text.replace("\0", "") if "\0" in text else text
+
+
+def candidate_headers(text: str) -> Iterator[Header]:
+    """Each of the first lines, split by each separator, the one that gives most cells first."""
+    offset = 0
+    for number, line in enumerate(text[:_HEAD_CHARACTERS].split("\n")[:100], 1):
+        offset += len(line) + 1
+        splits = {
+            mark: next(csv.reader([line], delimiter=mark, skipinitialspace=True)) for mark in _SEPARATORS
+        }
+        separator = max(splits, key=lambda mark: len(splits[mark]))
+        if 0 < len(splits[separator]) <= _MOST_COLUMNS:
+            yield Header(number, offset, separator, [_heading(cell) for cell in splits[separator]])
+
+
+@dataclass
+class Table:
+    """The rows under a header. `rows` has line numbers as its index and positions as its columns."""
+
+    path: str
+    header: Header
+    rows: pd.DataFrame
+    overlong: dict[int, str]
+    """Rows left out because they have more cells than the header."""
+    decimal: str
+    units: dict[int, str | None]
+    bare: bool = False
+    """Whether a number with no unit anywhere was taken as milliseconds."""
+
+    def labels(self, column: int, rename: Callable[[str], str] = str) -> pd.Categorical:
+        """A text column, tidied and renamed. Spellings of one name become one category."""
+        written = self.rows[column].astype("category").cat
+        if len(written.categories) > _MOST_NAMES:
+            title = self.header.headings[column].written
+            raise InputError(
+                f"{self.path}: {title} has more than the limit of {_MOST_NAMES:,} names; use fewer"
+            )
+        codes, names = pd.factorize(
+            pd.Index([rename(tidy(cell).rstrip(".")) for cell in written.categories], dtype=object)
+        )
+        return pd.Categorical.from_codes(codes.astype(np.int32).take(written.codes), pd.Index(names))
+
+    def is_empty(self, column: int) -> "pd.Series[bool]":
+        cells = self.rows[column]
+        return cells.isna() if cells.dtype.kind in "fiu" else cells.isna() | cells.isin(["", " "])
+
+    def milliseconds(self, column: int, unit_ms: float | Floats | None) -> Floats:
+        """A column of times, with NaN for each cell that holds none. A cell's own unit wins."""
+        cells = self.rows[column]
+        own_units = np.full(len(cells), np.nan)
+        if cells.dtype.kind in "fiu":
+            numbers = cells.to_numpy(float)
+        else:
+            numbers = np.array(pd.to_numeric(cells, errors="coerce"), dtype=float)
+            typed = np.isnan(numbers) & cells.notna().to_numpy()
+            if self.decimal == "," or cells[typed].astype(str).str.contains(r"\d,\d").any():
+                typed = np.array([isinstance(cell, str) for cell in cells], dtype=bool)
+            points = bool(np.any(np.isfinite(numbers) & (numbers != np.round(numbers))))
+            numbers[typed], own_units[typed] = typed_numbers(self.path, cells[typed], self.decimal, points)
+        unitless = np.isnan(own_units)
+        self.bare |= unit_ms is None and bool((unitless & ~np.isnan(numbers)).any())
+        with np.errstate(over="ignore", invalid="ignore"):
+            times = numbers * np.where(unitless, 1.0 if unit_ms is None else unit_ms, own_units)
+        return np.where((times >= 0) & (times <= LARGEST_QUANTITY), np.abs(times), np.nan)
+
+
+def read_table(path: str, text: str, header: Header, labels: Sequence[int], times: Sequence[int]) -> Table:
+    """Read the rows under a header. `labels` and `times` are the positions of the columns wanted."""
+    start, line, width = header.offset, header.line + 1, len(header.headings)
+    first_rows = _split_rows(path, text[start : start + _HEAD_CHARACTERS], header.separator, line)
+    head = [cells for _, cells in islice(first_rows, 200)]
+    units = {column: header.headings[column].unit for column in times}
+    below = dict(enumerate(head[0])) if head else {}
+    if all(unit_of(below.get(column, "")) for column in times):
+        units = {column: unit_of(below[column]) for column in times}
+        start, line = text.find("\n", start) + 1 or len(text), line + 1
+    decimal = _decimal_of(header, [cells[at] for cells in head for at in times if at < len(cells)])
+    fits = all(len(cells) <= width for cells in head)
+    rows = _read_quickly(text, header._replace(offset=start), labels, times, decimal) if fits else None
+    if rows is not None:
+        return Table(path, header, rows.set_axis(range(line, line + len(rows))), {}, decimal, units)
+    split = dict(_split_rows(path, text[start:], header.separator, line))
+    overlong = {at: header.separator.join(cells) for at, cells in split.items() if any(cells[width:])}
+    kept = {at: (cells + [""] * width)[:width] for at, cells in split.items() if at not in overlong}
+    rows = pd.DataFrame(list(kept.values()), list(kept), range(width), dtype=object)
+    return Table(path, header, rows, overlong, decimal, units)
+
+
+def _decimal_of(header: Header, numbers: list[str]) -> str:
+    """Semicolons separate the cells where commas are decimal. A single column has no separator to tell by."""
+    commas = [cell for cell in numbers if re.search(r"\d,\d", cell)]
+    sure = len(header.headings) > 1 or any(decimal_mark(cell.strip()) == "," for cell in commas)
+    return "," if header.separator == ";" and commas and sure and "." not in "".join(commas) else "."
+
+
+def _read_quickly(
+    text: str, header: Header, labels: Sequence[int], times: Sequence[int], decimal: str
+) -> pd.DataFrame | None:
+    """None unless each line is one row that fits under the header."""
+    body = io.BytesIO(text.encode())
+    blanks: dict[Any, list[str]] = {column: [""] for column in times}
+    # Categories are twice as quick, but pandas turns names that look like numbers into numbers.
+    for kind in ("category", "object"):
+        body.seek(len(text[: header.offset].encode()))
+        try:
+            with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
+                rows: pd.DataFrame = pd.read_csv(
+                    body,
+                    sep=header.separator,
+                    decimal=decimal,
+                    names=list(range(len(header.headings))),
+                    dtype=dict.fromkeys(labels, kind),
+                    na_values=blanks,
+                    keep_default_na=False,
+                    skip_blank_lines=False,
+                    skipinitialspace=True,
+                )
+        except (ValueError, TypeError, OverflowError):
+            continue
+        if kind == "object" or all(
+            rows[column].cat.categories.inferred_type == "string" for column in labels
+        ):
+            lines = text.count("\n", header.offset) + (not text.endswith("\n")) if '"' in text else len(rows)
+            return rows if lines == len(rows) and all(rows[at].dtype.kind != "b" for at in times) else None
+    return None
+
+
+def _split_rows(path: str, body: str, separator: str, first_line: int) -> Iterator[tuple[int, list[str]]]:
+    reader = csv.reader(io.StringIO(body), delimiter=separator, skipinitialspace=True)
+    line = first_line
+    try:
+        for cells in reader:
+            yield line, cells
+            line = first_line + reader.line_num
+    except csv.Error:
+        raise InputError(f"{path}, line {line}: a cell never ends; close its quotation mark") from None
+
+
+def read_columns(path: PathLike, labels: Sequence[str], time: str = "time") -> pd.DataFrame:
+    """The text columns `labels`, and the column `time` as `{time}_ms`, indexed by line number.
+
+    Empty rows are passed over. Any other row that lacks a label or a time is an error.
+    """
+    text, wanted = plain_lines(read_text(path)), [*labels, time]
+    headers = (each for each in candidate_headers(text) if {*wanted} <= {cell.name for cell in each.headings})
+    if (header := next(headers, None)) is None:
+        raise InputError(f"{path}: no header found; start the table with the line {','.join(wanted)}_ms")
+    *positions, timed = ([cell.name for cell in header.headings].index(name) for name in wanted)
+    table = read_table(str(path), text, header, positions, [timed])
+    for line, row in table.overlong.items():
+        raise InputError(f"{path}, line {line}: {row!r} has more cells than the header; quote its commas")
+    if (unit := table.units[timed]) == CYCLES:
+        raise InputError(f"{path}, line {header.line}: expected times, not cycles; name the column {time}_ms")
+    columns = {name: table.labels(at).astype(str) for name, at in zip(labels, positions, strict=True)}
+    frame = pd.DataFrame(columns, index=table.rows.index.rename("line"))
+    frame[f"{time}_ms"] = table.milliseconds(timed, TIME_UNITS[unit] if unit else None)
+    blank = frame[list(labels)].isin(["", "```"])
+    filled = ~(blank.all(axis=1) & table.is_empty(timed))
+    for line in frame.index[filled & (blank.any(axis=1) | frame[f"{time}_ms"].isna())]:
+        row = text.split("\n")[line - 1][:80]
+        needs = f"{', '.join(labels)} and a time of 0 or more"
+        raise InputError(f"{path}, line {line}: {row!r} needs a {needs}; correct or delete the row")
+    if not filled.any():
+        raise InputError(f"{path}: no rows under the header; add at least one")
+    return frame[filled]

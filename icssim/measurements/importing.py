@@ -1,0 +1,124 @@
+"""From the files that a benchmark tool or ping wrote to a device or channel profile."""
+
+import os
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+from icssim.base.errors import InputError
+from icssim.base.files import PathLike
+from icssim.base.units import parse_hz, parse_ms
+from icssim.measurements.findings import ROUND_TRIP, Findings, listed
+from icssim.measurements.merging import merge
+from icssim.measurements.readers import pqm4, read_file
+from icssim.measurements.writing import NewProfile, check_output, new_profile, with_unit
+
+
+def import_profile(
+    files: PathLike | Sequence[PathLike],
+    output: PathLike | None = None,
+    *,
+    name: str | None = None,
+    state: str | Sequence[str] | None = None,
+    clock: str | None = None,
+    implementation: str | None = None,
+    timeout: str | float | None = None,
+) -> NewProfile:
+    """Read measurements into one profile, and write it to `output` if that is given.
+
+    `state` names the condition, once or for each file. `clock`, such as "24 MHz", turns cycles into
+    time. `implementation` picks among pqm4's rows, and may list several, the preferred one first.
+    `timeout` is how long a lost ping would hold the channel.
+    """
+    paths = [files] if isinstance(files, str | os.PathLike) else list(files)
+    states: list[str | None] = [state] if state is None or isinstance(state, str) else list(state) or [None]
+    _check_arguments(paths, states, output)
+    clock_hz, timeout_ms = _flag("clock", clock, parse_hz), _flag("timeout", timeout, parse_ms)
+    implementations = tuple((implementation or "").replace(",", " ").split())
+    found = [read_file(path, clock_hz, implementations) for path in paths]
+    is_channel = _holds_round_trips(found)
+    if is_channel and any(states):
+        raise InputError("--state: a channel has no states; leave it out, and import each link on its own")
+    merged = merge(found, states * len(paths) if len(states) == 1 else states)
+    if is_channel and len(merged) > 1:
+        raise InputError(
+            f"{listed(map(str, paths))}: a summary from ping -q cannot be pooled; import it alone"
+        )
+    details = {
+        key: listed(each.details[key] for each in found if key in each.details)
+        for key in ("library", "clock")
+    }
+    head: dict[str, Any] = {
+        "name": name or Path(output or paths[0]).stem,
+        "source": "imported from "
+        + listed(f"{Path(each.path).name} ({', '.join(each.formats)})" for each in found),
+        "details": {key: text for key, text in details.items() if text},
+        "notes": list(dict.fromkeys(note for each in found for note in each.notes)),
+    }
+    warnings = [f"{each.path}: {report}" for each in found for report in each.skip_reports()]
+    warnings += [warning for each in found for warning in each.warnings]
+    unused = {
+        "--clock": clock_hz and not details["clock"],
+        "--implementation": implementations and not any(pqm4.NAME in each.formats for each in found),
+        "--timeout": timeout_ms is not None and not is_channel,
+    }
+    warnings += [
+        f"{flag} has no effect on these files; leave it out" for flag, idle in unused.items() if idle
+    ]
+    if is_channel:
+        [[round_trips]] = [readings.values() for readings in merged.values()]
+        head["provenance"] = round_trips.provenance
+        _add_loss(head, found, timeout_ms, warnings)
+    skipped = tuple(
+        {"file": each.path, "line": line, "content": content, "reason": reason}
+        for each in found
+        for reason, rows in each.skipped.items()
+        for line, content in rows.items()
+    )
+    return new_profile(head, merged, output, warnings, skipped)
+
+
+def _check_arguments(paths: list[PathLike], states: list[str | None], output: PathLike | None) -> None:
+    if not paths:
+        raise InputError("no file to import; name at least one")
+    if len(states) not in (1, len(paths)):
+        raise InputError(
+            f"--state is given {len(states)} times for {len(paths)} files; give one, or one a file"
+        )
+    if output is not None and Path(output).resolve() in [Path(path).resolve() for path in paths]:
+        raise InputError(f"{output}: is one of the files to import; choose another name for the profile")
+    check_output(output)
+
+
+def _flag(name: str, value: object, parse: Callable[[object], float]) -> float | None:
+    try:
+        return None if value is None else parse(value)
+    except InputError as error:
+        raise InputError(f"--{name} {value}: {error}") from None
+
+
+def _holds_round_trips(found: list[Findings]) -> bool:
+    examples = {reading.label == ROUND_TRIP: each.path for each in found for reading in each.readings}
+    if len(examples) > 1:
+        raise InputError(
+            f"{examples[True]} holds round trips and {examples[False]} a device's times; "
+            "import them from separate files, one into a channel and one into a device"
+        )
+    return True in examples
+
+
+def _add_loss(
+    head: dict[str, Any], found: list[Findings], timeout_ms: float | None, warnings: list[str]
+) -> None:
+    """A run needs to know what a loss costs, which ping cannot tell."""
+    sent, answered = sum(each.sent for each in found), sum(each.answered for each in found)
+    if sent:
+        head["details"]["replies"] = f"{answered} of {sent}"
+    if sent > answered:
+        head["loss"] = f"{100 * (sent - answered) / sent:.6g}%"
+    if sent > answered and timeout_ms is None:
+        warnings.append(
+            f"{sent - answered} of {sent} pings were lost, and ping does not tell how long a sender waits "
+            "before repeating. To run on this channel, give --timeout, here or to run"
+        )
+    head["timeout"] = None if timeout_ms is None else with_unit(timeout_ms)

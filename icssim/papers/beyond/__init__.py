@@ -1,0 +1,11 @@
+"""Questions that the papers leave open. A module a question."""
+
+from collections.abc import Iterator
+
+from icssim.papers.beyond import catalogue_ratios, fastest_schedule, overlapped, post_quantum
+from icssim.papers.exhibit import Exhibit
+
+
+def exhibits() -> Iterator[Exhibit]:
+    for module in (fastest_schedule, overlapped, catalogue_ratios, post_quantum):
+        yield module.exhibit()

@@ -1,0 +1,111 @@
+"""Judging every cell, and writing the results folder."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from icssim.base.display import tables_html
+from icssim.base.errors import InputError, suggest
+from icssim.base.files import PathLike, read_bytes, write_atomically, write_csv
+from icssim.papers import beyond
+from icssim.papers.exhibit import Exhibit
+from icssim.papers.page import BEYOND, MARK, page
+from icssim.papers.printed import papers, printed_values
+from icssim.papers.verdicts import Cell, judge, paper_module
+from icssim.reports.plots.style import save_figure
+
+_DIGITS = 10  # significant digits in a CSV; the rest is floating-point noise that would churn the files
+
+
+@dataclass(frozen=True, repr=False)
+class Reproduction:
+    """The verdict on every printed value."""
+
+    verdicts: tuple[Cell, ...]
+
+    @property
+    def ok(self) -> bool:
+        """Whether there is no mismatch."""
+        return all(cell.status != "mismatch" for cell in self.verdicts)
+
+    @property
+    def cells(self) -> pd.DataFrame:
+        """A row a printed value."""
+        return pd.DataFrame(self.to_dict()["cells"])
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"cells": [cell.to_dict() for cell in self.verdicts]}
+
+    def _repr_html_(self) -> str:
+        return tables_html(pd.crosstab(self.cells["paper"], self.cells["status"]).reset_index())
+
+    def __repr__(self) -> str:
+        counts = ", ".join(
+            f"{status} {count}" for status, count in self.cells["status"].value_counts().items()
+        )
+        return f"Reproduction({counts})"
+
+
+def reproduce(
+    output: PathLike | None = None,
+    *,
+    paper: str | None = None,
+    progress: Callable[[int, int], None] | None = None,
+) -> Reproduction:
+    """Compute every value that the papers print, or one paper's, and give each a verdict.
+
+    With `output`, also write that folder: a page, the tables as CSV, and the figures.
+    """
+    chosen = _chosen(paper)
+    if output is not None:
+        _check_folder(Path(output))
+    result = Reproduction(tuple(judge(printed) for name in chosen for printed in printed_values(name)))
+    if output is not None:
+        exhibits = write_tables(Path(output), result, chosen)
+        drawn = [(exhibit.name, exhibit.draw) for exhibit in exhibits if exhibit.draw]
+        for done, (name, draw) in enumerate(drawn, 1):
+            save_figure(draw(), Path(output, "figures", f"{name}.png"))
+            if progress:
+                progress(done, len(drawn))
+    return result
+
+
+def _chosen(paper: str | None) -> list[str]:
+    if paper is None:
+        return list(papers())
+    if (name := paper.strip().lower()) not in papers():
+        raise InputError(f"no paper is called {paper!r}; {suggest(paper, papers())}")
+    return [name]
+
+
+def _check_folder(folder: Path) -> None:
+    if folder.exists() and not folder.is_dir():
+        raise InputError(f"{folder}: is a file; name a folder to write into")
+    existing = folder / "README.md"
+    if existing.is_file() and not read_bytes(existing).startswith(MARK.encode()):
+        raise InputError(
+            f"{existing}: was not written by reproduce, and would be lost; choose another folder"
+        )
+
+
+def _rounded(table: pd.DataFrame) -> pd.DataFrame:
+    rounded = table.copy()
+    for column in table.select_dtypes("float"):
+        rounded[column] = [float(f"{value:.{_DIGITS}g}") for value in table[column]]
+    return rounded
+
+
+def write_tables(folder: Path, result: Reproduction, chosen: Sequence[str]) -> list[Exhibit]:
+    """Write the page and every CSV. The exhibits that it returns can draw the page's figures."""
+    exhibits = {name: list(getattr(paper_module(name), "exhibits", list)()) for name in chosen}
+    if len(chosen) == len(papers()):
+        exhibits[BEYOND] = list(beyond.exhibits())
+    every = [exhibit for each in exhibits.values() for exhibit in each]
+    write_csv(folder / "cells.csv", _rounded(result.cells))
+    for exhibit in every:
+        write_csv(folder / "tables" / f"{exhibit.name}.csv", _rounded(exhibit.table))
+    write_atomically(folder / "README.md", page(result.verdicts, exhibits))
+    return every

@@ -1,0 +1,97 @@
+"""Looking at profiles."""
+
+from typing import Any
+
+import pandas as pd
+
+from icssim.base.files import PathLike
+from icssim.profiles.catalogue import bundled, load_profile
+from icssim.profiles.channel import Channel
+from icssim.profiles.device import Device, Entry
+from icssim.profiles.durations import Samples
+from icssim.profiles.links import Link
+from icssim.profiles.timing import Timing
+
+_LINK_UNITS = {"per_byte": "_ms", "per_part": "_ms", "interval": "_ms", "latency": "_ms", "bandwidth": "_hz"}
+
+
+def list_profiles() -> pd.DataFrame:
+    """The bundled devices and channels, a row each."""
+    profiles = [load_profile(name) for kind in (Device, Channel) for name in bundled(kind)]
+    rows = [(each.name, type(each).__name__.lower(), each.description, each.source) for each in profiles]
+    return pd.DataFrame(rows, columns=["name", "kind", "description", "source"])
+
+
+def describe_profile(reference: PathLike) -> dict[str, Any]:
+    """A device's or channel's figures with their sources, as `profile show --json` prints them."""
+    profile = load_profile(reference)
+    common = profile.model_dump(include={"name", "description", "source", "provenance", "details"})
+    return common | (_device(profile) if isinstance(profile, Device) else _channel(profile))
+
+
+def _entry(device: Device, entry: Entry) -> dict[str, Any]:
+    duration = entry.timing.duration
+    first = device.times(entry.state, entry.algorithm).first.get(entry.operation)
+    return {
+        "state": entry.state,
+        "algorithm": entry.algorithm,
+        "operation": entry.operation,
+        "mean_ms": duration.mean,
+        "median_ms": duration.median,
+        "first_ms": first.duration.mean if first else None,
+        "samples": len(duration.values) if isinstance(duration, Samples) else 0,
+        "power_mw": entry.timing.power,
+        "provenance": entry.provenance,
+        "source": entry.source,
+    }
+
+
+def _device(device: Device) -> dict[str, Any]:
+    notes = [
+        f"{algorithm}: {times.note}"
+        for algorithms in device.states.values()
+        for algorithm, times in algorithms.items()
+        if times.note
+    ]
+    notes += [f"Cannot run {name}: {reason}." for name, reason in device.unsupported.items()]
+    return {
+        "entries": [_entry(device, entry) for entry in device.entries()],
+        "power_mw": device.power.model_dump(include={"busy", "idle", "radio"}),
+        "power_source": device.power.source or device.source,
+        "battery_mj": device.battery,
+        "notes": [*device.notes, *dict.fromkeys(notes)],
+    }
+
+
+def _round_trip(timing: Timing) -> dict[str, float | None]:
+    return {"min": timing.duration.minimum, "median": timing.duration.median, "mean": timing.duration.mean}
+
+
+def _link(link: Link) -> dict[str, Any]:
+    settings = {"type": link.type} | dict(link)
+    settings["latency"] = link.latency.duration.mean if link.latency else None
+    return {key + _LINK_UNITS.get(key, ""): value for key, value in settings.items() if value is not None}
+
+
+def _channel(channel: Channel) -> dict[str, Any]:
+    pairs = [
+        {
+            "sender": sender,
+            "replier": replier,
+            "rtt_ms": _round_trip(timing),
+            "provenance": timing.provenance or channel.provenance,
+            "source": timing.source or channel.source,
+        }
+        for sender, repliers in channel.pairs.items()
+        for replier, timing in repliers.items()
+    ]
+    return {
+        "rtt_ms": _round_trip(channel.rtt) if channel.rtt else None,
+        "rtt_provenance": (channel.rtt and channel.rtt.provenance) or channel.provenance,
+        "rtt_source": (channel.rtt and channel.rtt.source) or channel.source,
+        "pairs": pairs,
+        "link": _link(channel.link) if channel.link else None,
+        "timeout_ms": channel.timeout,
+        **channel.model_dump(include={"loss", "retries", "shared", "broadcast"}),
+        "notes": list(channel.notes),
+    }

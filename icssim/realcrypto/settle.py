@@ -1,0 +1,117 @@
+"""The authority's check of a signed contract."""
+
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Any, Literal
+
+from cryptography import x509
+
+from icssim.base.display import tables_html
+from icssim.base.files import PathLike
+from icssim.realcrypto.certificates import RefusalError, check_parties, check_periods
+from icssim.realcrypto.contract import SignedContract, Terms, from_unix_ms, iso_date
+from icssim.realcrypto.dates import parse_moment
+from icssim.realcrypto.readers import hash_contract, read_authority, read_signed_contract
+from icssim.signers import PublicKey, is_weak
+
+Verdict = Literal["valid", "incomplete", "expired", "refused"]
+
+
+@dataclass(frozen=True)
+class Settlement:
+    """A verdict. A refused contract has no level, prolongations or date, as nothing in it is proven."""
+
+    verdict: Verdict
+    reason: str
+    at: datetime
+    level: int | None = None
+    prolongations: int | None = None
+    holds_until: datetime | None = None
+    notes: tuple[str, ...] = ()
+
+    @property
+    def valid(self) -> bool:
+        return self.verdict == "valid"
+
+    def __bool__(self) -> bool:
+        # Otherwise `if settle(...)` would accept a forgery.
+        return self.valid
+
+    def _repr_html_(self) -> str:
+        described = self.to_dict()
+        notes = described.pop("notes")
+        return tables_html([described], notes=notes)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "valid": self.valid,
+            "verdict": self.verdict,
+            "reason": self.reason,
+            "level": self.level,
+            "prolongations": self.prolongations,
+            "holds_until": self.holds_until and iso_date(self.holds_until),
+            "at": iso_date(self.at),
+            "notes": list(self.notes),
+        }
+
+
+def settle(
+    signed: PathLike, *, contract: PathLike, authority: PathLike, at: str | datetime | None = None
+) -> Settlement:
+    """Check the certificates, a signature from every party, and the expiry, now or `at` another time.
+
+    A contract is valid only with the agreed last level from every party. A file that cannot be read as
+    what it should be raises InputError; everything else gets a verdict.
+    """
+    moment = datetime.now(UTC) if at is None else parse_moment(at)
+    submitted = read_signed_contract(signed)
+    contract_sha256, root = hash_contract(contract), read_authority(authority)
+    try:
+        if submitted.contract_sha256 != contract_sha256:
+            raise RefusalError(f"{contract} is not, byte for byte, the contract that was signed")
+        return _judge(submitted, root, moment)
+    except RefusalError as refusal:
+        return Settlement("refused", str(refusal), moment)
+
+
+def _judge(submitted: SignedContract, authority: x509.Certificate, at: datetime) -> Settlement:
+    certificates, keys = check_parties(submitted.certificates, authority)
+    _check_signatures(submitted, certificates, keys)
+    level, agreed = min(signature.level for signature in submitted.signatures), submitted.prolongations
+    until = from_unix_ms(min(signature.expires_unix_ms for signature in submitted.signatures))
+    verdict: Verdict
+    if at > until:
+        verdict, reason = "expired", "its time has run out"
+    else:
+        check_periods(certificates, authority, at)
+        verdict, reason = "valid", f"all {len(keys)} parties have signed the last level"
+        if short := [str(one.signer) for one in submitted.signatures if one.level < agreed]:
+            who = f"user{'s' * (len(short) > 1)} {', '.join(short)}"
+            verdict, reason = "incomplete", f"the signatures are genuine, but below level {agreed} from {who}"
+    weak = sorted({key.algorithm for key in keys if is_weak(key.algorithm)})
+    notes = tuple(f"{name} is weak, for measurement only: its signatures prove little." for name in weak)
+    return Settlement(verdict, reason, at, level, agreed, until, notes)
+
+
+def _check_signatures(
+    submitted: SignedContract, certificates: list[x509.Certificate], keys: list[PublicKey]
+) -> None:
+    signers = [signature.signer for signature in submitted.signatures]
+    users = range(1, len(keys) + 1)
+    for signer in signers:
+        if signer not in users:
+            raise RefusalError(f"user {signer} has signed, but her certificate is missing")
+        if signers.count(signer) > 1:
+            raise RefusalError(f"user {signer} is among the signers more than once")
+    for user in users:
+        if user not in signers:
+            raise RefusalError(f"the signature of user {user} is missing")
+    terms = Terms.of(submitted.contract_sha256, certificates, submitted.prolongations)
+    for signer, level, expires, value in submitted.signatures:
+        if not keys[signer - 1].verify(value, terms.statement(signer, level, expires)):
+            raise RefusalError(
+                f"the signature of user {signer} does not match this contract, these parties, its level "
+                "and its date"
+            )
+        if not 1 <= level <= submitted.prolongations:
+            raise RefusalError(f"user {signer} has signed level {level}, which was never agreed")

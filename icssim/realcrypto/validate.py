@@ -1,0 +1,228 @@
+"""The model's predictions against real sign and verify calls on this machine."""
+
+import gc
+import platform
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass
+from functools import partial
+from typing import TYPE_CHECKING, Annotated, Any
+
+from pydantic import AfterValidator, BeforeValidator, Field
+
+from icssim.analysis.cost_model import cost_indicator, counts
+from icssim.base.display import tables_html
+from icssim.base.documents import Document, Model, Share
+from icssim.base.errors import InputError
+from icssim.base.version import __version__
+from icssim.engines.simulate import build_workload
+from icssim.protocols.schedules import SCHEDULES
+from icssim.realcrypto.claims import REPORT_ALGORITHMS, judge_claims, report_inner, report_outer
+from icssim.realcrypto.evidence import Case, Evidence, interval, value
+from icssim.realcrypto.machine import UNMEASURED, machine_scenario
+from icssim.realcrypto.stopwatch import Stopwatch
+from icssim.realcrypto.trial import Outcome, Trial
+from icssim.scenario.axes import alternatives
+from icssim.signers import generate_key, is_weak, library_version, require_available
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+MAX_USERS, MAX_CALLS = 50, 5_000_000
+
+
+def _distinct(items: tuple[Any, ...]) -> tuple[Any, ...]:
+    if not items:
+        raise InputError("names nothing; give one value or more, with commas between them")
+    return tuple(dict.fromkeys(items))
+
+
+_Algorithm = Annotated[str, AfterValidator(require_available)]
+_Users = Annotated[int, Field(ge=2, le=MAX_USERS)]
+
+
+class _Request(Model):
+    algorithm: Annotated[
+        tuple[_Algorithm, ...], BeforeValidator(partial(alternatives, "algorithm")), AfterValidator(_distinct)
+    ]
+    users: Annotated[
+        tuple[_Users, ...], BeforeValidator(partial(alternatives, "users")), AfterValidator(_distinct)
+    ]
+    prolongations: Annotated[int, Field(ge=1, le=1000)]
+    runs: Annotated[int, Field(ge=5, le=1000)]
+    tolerance: Share
+
+
+@dataclass(frozen=True)
+class Validation:
+    """Errors are shares: the predicted time over the measured one, less one."""
+
+    passed: bool
+    """Whether every count is right, and every algorithm's median error is within the tolerance."""
+    too_noisy: bool
+    """Whether chance alone could have turned `passed` the other way."""
+    tolerance: float
+    median_error: float
+    errors: list[dict[str, Any]]
+    """For each algorithm, the median size of its cases' errors, and the size that chance could give it."""
+    ratios: list[dict[str, Any]]
+    cases: list[dict[str, Any]]
+    claims: list[dict[str, Any]]
+    method: dict[str, Any]
+    notes: list[str]
+
+    def to_dict(self) -> dict[str, Any]:
+        return asdict(self) | {"version": __version__}
+
+    def _repr_html_(self) -> str:
+        ratios = [{key: value for key, value in row.items() if "ci95" not in key} for row in self.ratios]
+        heading = f"{'Passed' if self.passed else 'Failed'}, with a median error of {self.median_error:.1%}"
+        return tables_html(self.errors, ratios, self.claims, heading=heading, notes=self.notes)
+
+    def plot(self) -> "Figure":
+        """Predicted against measured times, and the errors with their intervals."""
+        import pandas as pd
+
+        from icssim.realcrypto.validation_plot import validation_figure
+
+        return validation_figure(pd.DataFrame(self.cases), self.tolerance)
+
+
+def validate(
+    *,
+    algorithm: str | Sequence[str] = REPORT_ALGORITHMS,
+    users: str | int | Sequence[int] = (2, 3, 4),
+    prolongations: int = 4,
+    runs: int = 12,
+    tolerance: str | float = "10%",
+    progress: Callable[[int, int], None] | None = None,
+) -> Validation:
+    """Sign contracts for real, `runs` times in each schedule, group size and algorithm, and compare.
+
+    Transfers take no time, so that nothing hides an error in the computation. `progress` is given the
+    rounds done and their total.
+    """
+    given = {"algorithm": algorithm, "users": users, "prolongations": prolongations, "runs": runs}
+    request = Document(given | {"tolerance": tolerance}).parse(_Request)
+    cases = [
+        Case(schedule, size, request.prolongations, name)
+        for name in request.algorithm
+        for schedule in SCHEDULES
+        for size in sorted(request.users)
+    ]
+    calls = 2 * request.runs * sum(sum(_formula_calls(case)) for case in cases)
+    if calls > MAX_CALLS:
+        raise InputError(
+            f"{calls:,} calls are past the limit of {MAX_CALLS:,}; use fewer users, prolongations or runs"
+        )
+    stopwatch = Stopwatch()
+    evidence = Evidence(_run_rounds(cases, request, stopwatch, progress))
+    return _summarise(evidence, request, stopwatch)
+
+
+def _formula_calls(case: Case) -> tuple[int, int]:
+    counted = counts(case.schedule, case.users, case.prolongations)
+    return counted["signatures"], counted["verifications"]
+
+
+@contextmanager
+def _without_garbage_collection() -> Iterator[None]:
+    """A collection inside a timed call would be charged to that call."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+def _run_rounds(
+    cases: list[Case], request: _Request, stopwatch: Stopwatch, progress: Callable[[int, int], None] | None
+) -> dict[Case, list[Outcome]]:
+    most = max(request.users)
+    keys = {name: [generate_key(name) for _ in range(2 * most)] for name in request.algorithm}
+    trials = {}
+    # Algorithms take turns within a round, so that drift does not tilt the outer ratios.
+    for case in sorted(cases, key=lambda case: case[:2]):
+        workload = build_workload(machine_scenario(UNMEASURED, UNMEASURED, [0.0], **case._asdict()))
+        own, spare = keys[case.algorithm][: case.users], keys[case.algorithm][-case.users :]
+        trials[case] = Trial(workload, case.prolongations, own, spare, stopwatch)
+    outcomes: dict[Case, list[Outcome]] = {case: [] for case in cases}
+    for done in range(request.runs + 1):
+        for case, trial in trials.items():
+            with _without_garbage_collection():
+                outcomes[case].append(trial.run())
+        if progress:
+            progress(done + 1, request.runs + 1)
+    # The first round only warms up: a key's first call is many times slower than the rest.
+    return {case: runs[1:] for case, runs in outcomes.items()}
+
+
+def _ratio_row(evidence: Evidence, name: str, users: int, prolongations: int) -> dict[str, Any]:
+    base, inner, outer = evidence.base(name), evidence.inner(name), evidence.outer(name)
+    indicator = cost_indicator(outer, inner, users, prolongations)
+    printed_inner, printed_outer = report_inner(name), report_outer(name, base)
+    printed = {"inner": printed_inner, "outer": printed_outer, "cost_indicator": None}
+    if printed_inner and printed_outer:
+        printed["cost_indicator"] = cost_indicator(printed_outer, printed_inner, users, prolongations)
+    row: dict[str, Any] = {"algorithm": name, "base": base}
+    row |= {"create_ms": value(evidence.create[name]), "verify_ms": value(evidence.verify[name])}
+    for key, estimate in (("inner", inner), ("outer", outer), ("cost_indicator", indicator)):
+        row |= {key: value(estimate), f"{key}_ci95": interval(estimate), f"report_{key}": printed[key]}
+    return row
+
+
+def _case_row(evidence: Evidence, case: Case) -> dict[str, Any]:
+    wanted = _formula_calls(case)
+    made = {(run.sign_calls, run.verify_calls) for run in evidence.outcomes[case]}
+    counted = min(made - {wanted}, default=wanted)  # a single run that differs must show
+    return case._asdict() | {
+        "sign_calls": counted[0],
+        "verify_calls": counted[1],
+        "formula_sign_calls": wanted[0],
+        "formula_verify_calls": wanted[1],
+        "formula_ms": value(evidence.formula(case)),
+        "predicted_ms": value(evidence.predicted(case)),
+        "measured_ms": value(evidence.measured(case)),
+        "error": value(evidence.error(case)),
+        "error_ci95": interval(evidence.error(case)),
+    }
+
+
+def _summarise(evidence: Evidence, request: _Request, stopwatch: Stopwatch) -> Validation:
+    tolerance, cases = request.tolerance, [_case_row(evidence, case) for case in evidence.cases]
+    errors: list[dict[str, Any]] = []
+    for name in evidence.algorithms:
+        own = evidence.cases_of(name)
+        errors.append(
+            {"algorithm": name, "median_error": evidence.median_error(own), "noise": evidence.noise(own)}
+        )
+    miscounted = any(
+        row[key] != row[f"formula_{key}"] for row in cases for key in ("sign_calls", "verify_calls")
+    )
+    surely_fails = miscounted or any(row["median_error"] - row["noise"] > tolerance for row in errors)
+    surely_passes = all(row["median_error"] + row["noise"] <= tolerance for row in errors)
+    notes = ["The calls counted differ from the formulas."] if miscounted else []
+    if weak := [name for name in evidence.algorithms if is_weak(name)]:
+        notes.append(f"Weak keys, for measurement only: {', '.join(weak)}.")
+    users = max(request.users)
+    return Validation(
+        passed=not miscounted and all(row["median_error"] <= tolerance for row in errors),
+        too_noisy=not surely_fails and not surely_passes,
+        tolerance=tolerance,
+        median_error=evidence.median_error(evidence.cases),
+        errors=errors,
+        ratios=[_ratio_row(evidence, name, users, request.prolongations) for name in evidence.algorithms],
+        cases=cases,
+        claims=judge_claims(evidence),
+        method={
+            "machine": f"{platform.system()} {platform.machine()}",
+            "library": library_version(),
+            "clock": stopwatch.name,
+            "runs": request.runs,
+            "prolongations": request.prolongations,
+            "cost_indicator_users": users,
+        },
+        notes=notes,
+    )

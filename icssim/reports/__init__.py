@@ -1,0 +1,1 @@
+"""Showing results: sections, their formats, and plots."""
