@@ -15,8 +15,9 @@ from icssim.scenario import Scenario
 from icssim.scenario.axes import Axes, column_name, find_axes, label, points
 from icssim.scenario.request import Request, gather
 from icssim.scenario.resolve import resolve
+from icssim.studies.sweep.fingerprints import Fingerprints
 from icssim.studies.sweep.point import FIGURE_TYPES, Figures, Options, figure_columns
-from icssim.studies.sweep.store import Fingerprints, Store, signed
+from icssim.studies.sweep.store import Store, signed
 from icssim.studies.sweep.workers import MAX_JOBS, compute_points
 
 if TYPE_CHECKING:

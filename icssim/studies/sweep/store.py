@@ -5,50 +5,22 @@ end. A row is reused only if its fingerprint matches the inputs, and its check m
 """
 
 import csv
-import hashlib
 import io
 import json
 from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
 from icssim.base.errors import InputError
-from icssim.profiles.channel import Channel
-from icssim.profiles.device import Device
-from icssim.scenario import Scenario
-from icssim.studies.sweep.point import FIGURE_TYPES, Figures, Options
+from icssim.studies.sweep.fingerprints import digest
+from icssim.studies.sweep.point import FIGURE_TYPES, Figures
 
 _JOURNAL_HEADER = "icssim sweep journal 1\n"
 
 
-def _digest(value: Any, length: int) -> str:
-    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:length]
-
-
-class Fingerprints:
-    """Names a point by everything that its figures depend on."""
-
-    def __init__(self, options: Options) -> None:
-        self._options = options
-        self._profiles: dict[int, tuple[Device | Channel, str]] = {}
-
-    def _of_profile(self, profile: Device | Channel) -> str:
-        if id(profile) not in self._profiles:  # a profile can hold a million samples
-            self._profiles[id(profile)] = profile, _digest(profile.model_dump_json(exclude_defaults=True), 32)
-        return self._profiles[id(profile)][1]
-
-    def of(self, scenario: Scenario) -> str:
-        parties = [(party.name, self._of_profile(party.device), party.state) for party in scenario.parties]
-        settings = scenario.settings.model_dump_json(exclude={"engine", "name", "description"})
-        return _digest(
-            [self._options, settings, parties, self._of_profile(scenario.channel), scenario.notes], 20
-        )
-
-
 def signed(fingerprint: str, figures: Figures) -> str:
     """The value of the `fingerprint` column: the inputs' digest, then the figures'."""
-    return f"{fingerprint}/{_digest(figures, 6)}"
+    return f"{fingerprint}/{digest(figures, 6)}"
 
 
 class Store:
