@@ -8,6 +8,7 @@ details:
 power:
   busy: 9.6 mW
   radio: 14.1 mW
+  radios: {nfc: unknown, lora: unknown, sms: unknown, ip: unknown}  # the figure is its 2.4 GHz radio's
   provenance: assumed
   source: >-
     data-sheet currents at 3 V, second-hand from embedwise's nRF52 power profiler and not checked against Nordic's

@@ -1,7 +1,7 @@
-"""The signature algorithms: their spellings, sizes and strengths.
+"""The algorithms: their spellings, sizes and strengths.
 
 Strengths follow NIST SP 800-57, as in Table VIII of the report; a post-quantum scheme has that of
-the AES key in its NIST category. Post-quantum sizes are those of FIPS 204, FIPS 205 and Falcon.
+the AES key in its NIST category. Post-quantum sizes are those of FIPS 203, 204 and 205, and Falcon.
 """
 
 import re
@@ -24,6 +24,8 @@ class Algorithm:
     signature_bytes: int | None = None
     public_key_bytes: int | None = None
     strength_bits: int | None = None
+    ciphertext_bytes: int | None = None
+    """What answers a public key to set up a secret: a ciphertext, or in X25519 the other side's share."""
 
 
 def _slh_dsa() -> list[Algorithm]:
@@ -51,10 +53,17 @@ _FIXED = {
         Algorithm("falcon-512", "falcon", 512, 666, 897, 128),
         Algorithm("falcon-1024", "falcon", 1024, 1280, 1793, 256),
         *_slh_dsa(),
+        Algorithm("ml-kem-512", "ml-kem", 512, None, 800, 128, ciphertext_bytes=768),
+        Algorithm("ml-kem-768", "ml-kem", 768, None, 1184, 192, ciphertext_bytes=1088),
+        Algorithm("ml-kem-1024", "ml-kem", 1024, None, 1568, 256, ciphertext_bytes=1568),
+        Algorithm("x25519", "xdh", 255, None, 32, 128, ciphertext_bytes=32),
+        Algorithm("x448", "xdh", 448, None, 56, 224, ciphertext_bytes=56),
+        Algorithm("sha-256", "sha-2", 256, strength_bits=128),
     )
 }
 _FIXED |= {f"fndsa{size}": _FIXED[f"falcon{size}"] for size in (512, 1024)}
 _FIXED |= {f"eddsa{size}": _FIXED[f"ed{size}"] for size in (25519, 448)}
+_FIXED["sha2256"] = _FIXED["sha256"]
 
 _MODULAR = re.compile(r"(rsa|dsa)(\d{3,5})(?:bits?)?")
 _EC = r"(?:ecdsa|ecc|ec)?"
@@ -110,6 +119,7 @@ def lookup(spelling: str) -> Algorithm:
 
 
 def algorithm_name(spelling: str) -> str:
+    """The one name under which profiles and results know an algorithm."""
     return lookup(spelling).name
 
 

@@ -57,6 +57,8 @@ def _device(device: Device) -> dict[str, Any]:
     return {
         "entries": [_entry(device, entry) for entry in device.entries()],
         "power_mw": device.power.model_dump(include={"busy", "idle", "radio"}),
+        "base_power_mw": device.power.base,
+        "radios_mw": dict(device.power.radios),
         "power_source": device.power.source or device.source,
         "battery_mj": device.battery,
         "notes": [*device.notes, *dict.fromkeys(notes)],

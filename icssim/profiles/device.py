@@ -9,9 +9,11 @@ from pydantic import BeforeValidator, ConfigDict, Field, model_validator
 from icssim.base.algorithms import algorithm_name, lookup, operation_name
 from icssim.base.documents import BadKeyError, Capacity, Milliwatts, Model, key_of
 from icssim.base.errors import InputError, suggest
+from icssim.base.units import parse_mw
 from icssim.profiles.described import Described
 from icssim.profiles.timing import Provenance, Timing
 
+LINK_TYPES = ("linear", "ble", "nfc", "lora", "sms", "ip")
 MAX_BYTES = 10_000_000
 ByteCount = Annotated[int, Field(ge=0, le=MAX_BYTES)]
 
@@ -31,7 +33,7 @@ Operations = Annotated[dict[str, Timing], BeforeValidator(lambda data: _renamed(
 
 
 class AlgorithmTimes(Model):
-    """An algorithm's operations: keygen, create (or sign), verify, and any others."""
+    """An algorithm's operations: keygen, create (or sign), verify, agree, hash, and any others."""
 
     model_config = ConfigDict(extra="allow")
     __pydantic_extra__: dict[str, Timing]
@@ -40,6 +42,7 @@ class AlgorithmTimes(Model):
     """The first execution of an operation, used once per device on a cold start."""
     signature_bytes: ByteCount | None = None
     public_key_bytes: ByteCount | None = None
+    ciphertext_bytes: ByteCount | None = None
     provenance: Provenance | None = None
     source: str | None = None
     note: str | None = None
@@ -57,14 +60,43 @@ class AlgorithmTimes(Model):
         return self.__pydantic_extra__
 
 
+def _link_type(written: str) -> str:
+    if key_of(written) not in LINK_TYPES:
+        raise BadKeyError(written, f"not a type of link; {suggest(written, LINK_TYPES)}")
+    return key_of(written)
+
+
+def _power_or_unknown(value: object) -> float | None:
+    if key_of(value) == "unknown":
+        return None
+    try:
+        return parse_mw(value)
+    except InputError as error:
+        raise InputError(f"{error}, or unknown") from None
+
+
+RadioPower = Annotated[float | None, BeforeValidator(_power_or_unknown, json_schema_input_type=str)]
+Radios = Annotated[dict[str, RadioPower], BeforeValidator(lambda data: _renamed(data, _link_type))]
+
+
 class Power(Model):
-    """A device draws `busy` or `idle`, plus `radio` during its transfers."""
+    """A device draws `base`, plus `busy` or `idle`, plus its radio's power during its transfers."""
 
     busy: Milliwatts | None = None
     idle: Milliwatts | None = None
     radio: Milliwatts | None = None
+    base: Milliwatts | None = None
+    """Drawn all the time, on top of the rest."""
+    radios: Radios = {}
+    """Overrides `radio` by type of link (linear, ble, nfc, lora, sms, ip), with a power or `unknown`."""
     provenance: Provenance | None = None
     source: str | None = None
+
+    def radio_mw(self, link_type: str | None) -> float | None:
+        """The radio's power on a type of link, or None if unknown. A channel of round trips has no type."""
+        if link_type is None:
+            return self.radio
+        return self.radios.get(link_type, self.radio)
 
 
 class Entry(NamedTuple):

@@ -51,8 +51,17 @@ def _print_device(device: dict[str, Any]) -> None:
     ]
     header = ["state", "algorithm", "operation", "mean", "median", "first call", "samples"]
     _print_sourced(header, rows, device["entries"], device["source"])
-    if power := [f"{part} {mw:g} mW" for part, mw in device["power_mw"].items() if mw is not None]:
-        say(f"\nPower: {', '.join(power)}. Source: {device['power_source'] or 'none given'}")
+    _print_power(device)
+
+
+def _print_power(device: dict[str, Any]) -> None:
+    general = {"base": device["base_power_mw"], **device["power_mw"]}
+    parts = [f"{part} {mw:g} mW" for part, mw in general.items() if mw is not None]
+    for link_type, mw in device["radios_mw"].items():
+        figure = "unknown" if mw is None else f"{mw:g} mW"
+        parts.append(f"radio on {link_type} {figure}")
+    if parts:
+        say(f"\nPower: {', '.join(parts)}. Source: {device['power_source'] or 'none given'}")
 
 
 def _print_channel(channel: dict[str, Any]) -> None:
