@@ -2,7 +2,9 @@
 
 import os
 import re
+import stat
 import uuid
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -41,12 +43,52 @@ def read_text(path: PathLike) -> str:
     return raw.decode(encoding, errors="replace")
 
 
+def unwritable(path: PathLike, error: OSError) -> InputError:
+    """The error for a file that the system would not write."""
+    return InputError(f"{path}: cannot be written ({error.strerror}); choose another place")
+
+
+def check_writable(*outputs: PathLike | None, inputs: Iterable[PathLike | None] = ()) -> None:
+    """Refuse, before the work, outputs that cannot be written or would replace an input or each other.
+
+    It leaves nothing behind. None stands for a file that was not asked for.
+    """
+    taken = {os.path.realpath(path): "an input" for path in inputs if path and os.path.lexists(path)}
+    for path in filter(None, outputs):
+        target = _regular_target(path)
+        if str(target) in taken:
+            raise InputError(f"{path}: is also {taken[str(target)]}; name another file")
+        taken[str(target)] = "another output"
+        try:
+            probe = _scratch_in(next(folder for folder in target.parents if folder.exists()))
+            probe.touch(exist_ok=False)
+            probe.unlink()
+        except OSError as error:
+            raise unwritable(path, error) from None
+
+
+def _regular_target(path: PathLike) -> Path:
+    """The file that a path leads to, which must be a regular one if it exists."""
+    target = Path(os.path.realpath(path))
+    try:
+        mode = target.stat().st_mode
+    except FileNotFoundError:
+        return target
+    except OSError as error:
+        raise unwritable(path, error) from None
+    if not stat.S_ISREG(mode):
+        raise InputError(f"{path}: is not a regular file; name a file to write")
+    return target
+
+
+def _scratch_in(folder: Path) -> Path:
+    return folder / f".{uuid.uuid4().hex}.tmp"
+
+
 def write_atomically(path: PathLike, content: str | bytes) -> None:
     """Replace the file in one step, so that it holds either all of the old or all of the new."""
-    target = Path(path).resolve()
-    if target.exists() and not target.is_file():
-        raise InputError(f"{path}: is not a regular file; name a file to write")
-    scratch = target.with_name(f".{uuid.uuid4().hex}.tmp")
+    target = _regular_target(path)
+    scratch = _scratch_in(target.parent)
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
         try:
@@ -58,7 +100,7 @@ def write_atomically(path: PathLike, content: str | bytes) -> None:
         finally:
             scratch.unlink(missing_ok=True)
     except OSError as error:
-        raise InputError(f"{path}: cannot be written ({error.strerror}); choose another place") from None
+        raise unwritable(path, error) from None
 
 
 def write_csv(path: PathLike, table: "pd.DataFrame") -> None:

@@ -4,7 +4,6 @@ import math
 import os
 import time
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import asdict, dataclass
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
@@ -14,7 +13,7 @@ from typing import Any
 from icssim.base.display import tables_html
 from icssim.base.documents import Document, Milliseconds, Model
 from icssim.base.errors import InputError
-from icssim.base.files import PathLike, write_atomically
+from icssim.base.files import PathLike
 from icssim.base.units import MS_PER_HOUR, format_ms
 from icssim.base.version import __version__
 from icssim.engines.simulate import build_workload, silence_of, simulate
@@ -22,6 +21,7 @@ from icssim.protocols.fairness import advantage
 from icssim.realcrypto.certificates import Authority
 from icssim.realcrypto.conductor import Conductor
 from icssim.realcrypto.contract import from_unix_ms, iso_date
+from icssim.realcrypto.folder import DealFolder
 from icssim.realcrypto.group import Group, HaltError
 from icssim.realcrypto.machine import UNMEASURED, machine_scenario
 from icssim.realcrypto.readers import hash_contract
@@ -115,7 +115,7 @@ def live(
 
     The schedule's keys are those of `run`, by default with 10 levels of 4 h, and the closing lap is always
     made. `on_prediction` is given the predicted ms just before the signing starts. However the run
-    ends, no process outlives it.
+    ends, no process outlives it. An earlier deal in the folder moves, whole, to a subfolder.
     """
     contract_sha256, algorithm = hash_contract(contract), require_available(algorithm)
     rtt_ms = Document({"rtt": rtt}).parse(_Link).rtt
@@ -127,30 +127,36 @@ def live(
     length["risk"] = _DEFAULT_RISK if risk is None else risk
     asked = machine_scenario(UNMEASURED, UNMEASURED, [rtt_ms], abort=abort, **keys, **length)
     spans_ms = _level_spans_ms(asked, rtt_ms)
-    authority_path, paths = _output_paths(Path(output), len(asked.parties), Path(contract))
+    folder = DealFolder(Path(output), len(asked.parties), Path(contract))
     authority = Authority(datetime.now(UTC) + timedelta(milliseconds=spans_ms[-1]))
 
     failure = None
-    with Group(len(paths)) as group:
-        group.start(algorithm, authority)
-        measured = rehearse(group, keys, len(spans_ms), rtt_ms)
-        transfers_ms = [rtt_ms + overhead for overhead in measured.transfer_overhead_ms]
-        scenario = machine_scenario(measured.create_ms, measured.verify_ms, transfers_ms, **keys, **length)
-        workload = build_workload(scenario)
-        predicted_ms = float(simulate(scenario, workload).mean())
-        conductor = Conductor(group, workload, rtt_ms, silence_of(asked))
-        start_unix_ms = 1000 * math.ceil(time.time())
-        expiries = [start_unix_ms + span for span in spans_ms]
-        write_atomically(authority_path, authority.certificate)
-        try:
-            group.agree(contract_sha256, expiries, paths)
-            if on_prediction:
-                on_prediction(predicted_ms)
-            conductor.run()
-        except HaltError as halt:
-            failure = str(halt)
+    with folder.all_or_nothing():
+        with Group(len(folder.contracts)) as group:
+            group.start(algorithm, authority)
+            measured = rehearse(group, keys, len(spans_ms), rtt_ms)
+            transfers_ms = [rtt_ms + overhead for overhead in measured.transfer_overhead_ms]
+            scenario = machine_scenario(
+                measured.create_ms, measured.verify_ms, transfers_ms, **keys, **length
+            )
+            workload = build_workload(scenario)
+            predicted_ms = float(simulate(scenario, workload).mean())
+            conductor = Conductor(group, workload, rtt_ms, silence_of(asked))
+            start_unix_ms = 1000 * math.ceil(time.time())
+            expiries = [start_unix_ms + span for span in spans_ms]
+            folder.begin(authority.certificate)
+            try:
+                group.agree(contract_sha256, expiries, folder.contracts)
+                if on_prediction:
+                    on_prediction(predicted_ms)
+                conductor.run()
+            except HaltError as halt:
+                failure = str(halt)
+        if errors := [said["error"] for said in group.conclusions.values() if "error" in said]:
+            folder.discard()
+            raise InputError(errors[0])
 
-    holdings = tuple(_holding(group, user, path, expiries) for user, path in enumerate(paths, 1))
+    holdings = tuple(_holding(group, user, path, expiries) for user, path in enumerate(folder.contracts, 1))
     if failure is None and (missing := [each.user for each in holdings if each.file is None]):
         failure = f"user {missing[0]} has died before she could save her contract"
     levels = [each.contract_level for each in holdings if each.contract_level is not None]
@@ -164,10 +170,10 @@ def live(
         failure,
         advantage(levels, quitter) if len(levels) == len(holdings) else None,
         holdings,
-        str(authority_path),
+        str(folder.authority),
         {name: fmean(times) for name, times in measured._asdict().items()},
         {key: described.get(key) for key in _DESCRIBED} | {"rtt_ms": rtt_ms, "risk_ms": spans_ms[0]},
-        tuple(_notes(asked, conductor, spans_ms[0], Path(output), holdings)),
+        tuple(_notes(asked, conductor, spans_ms[0], folder, holdings)),
     )
 
 
@@ -191,33 +197,15 @@ def _level_spans_ms(scenario: Scenario, rtt_ms: float) -> list[int]:
     return [math.ceil(min(level * risk_ms, validity_ms)) for level in range(1, settings.prolongations + 1)]
 
 
-def _output_paths(folder: Path, users: int, contract: Path) -> tuple[Path, list[Path]]:
-    authority, paths = (
-        folder / "authority.pem",
-        [folder / f"user-{user}.json" for user in range(1, users + 1)],
-    )
-    for path in (authority, *paths):
-        with suppress(OSError):  # writing reports these
-            if folder.is_file():
-                raise InputError(f"{folder}: is not a folder; name a folder for the signed contracts")
-            if path.samefile(contract):
-                raise InputError(f"{contract}: the output would overwrite it; choose another folder")
-            if not path.is_file():
-                raise InputError(f"{path}: is not a regular file; move it, or choose another folder")
-    return authority, paths
-
-
 def _holding(group: Group, user: int, path: Path, expiries: list[int]) -> Holding:
     if not (said := group.conclusions.get(user)):
         return Holding(user)
-    if "error" in said:
-        raise InputError(said["error"])
     until = iso_date(from_unix_ms(expiries[said["level"] - 1])) if said["level"] else None
     return Holding(user, said["level"], until, said["sign_calls"], said["verify_calls"], str(path))
 
 
 def _notes(
-    asked: Scenario, conductor: Conductor, risk_ms: float, folder: Path, holdings: tuple[Holding, ...]
+    asked: Scenario, conductor: Conductor, risk_ms: float, folder: DealFolder, holdings: tuple[Holding, ...]
 ) -> list[str]:
     notes, algorithm, cores = list(asked.notes), asked.settings.algorithm or "", os.cpu_count() or 1
     if asked.quitter:
@@ -233,7 +221,6 @@ def _notes(
         notes.append(f"{len(holdings)} parties shared {cores} cores, so some waited for others to compute.")
     if risk_ms < conductor.now_ms:
         notes.append(f"A level lasts {format_ms(risk_ms)}, less than the run: some expired during it.")
-    written = {Path(holding.file).name for holding in holdings if holding.file}
-    if stale := sorted({path.name for path in folder.glob("user-*.json")} - written):
-        notes.append(f"From an earlier run, and not under the new authority.pem: {', '.join(stale)}.")
+    if folder.earlier:
+        notes.append(f"The earlier deal in this folder is kept, with its authority, in {folder.earlier}.")
     return notes
