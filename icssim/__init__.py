@@ -17,7 +17,8 @@ if TYPE_CHECKING:
     from icssim.papers import reproduce
     from icssim.profiles.describing import describe_profile, list_profiles
     from icssim.protocols.steps import Steps
-    from icssim.realcrypto.live import LiveRun, live
+    from icssim.realcrypto.live import live
+    from icssim.realcrypto.live_run import LiveRun
     from icssim.realcrypto.settle import Settlement, settle
     from icssim.realcrypto.validate import Validation, validate
     from icssim.reports.plots.sweeps import plot_sweep
@@ -72,7 +73,7 @@ _HOMES = {
     "import_profile": "measurements.importing",
     "Settlement": "realcrypto.settle",
     "settle": "realcrypto.settle",
-    "LiveRun": "realcrypto.live",
+    "LiveRun": "realcrypto.live_run",
     "live": "realcrypto.live",
     "Validation": "realcrypto.validate",
     "validate": "realcrypto.validate",

@@ -12,25 +12,27 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from icssim.base.files import printable
+from icssim.base.files import printable, unwritable
 from icssim.base.units import finite_or_none
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+    from icssim.reports.answer import Answer
+    from icssim.reports.sections import Section
+
 _TEXT_WIDTH = 110
 
 
 def say(text: str = "") -> None:
-    _emit(printable(text))
-
-
-def _emit(text: str) -> None:
+    """Print a line of the result."""
     try:
-        print(text, flush=True)
-    except BrokenPipeError:
-        # The reader, such as head, has seen enough. Go on, so that the exit code still tells the verdict.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        print(printable(text), flush=True)
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the flush at exit fails too
+        # After a broken pipe the reader, such as head, has seen enough, and the exit code tells the verdict.
+        if not isinstance(error, BrokenPipeError):
+            raise unwritable("standard output", error) from None
 
 
 def status(text: str) -> None:
@@ -46,36 +48,41 @@ def print_json(value: Any) -> None:
     say(json.dumps(finite_or_none(value), indent=2, allow_nan=False))
 
 
+def print_sections(sections: Iterable["Section"]) -> None:
+    """Print sections as text."""
+    from icssim.reports.text import as_text
+
+    say(as_text(sections, fit_terminal=sys.stdout.isatty()))
+
+
+def print_answer(answer: "Answer", as_json: bool) -> None:
+    """Print a result, as text or as JSON."""
+    if as_json:
+        print_json(answer.to_dict())
+    else:
+        print_sections(answer._sections())
+
+
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]], *, left: int = 1) -> None:
-    """The first `left` columns hold text, and the others figures. In a pipe, no row is folded."""
-    from rich import box
-    from rich.console import Console
-    from rich.table import Table
-    from rich.text import Text
+    """The first `left` columns hold text, and the others figures."""
+    from icssim.reports.sections import Table
 
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
-    for index, title in enumerate(header):
-        table.add_column(Text(printable(title)), justify="left" if index < left else "right", overflow="fold")
-    for row in rows:
-        table.add_row(*(Text(printable(str(cell))) for cell in row))
-    console = Console(width=None if sys.stdout.isatty() else 10_000)
-    with console.capture() as captured:
-        console.print(table)
-    _emit("\n".join(line.rstrip() for line in captured.get().splitlines()))
-
-
-def wrapped(text: str, bullet: str = "") -> str:
-    indent = " " * len(bullet)
-    return textwrap.fill(
-        text, _TEXT_WIDTH, initial_indent=bullet, subsequent_indent=indent, break_on_hyphens=False
-    )
+    print_sections([Table(header, list(rows), left)])
 
 
 def print_notes(notes: Sequence[str], *, before: bool = False) -> None:
     """Print notes after a result, or before it."""
+    from icssim.base.notes import Note
+    from icssim.reports.sections import Notes
+    from icssim.reports.text import as_text
+
     if notes:
-        items = [wrapped(note, "- ") for note in notes]
-        say("\n".join(["Notes", *items, ""] if before else ["", "Notes", *items]))
+        text = as_text([Notes([Note("profile", "devices", text) for text in notes])])
+        say(f"{text}\n" if before else f"\n{text}")
+
+
+def wrapped(text: str) -> str:
+    return textwrap.fill(text, _TEXT_WIDTH, break_on_hyphens=False)
 
 
 def _figure_path(path: Path | None) -> Path | None:

@@ -10,8 +10,9 @@ from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import ed25519
 from cryptography.x509.oid import NameOID
 
+from icssim.base.errors import InputError
 from icssim.realcrypto.contract import iso_date
-from icssim.signers import PublicKey, quiet_library
+from icssim.signers import PublicKey, library_version, quiet_library
 
 # Certificates outlast the contract on both sides, so that neither a slow clock nor a time zone voids it.
 _MARGIN = timedelta(days=1)
@@ -41,7 +42,14 @@ class Authority:
         self.certificate = self._certify(self._name, self._key.public_key(), is_authority=True)
 
     def issue(self, user: int, key: PublicKey) -> str:
-        return self._certify(_common_name(f"user-{user}"), key.key, is_authority=False)
+        """A user's certificate, as PEM."""
+        try:
+            return self._certify(_common_name(f"user-{user}"), key.key, is_authority=False)
+        except TypeError:  # cryptography 48, the last for Intel Macs, signs with ML-DSA but cannot certify it
+            raise InputError(
+                f"{library_version()} cannot certify a key of {key.algorithm}; "
+                "install cryptography 49 or later, or choose another algorithm"
+            ) from None
 
     def _certify(self, subject: x509.Name, key: Any, *, is_authority: bool) -> str:
         usage = x509.KeyUsage(

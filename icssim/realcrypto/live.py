@@ -4,18 +4,16 @@ import math
 import os
 import time
 from collections.abc import Callable
-from dataclasses import asdict, dataclass
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from statistics import fmean
 from typing import Any
 
-from icssim.base.display import tables_html
 from icssim.base.documents import Document, Milliseconds, Model
 from icssim.base.errors import InputError
 from icssim.base.files import PathLike
+from icssim.base.notes import Note, Weight, texts
 from icssim.base.units import MS_PER_HOUR, format_ms
-from icssim.base.version import __version__
 from icssim.engines.simulate import build_workload, silence_of, simulate
 from icssim.protocols.fairness import advantage
 from icssim.realcrypto.certificates import Authority
@@ -23,6 +21,7 @@ from icssim.realcrypto.conductor import Conductor
 from icssim.realcrypto.contract import from_unix_ms, iso_date
 from icssim.realcrypto.folder import DealFolder
 from icssim.realcrypto.group import Group, HaltError
+from icssim.realcrypto.live_run import Holding, LiveRun
 from icssim.realcrypto.machine import UNMEASURED, machine_scenario
 from icssim.realcrypto.readers import hash_contract
 from icssim.realcrypto.rehearsal import rehearse
@@ -47,51 +46,6 @@ _DESCRIBED = (
 
 class _Link(Model):
     rtt: Milliseconds
-
-
-@dataclass(frozen=True)
-class Holding:
-    """What a party ended with. All but `user` is None if she died before she could save it."""
-
-    user: int
-    contract_level: int | None = None
-    holds_until: str | None = None
-    sign_calls: int | None = None
-    verify_calls: int | None = None
-    file: str | None = None
-
-
-@dataclass(frozen=True)
-class LiveRun:
-    predicted_ms: float
-    """For a run that nobody leaves."""
-    measured_ms: float
-    """Until the last task ended, even if the contract was not completed."""
-    completed: bool
-    failure: str | None
-    """Why the run was halted: a party died or refused. An abort that was asked for is no failure."""
-    advantage: int | None
-    per_user: tuple[Holding, ...]
-    authority: str
-    rehearsal: dict[str, float]
-    """The mean times that the prediction rests on."""
-    scenario: dict[str, Any]
-    notes: tuple[str, ...]
-
-    def _repr_html_(self) -> str:
-        figures = {
-            key: getattr(self, key) for key in ("predicted_ms", "measured_ms", "completed", "advantage")
-        }
-        return tables_html([figures], self.per_user, heading=self.failure or "", notes=self.notes)
-
-    @property
-    def error(self) -> float | None:
-        """By what share the prediction was too long."""
-        return self.predicted_ms / self.measured_ms - 1 if self.completed else None
-
-    def to_dict(self) -> dict[str, Any]:
-        lists = {"per_user": [asdict(holding) for holding in self.per_user], "notes": list(self.notes)}
-        return asdict(self) | lists | {"error": self.error, "version": __version__}
 
 
 def live(
@@ -163,6 +117,7 @@ def live(
     completed = conductor.completed and failure is None
     quitter = None if completed else asked.quitter
     described = asked.describe()
+    notes = _notes(asked, conductor, spans_ms[0], folder)
     return LiveRun(
         predicted_ms,
         conductor.now_ms,
@@ -173,7 +128,8 @@ def live(
         str(folder.authority),
         {name: fmean(times) for name, times in measured._asdict().items()},
         {key: described.get(key) for key in _DESCRIBED} | {"rtt_ms": rtt_ms, "risk_ms": spans_ms[0]},
-        tuple(_notes(asked, conductor, spans_ms[0], folder, holdings)),
+        tuple(texts(notes)),
+        tuple(notes),
     )
 
 
@@ -204,23 +160,25 @@ def _holding(group: Group, user: int, path: Path, expiries: list[int]) -> Holdin
     return Holding(user, said["level"], until, said["sign_calls"], said["verify_calls"], str(path))
 
 
-def _notes(
-    asked: Scenario, conductor: Conductor, risk_ms: float, folder: DealFolder, holdings: tuple[Holding, ...]
-) -> list[str]:
-    notes, algorithm, cores = list(asked.notes), asked.settings.algorithm or "", os.cpu_count() or 1
+def _notes(asked: Scenario, conductor: Conductor, risk_ms: float, folder: DealFolder) -> list[Note]:
+    notes = [Note("scenario", "scenario", text) for text in asked.notes]
+    algorithm, users, cores = asked.settings.algorithm or "", len(asked.parties), os.cpu_count() or 1
     if asked.quitter:
         left_at = format_ms(asked.settings.abort.time_ms)
-        notes.append(
-            f"The contract was complete before user {asked.quitter} was to walk away at {left_at}."
-            if conductor.completed
-            else f"User {asked.quitter} walked away at {left_at}; the prediction is for a complete run."
-        )
+        text = f"User {asked.quitter} walked away at {left_at}; the prediction is for a complete run."
+        if conductor.completed:
+            text = f"The contract was complete before user {asked.quitter} was to walk away at {left_at}."
+        notes.append(Note("abort", "protocol", text))
     if is_weak(algorithm):
-        notes.append(f"{algorithm} is weak, for measurement only: its signatures prove little.")
-    if len(holdings) > cores:
-        notes.append(f"{len(holdings)} parties shared {cores} cores, so some waited for others to compute.")
+        text = f"{algorithm} is weak, for measurement only: its signatures prove little."
+        notes.append(Note("weak-key", "protocol", text, Weight.DECISIVE))
+    if users > cores:
+        text = f"{users} parties shared {cores} cores, so some waited for others to compute."
+        notes.append(Note("shared-cores", "devices", text))
     if risk_ms < conductor.now_ms:
-        notes.append(f"A level lasts {format_ms(risk_ms)}, less than the run: some expired during it.")
+        text = f"A level lasts {format_ms(risk_ms)}, less than the run: some expired during it."
+        notes.append(Note("levels-expired", "protocol", text, Weight.DECISIVE))
     if folder.earlier:
-        notes.append(f"The earlier deal in this folder is kept, with its authority, in {folder.earlier}.")
+        text = f"The earlier deal in this folder is kept, with its authority, in {folder.earlier}."
+        notes.append(Note("earlier-deal", "scenario", text))
     return notes

@@ -1,24 +1,26 @@
 """The authority's check of a signed contract."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Any, Literal
 
 from cryptography import x509
 
-from icssim.base.display import tables_html
 from icssim.base.files import PathLike
+from icssim.base.notes import Note, Weight, texts
 from icssim.realcrypto.certificates import RefusalError, check_parties, check_periods
 from icssim.realcrypto.contract import SignedContract, Terms, from_unix_ms, iso_date
 from icssim.realcrypto.dates import parse_moment
 from icssim.realcrypto.readers import hash_contract, read_authority, read_signed_contract
+from icssim.reports.answer import Answer
+from icssim.reports.sections import Facts, Notes, Section
 from icssim.signers import PublicKey, is_weak
 
 Verdict = Literal["valid", "incomplete", "expired", "refused"]
 
 
 @dataclass(frozen=True)
-class Settlement:
+class Settlement(Answer):
     """A verdict. A refused contract has no level, prolongations or date, as nothing in it is proven."""
 
     verdict: Verdict
@@ -28,6 +30,8 @@ class Settlement:
     prolongations: int | None = None
     holds_until: datetime | None = None
     notes: tuple[str, ...] = ()
+    """The texts of `_notes`."""
+    _notes: tuple[Note, ...] = field(default=(), repr=False, compare=False)
 
     @property
     def valid(self) -> bool:
@@ -37,10 +41,15 @@ class Settlement:
         # Otherwise `if settle(...)` would accept a forgery.
         return self.valid
 
-    def _repr_html_(self) -> str:
-        described = self.to_dict()
-        notes = described.pop("notes")
-        return tables_html([described], notes=notes)
+    def _sections(self) -> list[Section]:
+        lines = [f"{self.verdict.capitalize()}: {self.reason}."]
+        if self.holds_until:
+            tense = "held" if self.verdict == "expired" else "holds"
+            lines.append(
+                f"Level {self.level} of {self.prolongations}, {tense} until {iso_date(self.holds_until)}"
+            )
+        lines.append(f"Checked at {iso_date(self.at)}")
+        return [Facts(lines), Notes(self._notes)]
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -89,8 +98,9 @@ def _judge(submitted: SignedContract, authority: x509.Certificate, at: datetime)
             who = f"user{'s' * (len(short) > 1)} {', '.join(short)}"
             verdict, reason = "incomplete", f"the signatures are genuine, but below level {agreed} from {who}"
     weak = sorted({key.algorithm for key in keys if is_weak(key.algorithm)})
-    notes = tuple(f"{name} is weak, for measurement only: its signatures prove little." for name in weak)
-    return Settlement(verdict, reason, at, level, agreed, until, notes)
+    caution = "is weak, for measurement only: its signatures prove little."
+    notes = tuple(Note("weak-key", "protocol", f"{name} {caution}", Weight.DECISIVE) for name in weak)
+    return Settlement(verdict, reason, at, level, agreed, until, tuple(texts(notes)), notes)
 
 
 def _check_signatures(

@@ -4,16 +4,16 @@ import gc
 import platform
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from functools import partial
 from typing import TYPE_CHECKING, Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from icssim.analysis.cost_model import cost_indicator, counts
-from icssim.base.display import tables_html
 from icssim.base.documents import Document, Model, Share
 from icssim.base.errors import InputError
+from icssim.base.notes import Note, Weight, texts
 from icssim.base.version import __version__
 from icssim.engines.simulate import build_workload
 from icssim.protocols.schedules import SCHEDULES
@@ -22,6 +22,9 @@ from icssim.realcrypto.evidence import Case, Evidence, interval, value
 from icssim.realcrypto.machine import UNMEASURED, machine_scenario
 from icssim.realcrypto.stopwatch import Stopwatch
 from icssim.realcrypto.trial import Outcome, Trial
+from icssim.realcrypto.validation_sections import validation_sections
+from icssim.reports.answer import Answer
+from icssim.reports.sections import Section
 from icssim.scenario.axes import alternatives
 from icssim.signers import generate_key, is_weak, library_version, require_available
 
@@ -54,7 +57,7 @@ class _Request(Model):
 
 
 @dataclass(frozen=True)
-class Validation:
+class Validation(Answer):
     """Errors are shares: the predicted time over the measured one, less one."""
 
     passed: bool
@@ -70,14 +73,17 @@ class Validation:
     claims: list[dict[str, Any]]
     method: dict[str, Any]
     notes: list[str]
+    """The texts of `_notes`."""
+    _notes: tuple[Note, ...] = field(default=(), repr=False, compare=False)
 
     def to_dict(self) -> dict[str, Any]:
-        return asdict(self) | {"version": __version__}
+        """Everything, as `validate --json` prints it."""
+        described = asdict(self)
+        del described["_notes"]
+        return described | {"version": __version__}
 
-    def _repr_html_(self) -> str:
-        ratios = [{key: value for key, value in row.items() if "ci95" not in key} for row in self.ratios]
-        heading = f"{'Passed' if self.passed else 'Failed'}, with a median error of {self.median_error:.1%}"
-        return tables_html(self.errors, ratios, self.claims, heading=heading, notes=self.notes)
+    def _sections(self) -> list[Section]:
+        return validation_sections(self)
 
     def plot(self) -> "Figure":
         """Predicted against measured times, and the errors with their intervals."""
@@ -170,7 +176,7 @@ def _ratio_row(evidence: Evidence, name: str, users: int, prolongations: int) ->
     row |= {"create_ms": value(evidence.create[name]), "verify_ms": value(evidence.verify[name])}
     for key, estimate in (("inner", inner), ("outer", outer), ("cost_indicator", indicator)):
         row |= {key: value(estimate), f"{key}_ci95": interval(estimate), f"report_{key}": printed[key]}
-    return row
+    return row | {"cost_indicator_ms": value(indicator * evidence.create[base])}
 
 
 def _case_row(evidence: Evidence, case: Case) -> dict[str, Any]:
@@ -203,9 +209,12 @@ def _summarise(evidence: Evidence, request: _Request, stopwatch: Stopwatch) -> V
     )
     surely_fails = miscounted or any(row["median_error"] - row["noise"] > tolerance for row in errors)
     surely_passes = all(row["median_error"] + row["noise"] <= tolerance for row in errors)
-    notes = ["The calls counted differ from the formulas."] if miscounted else []
+    notes = []
+    if miscounted:
+        text = "The calls counted differ from the formulas."
+        notes.append(Note("miscounted", "protocol", text, Weight.DECISIVE))
     if weak := [name for name in evidence.algorithms if is_weak(name)]:
-        notes.append(f"Weak keys, for measurement only: {', '.join(weak)}.")
+        notes.append(Note("weak-key", "protocol", f"Weak keys, for measurement only: {', '.join(weak)}."))
     users = max(request.users)
     return Validation(
         passed=not miscounted and all(row["median_error"] <= tolerance for row in errors),
@@ -224,5 +233,6 @@ def _summarise(evidence: Evidence, request: _Request, stopwatch: Stopwatch) -> V
             "prolongations": request.prolongations,
             "cost_indicator_users": users,
         },
-        notes=notes,
+        notes=texts(notes),
+        _notes=tuple(notes),
     )

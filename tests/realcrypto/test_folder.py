@@ -4,6 +4,8 @@ import shutil
 from pathlib import Path
 
 import pytest
+from cryptography import x509
+from cryptography.hazmat.primitives.asymmetric import mldsa
 
 import icssim
 from icssim.realcrypto import group, rehearsal
@@ -76,3 +78,17 @@ def test_a_folder_that_cannot_be_made_is_refused_before_any_party_starts(monkeyp
     monkeypatch.delattr(group.Group, "start")
     with pytest.raises(icssim.InputError, match="cannot be written"):
         icssim.live("out/contract.txt", "out/contract.txt/below", **QUICK)
+
+
+def test_a_library_that_cannot_certify_the_key_says_so_and_changes_nothing(monkeypatch):
+    before, public_key = contents("out"), x509.CertificateBuilder.public_key
+
+    def as_in_version_48(builder, key):
+        if isinstance(key, mldsa.MLDSA44PublicKey):
+            raise TypeError("Expecting one of DSAPublicKey, RSAPublicKey, ...")
+        return public_key(builder, key)
+
+    monkeypatch.setattr(x509.CertificateBuilder, "public_key", as_in_version_48)
+    with pytest.raises(icssim.InputError, match="cannot certify a key of ml-dsa-44"):
+        icssim.live("out/contract.txt", "out", **QUICK, algorithm="ml-dsa-44")
+    assert contents("out") == before

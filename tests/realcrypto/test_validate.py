@@ -105,6 +105,8 @@ def test_on_the_reports_phone_it_finds_the_reports_ratios_and_claims(scripted_ti
     assert ratios["rsa-2048"]["outer_ci95"] == pytest.approx([53 / 7.2] * 2)
     assert ratios["rsa-2048"]["report_outer"] == pytest.approx(52.39 / 7.19)
     assert ratios["ecdsa-256"]["cost_indicator"] == pytest.approx(4 * 11970 / 1750)  # Table IV, n = 3
+    row = ratios["ecdsa-256"]
+    assert row["cost_indicator_ms"] == pytest.approx(4 * (row["create_ms"] + 2 * row["verify_ms"]))
     for case in result.cases:
         assert case["measured_ms"] == pytest.approx(case["predicted_ms"]) == case["formula_ms"]
     assert result.cases[0]["measured_ms"] == pytest.approx(4 * 388.8)  # Table IV, n = 2

@@ -1,15 +1,12 @@
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
 from icssim.base.units import format_ms
 from icssim.cli.app import JsonFlag, app
 from icssim.cli.flags import scenario_flags
-from icssim.cli.output import print_json, print_notes, print_table, say, status
-
-if TYPE_CHECKING:
-    from icssim.realcrypto.live import LiveRun
+from icssim.cli.output import print_answer, status
 
 _INTERRUPTED = 130  # as a shell reports Ctrl-C
 
@@ -59,45 +56,7 @@ def live_command(
     except HaltError as halt:
         status(f"error: {halt}, before anything was signed; run it again")
         raise typer.Exit(1) from None
-    if json:
-        print_json(result.to_dict())
-    else:
-        _print_run(result)
+    print_answer(result, json)
     if result.failure:
         status(f"error: {result.failure}; the others have kept what they hold")
         raise typer.Exit(1)
-
-
-def _print_run(result: "LiveRun") -> None:
-    scenario, rehearsal = result.scenario, result.rehearsal
-    say(
-        f"{scenario['schedule']}, {scenario['users']} users, {scenario['prolongations']} prolongations, "
-        f"{scenario['algorithm']}, {scenario['order']}, {scenario['timing']}, "
-        f"round trip {format_ms(scenario['rtt_ms'])}\n"
-    )
-    say(
-        f"Predicted  {format_ms(result.predicted_ms)}, from a rehearsal: create "
-        f"{format_ms(rehearsal['create_ms'])}, verify {format_ms(rehearsal['verify_ms'])}, transfer "
-        f"{format_ms(rehearsal['transfer_overhead_ms'])} over the round trip"
-    )
-    outcome = "when it ended incomplete" if result.error is None else f"an error of {result.error:+.1%}"
-    say(f"Measured   {format_ms(result.measured_ms)}, {outcome}")
-    if not result.completed and result.advantage is not None:
-        say(f"Advantage  {result.advantage} {'level' if result.advantage == 1 else 'levels'}")
-    say()
-    rows = [
-        [
-            each.user,
-            each.file,
-            each.holds_until or "-",
-            each.contract_level,
-            each.sign_calls,
-            each.verify_calls,
-        ]
-        if each.file
-        else [each.user, "lost", *"----"]
-        for each in result.per_user
-    ]
-    print_table(["user", "file", "holds until", "level", "signs", "verifies"], rows, left=3)
-    say(f"\nThe authority's certificate is {result.authority}")
-    print_notes(result.notes)

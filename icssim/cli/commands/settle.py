@@ -4,7 +4,7 @@ from typing import Annotated
 import typer
 
 from icssim.cli.app import JsonFlag, app
-from icssim.cli.output import print_json, print_notes, say
+from icssim.cli.output import print_answer
 
 
 @app.command(
@@ -29,16 +29,6 @@ def settle_command(
     from icssim.realcrypto.settle import settle
 
     settlement = settle(signed, contract=contract, authority=authority, at=at)
-    result = settlement.to_dict()
-    if json:
-        print_json(result)
-    else:
-        say(f"{settlement.verdict.capitalize()}: {settlement.reason}.")
-        if settlement.holds_until:
-            tense = "held" if settlement.verdict == "expired" else "holds"
-            level = f"Level {settlement.level} of {settlement.prolongations}"
-            say(f"{level}, {tense} until {result['holds_until']}")
-        say(f"Checked at {result['at']}")
-        print_notes(settlement.notes)
+    print_answer(settlement, json)
     if not settlement.valid:
         raise typer.Exit(1)

@@ -1,0 +1,98 @@
+"""How a validation reads."""
+
+from typing import TYPE_CHECKING, Any
+
+from icssim.base.units import format_ms
+from icssim.reports.sections import Facts, Notes, Section, Table
+
+if TYPE_CHECKING:
+    from icssim.realcrypto.validate import Validation
+
+_RATIOS = ("inner", "outer", "cost_indicator")
+
+
+def validation_sections(result: "Validation") -> list[Section]:
+    """The machine, the ratios, the cases, the report's claims, and the verdict."""
+    method = result.method
+    errors = [
+        [row["algorithm"], f"{row['median_error']:.1%}", f"{row['noise']:.1%}"] for row in result.errors
+    ]
+    return [
+        Facts([f"{method['machine']}, {method['library']}, {method['clock']}"]),
+        _ratios(result),
+        _cases(result),
+        Table(
+            ["status", "section", "claim", "measured"],
+            [_claim_row(claim) for claim in result.claims],
+            left=4,
+            caption="The report's claims on this machine",
+        ),
+        Table(["algorithm", "median error", "by chance, up to"], errors),
+        Facts([_verdict(result)]),
+        Notes(result._notes),
+    ]
+
+
+def _figure(number: float | None) -> str:
+    if number is None:
+        return "-"
+    return f"{number:.0f}" if number >= 99.95 else f"{number:#.3g}"
+
+
+def _ratios(result: "Validation") -> Table:
+    rows = []
+    for row in result.ratios:
+        cells = [row["algorithm"], row["base"], format_ms(row["create_ms"]), format_ms(row["verify_ms"])]
+        for key in _RATIOS:
+            low, high = map(_figure, row[f"{key}_ci95"])
+            is_base = key == "outer" and row["algorithm"] == row["base"]
+            cells.append("base" if is_base else f"{_figure(row[key])} ({low}-{high})")
+            cells.append(_figure(row[f"report_{key}"]))
+        rows.append([*cells, format_ms(row["cost_indicator_ms"])])
+    titles = [title for key in _RATIOS for title in (key.replace("_", " "), "report")]
+    users, prolongations = result.method["cost_indicator_users"], result.method["prolongations"]
+    return Table(
+        ["algorithm", "base", "create", "verify", *titles, "cost"],
+        rows,
+        left=2,
+        caption="Ratios of median calls, with 95% intervals, beside the report's",
+        footer=f"The cost indicator is for {users} users and {prolongations} prolongations, "
+        "in creations with the row's base.\nThe cost is the time that it stands for; compare families by that.",
+    )
+
+
+def _cases(result: "Validation") -> Table:
+    prolongations, runs = result.method["prolongations"], result.method["runs"]
+    rows = [
+        [
+            *(case[key] for key in ("algorithm", "schedule", "users")),
+            *(f"{case[key]}/{case[f'formula_{key}']}" for key in ("sign_calls", "verify_calls")),
+            *(format_ms(case[key]) for key in ("formula_ms", "predicted_ms", "measured_ms")),
+            f"{case['error']:+.1%}",
+        ]
+        for case in result.cases
+    ]
+    return Table(
+        ["algorithm", "schedule", "users", "signs", "verifies", "formula", "predicted", "measured", "error"],
+        rows,
+        left=2,
+        caption=f"A run of {prolongations} prolongations, the mean of {runs}",
+        footer="Calls are shown as counted/formula. "
+        "The formula's time is from median calls, with no waiting.",
+    )
+
+
+def _claim_row(claim: dict[str, Any]) -> list[str]:
+    values = sorted(claim["values"].values())
+    span = " to ".join(dict.fromkeys(map(_figure, values[:1] + values[-1:])))
+    evidence = f"{claim['figure']}: {span}" if values else "needs other algorithms or sizes"
+    return [claim["status"], claim["section"], claim["claim"], evidence]
+
+
+def _verdict(result: "Validation") -> str:
+    verdict = "Passed" if result.passed else "Failed"
+    doubt = ", but the machine is too noisy to judge" if result.too_noisy else ""
+    return (
+        f"{verdict} at a tolerance of {100 * result.tolerance:.4g}% for each algorithm{doubt}. "
+        f"The median error over all cases is {result.median_error:.1%}."
+    )

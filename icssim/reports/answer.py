@@ -1,0 +1,23 @@
+"""What every result shares: it says once what it shows, and each format renders that."""
+
+from abc import ABC, abstractmethod
+from typing import Any
+
+from icssim.reports.sections import Section
+
+
+class Answer(ABC):
+    """A result that a terminal and a notebook can show."""
+
+    @abstractmethod
+    def _sections(self) -> list[Section]:
+        """What to show, in order."""
+
+    @abstractmethod
+    def to_dict(self) -> Any:
+        """Everything, as `--json` prints it."""
+
+    def _repr_html_(self) -> str:
+        from icssim.reports.html import as_html
+
+        return as_html(self._sections())

@@ -1,0 +1,33 @@
+"""Figures in words, the same in every answer."""
+
+import math
+from collections.abc import Sequence
+
+from icssim.base.units import format_ms
+
+
+def format_time(ms: float | None) -> str:
+    """A simulated time, which is missing only when the run does not finish."""
+    return format_ms(math.inf if ms is None else ms)
+
+
+def format_interval(bounds: Sequence[float | None]) -> str:
+    """An interval of times. One that has no upper end is open."""
+    low, high = bounds[0], bounds[-1]
+    if low is None:
+        return ""
+    if high is None:
+        return f"{format_ms(low)} to open"
+    return f"{format_ms(low)} to {format_ms(high)}"
+
+
+def format_quantile(share: float) -> str:
+    """Such as p95."""
+    return f"p{100 * share:.10g}"
+
+
+def format_percent(share: float) -> str:
+    """A share, which is never rounded up to 100%."""
+    if 0.999 < share < 1:
+        return f"{100 * share:.6g}%"
+    return f"{100 * share:.1f}%"
