@@ -6,7 +6,8 @@ The engines never use them: tests hold each against the other.
 from typing import TypeVar
 
 from icssim.base.arrays import Floats
-from icssim.protocols.schedules import Schedule
+from icssim.protocols.schedules import BUILT_IN
+from icssim.protocols.schedules.schedule import Size
 
 _Figure = TypeVar("_Figure", float, Floats)
 """One value, or one for each resample."""
@@ -37,35 +38,26 @@ def piggybacked_prolongation_time(create: float, verify: float, users: int) -> f
     return create + (users - 1) ** 2 * verify
 
 
-def counts(schedule: Schedule, users: int, prolongations: int, closing: bool = False) -> dict[str, int]:
-    n, g = users, prolongations
-    signatures = g * (n - 1) + 1 if "semi-sequential" in schedule else g * n
-    verifications = signatures * (n - 1)
-    if schedule == "parallelized":
-        messages = g * n * (n - 1) // 2
-    elif schedule == "semi-sequential":
-        messages = g * (n * (n + 1) - 4) // 2 + 1
-    elif closing:
-        messages = signatures + n - 2
-    else:
-        messages, verifications = signatures, verifications - (n - 1) * (n - 2) // 2
-    return {"signatures": signatures, "verifications": verifications, "messages": messages}
+def counts(schedule: str, users: int, prolongations: int, closing: bool = False) -> dict[str, int]:
+    """The signatures, verifications and messages of a built-in schedule that has a closed form."""
+    counted = BUILT_IN[schedule].counts(Size(users, prolongations, closing))
+    assert counted is not None
+    return counted._asdict()
 
 
 def lockstep_time(
-    schedule: Schedule,
+    schedule: str,
     users: int,
     prolongations: int,
     create: float,
     verify: float,
     rtt: float,
     closing: bool = False,
-) -> float:
-    counted = counts(schedule, users, prolongations, closing)
-    if schedule == "parallelized":
-        computing = prolongations * processing_cost(create, verify, users)
-    elif schedule == "semi-sequential":
-        computing = -(-counted["signatures"] // users) * create + counted["signatures"] * verify
-    else:
-        computing = prolongations * create + counted["verifications"] * verify
-    return computing + counted["messages"] * rtt
+) -> float | None:
+    """The time of a built-in schedule on a shared channel, or None if it has no closed form."""
+    size = Size(users, prolongations, closing)
+    counted = BUILT_IN[schedule].counts(size)
+    computing = BUILT_IN[schedule].computing_ms(size, create, verify)
+    if counted is None or computing is None:
+        return None
+    return computing + counted.messages * rtt

@@ -1,11 +1,14 @@
 """Files, flags and arguments validated into frozen models, with errors that name the place."""
 
+import re
 import reprlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from decimal import Decimal
+from functools import cache
 from pathlib import Path
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, TypeVar, get_args
 
 from pydantic import (
     AfterValidator,
@@ -23,6 +26,7 @@ from icssim.base.files import PathLike
 from icssim.base.yaml_reader import Location, read_yaml
 
 FORMAT = 1
+_SCIENTIFIC = re.compile(r"\s*\d{1,18}(\.\d{1,18})?[eE]\+?\d{1,2}\s*")
 
 _shorten = reprlib.Repr()
 _shorten.maxstring = 80
@@ -64,6 +68,30 @@ def one_or_more(item: Any) -> BeforeValidator:
         lambda value: value if isinstance(value, list | tuple | range) else [value],
         json_schema_input_type=item | list[item],
     )
+
+
+def types_within(annotation: Any) -> Iterator[Any]:
+    """An annotation and all its parts, such as the members of a union."""
+    yield annotation
+    for part in get_args(annotation):
+        yield from types_within(part)
+
+
+@cache
+def _whole_number_keys(model: type[BaseModel]) -> set[str]:
+    kinds = {
+        info.alias or name: list(types_within(info.annotation)) for name, info in model.model_fields.items()
+    }
+    return {key for key, types in kinds.items() if int in types and str not in types}
+
+
+def _written_out(value: Any) -> Any:
+    """`1e3` as `1000`, which pydantic reads as a whole number."""
+    if isinstance(value, list | tuple):
+        return [_written_out(each) for each in value]
+    if isinstance(value, str) and _SCIENTIFIC.fullmatch(value):
+        return f"{Decimal(value):f}"
+    return value
 
 
 class BadKeyError(InputError):
@@ -110,7 +138,7 @@ class Model(BaseModel):
                 raise BadKeyError(str(written), f"unknown key; {suggest(key, known)}")
             if key in normalised:
                 raise BadKeyError(str(written), "this key is given twice; keep one")
-            normalised[key] = value
+            normalised[key] = _written_out(value) if key in _whole_number_keys(cls) else value
         return normalised
 
 

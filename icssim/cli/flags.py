@@ -10,6 +10,10 @@ from typing import Annotated, Any
 
 import typer
 
+from icssim.base.errors import InputError
+from icssim.scenario.key import Shape
+from icssim.scenario.keys import KEYS
+
 ScenarioArgument = Annotated[
     str | None,
     typer.Argument(
@@ -17,77 +21,61 @@ ScenarioArgument = Annotated[
     ),
 ]
 
-_SWITCH, _REPEATABLE = "switch", "repeatable"
-_FLAGS: dict[str, tuple[str, ...]] = {
-    "schedule": (
-        "NAME",
-        "parallelized, semi-sequential, piggybacked-parallelized, piggybacked-semi-sequential, or all.",
-    ),
-    "users": ("N", "The size of the group."),
-    "prolongations": ("G", "The number of levels to sign."),
-    "validity": ("TIME", "How long the contract holds; with --risk, in place of --prolongations."),
-    "risk": ("TIME", "The length of one level, such as 4h."),
-    "algorithm": ("NAME", "Such as rsa-1024, ecdsa-256 or ml-dsa-44."),
-    "device": (
-        "DEVICE",
-        "A bundled name or a path: once for everyone, once per user, or PARTY=DEVICE.",
-        _REPEATABLE,
-    ),
-    "state": ("STATE", "The devices' condition: once for everyone, or once per user.", _REPEATABLE),
-    "channel": ("CHANNEL", "A bundled name or a path."),
-    "rtt": ("TIME", "A constant round trip, in place of --channel."),
-    "order": ("NAME", "round-robin (the default), rotating, bounce-back, almost-arbitrary or chaotic."),
-    "timing": ("NAME", "lockstep (the default) or overlapped."),
-    "closing": ("", "Add the lap that gives everyone on a ring the final contract.", _SWITCH),
-    "cold_start": ("", "Charge each device's slower first execution once.", _SWITCH),
-    "keygen": ("", "Start with key generation.", _SWITCH),
-    "certificates": ("N", "Start with every pair verifying N certificates and answering a challenge."),
-    "envelope": ("BYTES", "Sent with each contract signature on a link model; 16 by default."),
-    "protocol": ("NAME", "Group key agreement in place of a schedule: ake1, tgdh, llk or mti-a0."),
-    "event": ("NAME", "For --protocol: setup (the default), join or leave."),
-    "loss": ("SHARE", "The chance that an attempt is lost, such as 5%."),
-    "timeout": ("TIME", "How long a lost attempt holds the channel."),
-    "retries": ("N", "The repeats after which a run has failed."),
-    "battery": ("CAPACITY", "For signings per charge, such as '1200 mAh at 3.7 V' or 4.4Wh."),
-    "abort": ("USER@TIME", "That user falls silent at that time, such as 2@1.5s."),
-    "deadline": ("TIME", "The time within which the run should finish."),
-    "quantile": ("Q", "At which the deadline is judged; p95 by default."),
-    "replications": ("N", "1000 by default."),
-    "seed": ("N", "Of the random numbers; fixed by default."),
-    "engine": ("NAME", "auto (the default), simpy or batch. All give the same numbers."),
-}
+_FLAGS = tuple(name for name, key in KEYS.items() if key.flag or key.is_switch)
 
 
-def _parameter(key: str, metavar: str, text: str, kind: str = "") -> inspect.Parameter:
-    flag = key.replace("_", "-")
+def _parameter(name: str) -> inspect.Parameter:
+    key, flag = KEYS[name], name.replace("_", "-")
     annotation: Any
-    if kind == _SWITCH:
-        annotation = Annotated[
-            bool | None, typer.Option(f"--{flag}/--no-{flag}", help=text, show_default=False)
-        ]
+    if key.is_switch:
+        option = typer.Option(f"--{flag}/--no-{flag}", help=key.help, show_default=False)
+        annotation = Annotated[bool | None, option]
     else:
-        option = typer.Option(f"--{flag}", metavar=metavar, help=text, show_default=False)
-        annotation = Annotated[list[str] | None, option] if kind else Annotated[str | None, option]
-    return inspect.Parameter(key, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation)
+        option = typer.Option(f"--{flag}", metavar=key.flag, help=key.help, show_default=False)
+        repeatable = key.per_user or key.shape is Shape.PATHS
+        annotation = Annotated[list[str] | None, option] if repeatable else Annotated[str | None, option]
+    return inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation)
+
+
+def _as_key(name: str, value: Any) -> tuple[str, Any]:
+    """The key and the value that a flag stands for, as a file would write them."""
+    key = KEYS[name]
+    if key.shape is Shape.PATHS:
+        return name, _paths(name, value)
+    if key.per_user and len(value) > 1:
+        return key.per_user, value
+    if key.per_user:
+        return name, value[0]
+    return name, value
+
+
+def _paths(name: str, assignments: list[str]) -> dict[str, str]:
+    paths: dict[str, str] = {}
+    for assignment in assignments:
+        path, _, value = (part.strip() for part in assignment.partition("="))
+        if not path or not value:
+            raise InputError(f"--{name} {assignment}: write PATH=VALUE")
+        if path in paths:
+            raise InputError(f"--{name} {assignment}: this path is given twice; keep one")
+        paths[path] = value
+    return paths
 
 
 def scenario_flags(
-    *, only: tuple[str, ...] = tuple(_FLAGS), without: tuple[str, ...] = ()
+    *, only: tuple[str, ...] = _FLAGS, without: tuple[str, ...] = ()
 ) -> Callable[[Callable[..., None]], Callable[..., None]]:
     """Add the flags to a command, whose parameter `keys` receives those that were given."""
-    names = [key for key in only if key not in without]
+    names = [name for name in only if name not in without]
 
     def decorate(command: Callable[..., None]) -> Callable[..., None]:
         @functools.wraps(command)
         def with_keys(**given: Any) -> None:
-            keys = {key: value for key in names if (value := given.pop(key)) not in (None, [])}
-            for key in {"device", "state"} & keys.keys():
-                values = keys.pop(key)
-                keys |= {key: values[0]} if len(values) == 1 else {f"{key}s": values}
+            flags = {name: given.pop(name) for name in names}
+            keys = dict(_as_key(name, value) for name, value in flags.items() if value not in (None, []))
             command(keys=keys, **given)
 
         own = inspect.signature(command).parameters.values()
-        parameters = [_parameter(key, *_FLAGS[key]) for key in names]
+        parameters = [_parameter(name) for name in names]
         parameters += [each.replace(kind=each.KEYWORD_ONLY) for each in own if each.name != "keys"]
         with_keys.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
         with_keys.__annotations__ = {each.name: each.annotation for each in parameters}

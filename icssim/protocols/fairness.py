@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from icssim.base.errors import InputError
 from icssim.protocols.graph import TRANSFER, VERIFY, Graph
 
 
@@ -15,6 +16,8 @@ def unfair_releases(graph: Graph) -> list[str]:
     A user may let her own signature of level k leave her device only after she has verified level
     k - 1 or higher from every other user. Only edges count, so the answer holds for every timing.
     """
+    if not any(task.signatures for task in graph.tasks):
+        raise InputError("this protocol signs no levels, so it is neither fair nor unfair; use a schedule")
     readers = Counter(earlier for task in graph.tasks for earlier in task.after)
     # For a task, verified[user, signer] is the highest level certain to be verified when it ends.
     certain: dict[int, NDArray[np.int32]] = {}

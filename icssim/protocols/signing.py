@@ -3,109 +3,102 @@
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable
-from itertools import combinations
 
-from icssim.protocols.graph import CREATE, JOIN, KEYGEN, TRANSFER, VERIFY, Graph, Payload, Signature, Task
+from icssim.protocols.graph import CREATE, JOIN, TRANSFER, VERIFY, Graph, Signature, Task
+from icssim.protocols.priming import Priming
 
-CHALLENGE_BYTES = 32
+Bundle = tuple[Signature, ...]
+After = tuple[int, ...]
 
 
 class Signing:
     """Builds a graph whose only edges are inputs and the fairness rule."""
 
-    def __init__(self, users: int) -> None:
-        self.graph = Graph(users)
+    def __init__(self, users: int, prolongations: int, priming: Priming | None = None) -> None:
+        priming = priming or Priming(users)
         self.users = range(1, users + 1)
-        self._phase = 0
-        self._primed: dict[int, tuple[int, ...]] = dict.fromkeys(self.users, ())
-        self._source: dict[tuple[int, Signature], int] = {}  # the task that gave a user a signature
-        self._unverified: dict[int, list[Signature]] = defaultdict(list)
-        self._verified: dict[tuple[int, int], list[tuple[int, int]]] = defaultdict(list)
-        self._cleared: dict[Signature, int] = {}
-
-    def next_phase(self) -> None:
-        self._phase += 1
+        self.prolongations = prolongations
+        self.graph: Graph = priming.graph
+        self._primed = priming.ready
+        self._phase = priming.phase
+        self._kind_of_phase: str | None = JOIN  # no move has this kind, so the first one opens a phase
+        # Many tasks name one signature, receiver or input, and share the tuple that does so.
+        self._alone: dict[Signature, Bundle] = {}
+        self._receiver = {user: (user,) for user in self.users}
+        self._source: dict[int, dict[Signature, After]] = {user: {} for user in self.users}
+        self._unverified: dict[int, list[Signature]] = {user: [] for user in self.users}
+        # For a user and a signer: the rising levels that she has verified, and the tasks that did.
+        self._levels: dict[tuple[int, int], list[int]] = defaultdict(list)
+        self._checks: dict[tuple[int, int], list[int]] = defaultdict(list)
+        self._cleared: dict[Signature, After] = {}
 
     def holds(self, user: int, signature: Signature) -> bool:
-        return (user, signature) in self._source
+        """Whether a user has created or received this signature."""
+        return signature in self._source[user]
 
-    def create(self, signatures: Iterable[Signature]) -> None:
-        """A phase in which each signer creates her signature."""
-        self.next_phase()
-        for signature in signatures:
-            user = signature.signer
-            task = Task(CREATE, user, self._primed[user], self._phase, (), (signature,))
-            self._source[user, signature] = self.graph.add(task)
+    def next_phase(self) -> None:
+        """In lockstep, the moves that follow start when all before them have ended."""
+        self._phase += 1
+        self._kind_of_phase = None
 
-    def transfer(
-        self, sender: int, receiver: int, sent: tuple[Signature, ...], reply: tuple[Signature, ...] = ()
-    ) -> None:
-        """A handover, or with a reply an exchange, in the current phase."""
-        after = [self._may_send(sender, signature) for signature in sent]
-        after += [self._may_send(receiver, signature) for signature in reply]
-        task = Task(TRANSFER, sender, tuple(dict.fromkeys(after)), self._phase, (receiver,), sent, reply)
-        index = self.graph.add(task)
+    def create(self, user: int, level: int) -> None:
+        """She signs this level."""
+        self._enter(CREATE)
+        signature = Signature(user, level)
+        self._alone[signature] = (signature,)
+        task = Task(CREATE, user, self._primed[user], self._phase, (), self._alone[signature])
+        self._source[user][signature] = (self.graph.add(task),)
+
+    def send(self, sender: int, to: int, signatures: Iterable[Signature]) -> None:
+        """A handover."""
+        self._transfer(sender, to, self._bundle(signatures), ())
+
+    def exchange(self, a: int, b: int, sent: Iterable[Signature], reply: Iterable[Signature]) -> None:
+        """One transfer, both ways."""
+        self._transfer(a, b, self._bundle(sent), self._bundle(reply))
+
+    def verify(self) -> None:
+        """Everyone verifies what she has received and not yet verified."""
+        self._enter(VERIFY)
+        for user, received in self._unverified.items():
+            source = self._source[user]
+            for signature in received:
+                task = Task(VERIFY, user, source[signature], self._phase, (), self._alone[signature])
+                self._levels[user, signature.signer].append(signature.level)
+                self._checks[user, signature.signer].append(self.graph.add(task))
+            received.clear()
+
+    def _enter(self, kind: str) -> None:
+        if self._kind_of_phase not in (kind, None):
+            self._phase += 1
+        self._kind_of_phase = kind
+
+    def _bundle(self, signatures: Iterable[Signature]) -> Bundle:
+        bundle = tuple(self._alone[signature][0] for signature in signatures)
+        return self._alone[bundle[0]] if len(bundle) == 1 else bundle
+
+    def _transfer(self, sender: int, receiver: int, sent: Bundle, reply: Bundle) -> None:
+        self._enter(TRANSFER)
+        after = [self._may_send(sender, signature)[0] for signature in sent]
+        after += [self._may_send(receiver, signature)[0] for signature in reply]
+        inputs = tuple(dict.fromkeys(after))
+        task = Task(TRANSFER, sender, inputs, self._phase, self._receiver[receiver], sent, reply)
+        arrival = (self.graph.add(task),)
         for user, received in ((receiver, sent), (sender, reply)):
             self._unverified[user] += received
             for signature in received:
-                self._source[user, signature] = index
+                self._source[user][signature] = arrival
 
-    def verify_received(self) -> None:
-        """A phase in which everyone verifies what she has received."""
-        self.next_phase()
-        for user, received in sorted(self._unverified.items()):
-            for signature in received:
-                task = Task(VERIFY, user, (self._source[user, signature],), self._phase, (), (signature,))
-                self._verified[user, signature.signer].append((signature.level, self.graph.add(task)))
-        self._unverified.clear()
-
-    def _may_send(self, user: int, signature: Signature) -> int:
+    def _may_send(self, user: int, signature: Signature) -> After:
         """The task after which a user has a signature and, if it is her own, may release it."""
-        source = self._source[user, signature]
+        source = self._source[user][signature]
         if signature.signer != user or signature.level == 1:
             return source
         if signature not in self._cleared:
-            after = [source]
+            after = list(source)
             for other in self.users:
                 if other != user:
-                    verified = self._verified[user, other]
-                    after.append(verified[bisect_left(verified, (signature.level - 1, 0))][1])
-            self._cleared[signature] = self.graph.add(Task(JOIN, user, tuple(after), self._phase))
+                    earliest = bisect_left(self._levels[user, other], signature.level - 1)
+                    after.append(self._checks[user, other][earliest])
+            self._cleared[signature] = (self.graph.add(Task(JOIN, user, tuple(after), self._phase)),)
         return self._cleared[signature]
-
-    def generate_keys(self) -> None:
-        self.next_phase()
-        for user in self.users:
-            self._primed[user] = (self.graph.add(Task(KEYGEN, user, (), self._phase)),)
-
-    def authenticate(self, certificates: int) -> None:
-        """Every pair swaps certificates and challenges, then signed answers, and verifies both."""
-        shown = self._exchange_pairwise(
-            ("certificate",) * certificates + (CHALLENGE_BYTES,),
-            {(user, peer): self._primed[user] for user in self.users for peer in self.users},
-        )
-        self.next_phase()
-        checks: dict[int, list[int]] = {user: [] for user in self.users}
-        answers: dict[tuple[int, int], tuple[int, ...]] = {}
-        for (user, peer), arrival in shown.items():
-            verify = Task(VERIFY, user, (arrival,), self._phase)
-            checks[user] += [self.graph.add(verify) for _ in range(certificates)]
-            answers[user, peer] = (self.graph.add(Task(CREATE, user, (arrival,), self._phase)),)
-        answered = self._exchange_pairwise(("signature",), answers)
-        self.next_phase()
-        for (user, _), arrival in answered.items():
-            checks[user].append(self.graph.add(Task(VERIFY, user, (arrival,), self._phase)))
-        for user in self.users:
-            self._primed[user] = (self.graph.add(Task(JOIN, user, tuple(checks[user]), self._phase)),)
-
-    def _exchange_pairwise(
-        self, payload: Payload, inputs: dict[tuple[int, int], tuple[int, ...]]
-    ) -> dict[tuple[int, int], int]:
-        """A phase of exchanges. Returns the task through which each user hears from each peer."""
-        self.next_phase()
-        arrivals = {}
-        for user, peer in combinations(self.users, 2):
-            after = inputs[user, peer] + inputs[peer, user]
-            task = Task(TRANSFER, user, after, self._phase, (peer,), payload=payload, reply_payload=payload)
-            arrivals[user, peer] = arrivals[peer, user] = self.graph.add(task)
-        return dict(sorted(arrivals.items()))

@@ -84,6 +84,7 @@ class Evidence:
     def formula(self, case: Case) -> Estimate:
         """The report's way: the closed form, from median calls."""
         creates, verifies = (lockstep_time(*case[:3], *unit, rtt=0) for unit in ((1, 0), (0, 1)))
+        assert creates is not None and verifies is not None
         return creates * self.create[case.algorithm] + verifies * self.verify[case.algorithm]
 
     def error(self, case: Case) -> Estimate:

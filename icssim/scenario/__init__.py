@@ -1,15 +1,17 @@
 """What to simulate: gathered from a file and flags, validated once, and resolved into a frozen value."""
 
-from typing import Any
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
 
-from icssim.base.files import PathLike
-from icssim.scenario.request import gather
-from icssim.scenario.resolve import resolve
-from icssim.scenario.resolved import Party, Scenario
+if TYPE_CHECKING:
+    from icssim.scenario.resolve import load_scenario
+    from icssim.scenario.resolved import Party, Scenario
 
 __all__ = ["Party", "Scenario", "load_scenario"]
 
 
-def load_scenario(scenario: PathLike | None = None, /, **keys: Any) -> Scenario:
-    """Read a scenario file or a bundled scenario. Keys given here win over the file's."""
-    return resolve(gather(scenario, keys))
+def __getattr__(name: str) -> Any:
+    # Imported on first use, so that `--help` can read `keys` without pydantic.
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module("icssim.scenario.resolve"), name)

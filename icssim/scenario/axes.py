@@ -13,27 +13,21 @@ from pydantic import ValidationError
 from icssim.base.errors import InputError
 from icssim.profiles.channel import Channel
 from icssim.profiles.device import Device
-from icssim.protocols.key_agreement import EVENTS, PROTOCOLS
-from icssim.protocols.orders import ORDERS
-from icssim.protocols.schedules import SCHEDULES
+from icssim.scenario.key import Shape
+from icssim.scenario.keys import KEYS
 from icssim.scenario.request import Request
-from icssim.scenario.settings import TIMINGS, Settings
+from icssim.scenario.settings import Settings, column_name, every_value
+
+__all__ = ["EVERY_VALUE", "Axes", "alternatives", "column_name", "find_axes", "label", "points"]
 
 MAX_POINTS = 100_000
 Axes = dict[str, list[Any]]
+"""The values of each axis. An axis is a key, or `key.path` for an entry of a mapping of paths."""
 
-EVERY_VALUE: dict[str, tuple[Any, ...]] = {
-    "schedule": SCHEDULES,
-    "timing": TIMINGS,
-    "order": ORDERS,
-    "protocol": PROTOCOLS,
-    "event": EVENTS,
-}
-_NEVER_AXES = ("format", "name", "description", "notes", "steps")
+EVERY_VALUE: dict[str, tuple[Any, ...]] = {name: choices for name in KEYS if (choices := every_value(name))}
 _PROFILES = ("device", "devices", "channel")
-_UNIT_OF = dict.fromkeys(("validity", "risk", "rtt", "timeout", "deadline"), "_ms") | {"battery": "_mj"}
-_QUANTITIES = (*_UNIT_OF, "loss", "quantile")
-_NUMBER = r"\s*(\d{1,18}(?:\.\d{1,18})?)\s*([^\s\d.:]*)\s*"
+_QUANTITIES = [name for name, key in KEYS.items() if key.unit is not None]
+_NUMBER = r"\s*(\d{1,18}(?:\.\d{1,18})?(?:[eE]\+?\d{1,2})?)\s*([^\s\d.:]*)\s*"
 _RANGE = re.compile(rf"{_NUMBER}\.\.{_NUMBER}(?::{_NUMBER})?")
 
 
@@ -68,17 +62,20 @@ def alternatives(key: str, value: Any, folder: Path = Path()) -> list[Any]:
         return [each for item in value for each in alternatives(key, item, folder)]
     if not isinstance(value, str) or (key in _PROFILES and "," in value and (folder / value).is_file()):
         return [value]
-    if key in EVERY_VALUE and value.strip().lower() == "all":
-        return list(EVERY_VALUE[key])
     items = [item.strip() for item in value.split(",") if item.strip()]
     bare = [item for item in items if re.fullmatch(r"[\d.]*[1-9][\d.]*", item)]
     if key in _QUANTITIES and (bare or re.match(r"\s*0,\d", value)) and not items[-1][-1].isdigit():
         raise InputError("may be a list or a decimal comma; give each value its unit, or use a decimal point")
-    return [each for item in items for each in (_range(key, item) if _is_range(key, item) else [item])]
+    return [each for item in items for each in _expanded(key, item)]
 
 
-def _is_range(key: str, item: str) -> bool:
-    return ".." in item and key not in (*_PROFILES, "state", "states")
+def _expanded(key: str, item: str) -> list[Any]:
+    """One item of a list: `all`, a range, or a value."""
+    if key in EVERY_VALUE and item.lower() == "all":
+        return list(EVERY_VALUE[key])
+    if ".." in item and key not in (*_PROFILES, "state", "states"):
+        return _range(key, item)
+    return [item]
 
 
 def _groups(key: str, value: Any, folder: Path) -> list[Any]:
@@ -96,30 +93,35 @@ def _groups(key: str, value: Any, folder: Path) -> list[Any]:
     ]
 
 
+def _axes_of(name: str, value: Any, folder: Path) -> Axes:
+    match KEYS[name].shape:
+        case Shape.ONE:
+            return {name: alternatives(name, value, folder)}
+        case Shape.PER_USER:
+            return {name: _groups(name, value, folder)}
+        case Shape.PATHS if isinstance(value, Mapping):
+            return {f"{name}.{path}": alternatives(name, each, folder) for path, each in value.items()}
+        case _:
+            return {}
+
+
 def find_axes(request: Request) -> Axes:
     """Every key that could be an axis, with its values, in the order of the scenario format."""
-    axes = {}
-    for key in Settings.known_keys():
-        if key in request.values and key not in _NEVER_AXES:
-            try:
-                values = (_groups if key in ("devices", "states") else alternatives)(
-                    key, request.values[key], request.folder(key)
-                )
-                if not values:
-                    raise InputError("the list is empty; give at least one value")
-            except InputError as error:
-                raise request.error((key,), str(error)) from None
-            axes[key] = values
+    axes: Axes = {}
+    for name in filter(request.values.__contains__, KEYS):
+        try:
+            axes |= _axes_of(name, request.values[name], request.folder(name))
+            if not all(axes.values()):
+                raise InputError("the list is empty; give at least one value")
+        except InputError as error:
+            raise request.error((name,), str(error)) from None
     return axes
 
 
 def points(axes: Axes) -> Iterator[dict[str, Any]]:
+    """Every combination of the axes' values."""
     _check_count(math.prod(map(len, axes.values())))
     return (dict(zip(axes, values, strict=True)) for values in product(*axes.values()))
-
-
-def column_name(key: str) -> str:
-    return key + _UNIT_OF.get(key, "")
 
 
 def label(key: str, value: Any) -> Any:
@@ -132,7 +134,9 @@ def label(key: str, value: Any) -> Any:
         return " ".join(str(label(key, each)) for each in value)
     if key in (*_PROFILES, "states", "abort"):
         return str(value)
+    name, _, path = key.partition(".")
     try:
-        return getattr(Settings.model_validate({key: value}), key)
+        checked = getattr(Settings.model_validate({name: {path: value} if path else value}), name)
+        return checked.get(path, value) if path else checked
     except ValidationError:
         return int(value) if re.fullmatch(r"\d{1,18}", str(value)) else value

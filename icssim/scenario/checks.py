@@ -6,32 +6,33 @@ from icssim.base.documents import BadKeyError, blaming
 from icssim.profiles.channel import Channel
 from icssim.protocols.graph import CREATE, KEYGEN, VERIFY
 from icssim.protocols.key_agreement import MULTIPLY
-from icssim.protocols.schedules import SCHEDULES, check_order
+from icssim.protocols.schedules import BUILT_IN, check_order
 from icssim.protocols.steps import Step, check_steps
+from icssim.scenario.keys import KEYS, MAX_TASKS
 from icssim.scenario.request import Request, missing_key
 from icssim.scenario.resolved import Party
-from icssim.scenario.settings import MAX_TASKS, Settings
-
-_ONLY_FOR_SCHEDULES = ("prolongations", "validity", "risk", "order", "closing", "keygen", "certificates")
+from icssim.scenario.settings import Settings
 
 
 def check_one_protocol(request: Request, settings: Settings) -> None:
-    kinds = [key for key in ("schedule", "protocol", "steps") if key in request.values]
+    """Refuse keys that contradict each other, or that mean nothing in this kind of protocol."""
+    kinds = [name for name in ("schedule", "protocol", "steps") if name in request.values]
     if not kinds:
-        choices = ", ".join(SCHEDULES)
+        choices = ", ".join(BUILT_IN)
         raise BadKeyError((), f"there is no schedule, protocol or steps; add one. The schedules: {choices}")
-    for one, other in (
-        kinds[:2] if len(kinds) > 1 else ("", ""),
-        ("device", "devices"),
-        ("state", "states"),
-        ("channel", "rtt"),
-    ):
-        if one in request.values and other in request.values:
-            raise BadKeyError(one, f"does not go with `{other}`; keep one of them")
-    stray = () if settings.schedule else _ONLY_FOR_SCHEDULES
-    for key in (*stray, *(() if settings.protocol else ("event",))):
-        if getattr(settings, key) != Settings.model_fields[key].default:
-            raise BadKeyError(key, f"has no meaning with `{kinds[0]}`; remove it")
+    if len(kinds) > 1:
+        raise BadKeyError(kinds[0], f"does not go with `{kinds[1]}`; keep one of them")
+    for name, key in KEYS.items():
+        if name in request.values and key.instead_of in request.values and not _is_fallback(name, settings):
+            raise BadKeyError(name, f"does not go with `{key.instead_of}`; keep one of them")
+    for name, key in KEYS.items():
+        if not (settings.applies(name) or key.tolerated or getattr(settings, name) == key.default):
+            raise BadKeyError(name, f"has no meaning with `{kinds[0]}`; remove it")
+
+
+def _is_fallback(name: str, settings: Settings) -> bool:
+    """`state` serves the parties that a mapping in `states` leaves out."""
+    return name == "state" and isinstance(settings.states, dict)
 
 
 def _check_operations(parties: tuple[Party, ...], algorithm: str | None, *operations: str) -> None:
@@ -76,11 +77,9 @@ def check_schedule(settings: Settings, parties: tuple[Party, ...], notes: list[s
     with blaming("order"):
         check_order(settings.schedule, settings.order)
     users = len(parties)
-    messages = users if settings.schedule.startswith("piggybacked") else users * (users + 1) // 2
     priming = users * (users - 1) * (settings.certificates + 3) if settings.certificates else 0
-    check_size(
-        settings, prolongations * (users * (users + 1) + messages) + priming, "fewer users or prolongations"
-    )
+    signing = BUILT_IN[settings.schedule].most_tasks(users, prolongations)
+    check_size(settings, signing + priming, "fewer users or prolongations")
     _check_operations(parties, settings.algorithm, CREATE, VERIFY, *([KEYGEN] if settings.keygen else []))
     return prolongations
 

@@ -9,12 +9,16 @@ from icssim.base.documents import BadKeyError, Document, blaming, key_of, read_d
 from icssim.base.errors import InputError, suggest
 from icssim.base.files import PathLike, bundled_folder
 from icssim.base.yaml_reader import Location
-from icssim.profiles.catalogue import Profile, anchored, load
-from icssim.scenario.settings import Settings
+from icssim.profiles.catalogue import Profile, load
+from icssim.scenario.by_party import assign_devices, assign_states, names_in_steps
+from icssim.scenario.key import Shape
+from icssim.scenario.keys import KEYS
 
 _DEFAULT_SIGNING, _DEFAULT_KEY_AGREEMENT = "three-phones", "key-agreement"
 # A flag also displaces the file's other way of saying the same thing.
-_RIVALS = {"device": "devices", "state": "states", "prolongations": "validity", "channel": "rtt"}
+_RIVALS = {name: key.instead_of for name, key in KEYS.items() if key.instead_of} | {
+    "prolongations": "validity"
+}
 _RIVALS |= {rival: key for key, rival in _RIVALS.items()}
 
 
@@ -37,7 +41,12 @@ class Request:
     """Profiles already read, which the points of a sweep share."""
 
     def with_values(self, **values: Any) -> "Request":
-        return replace(self, values=self.values | values)
+        """The request at one point of its axes."""
+        merged = dict(self.values)
+        for axis, value in values.items():
+            name, _, path = axis.partition(".")
+            merged[name] = {**merged.get(name, {}), path: value} if path else value
+        return replace(self, values=merged)
 
     def without(self, *keys: str) -> "Request":
         values = {key: value for key, value in self.values.items() if key not in keys}
@@ -78,7 +87,7 @@ def missing_key(key: str, example: str) -> BadKeyError:
 
 
 def _keys_of(document: Document) -> dict[str, Any]:
-    known, values = Settings.known_keys(), {}
+    known, values = list(KEYS), {}
     for written, value in document.data.items():
         key = key_of(written)
         if key not in known:
@@ -102,35 +111,38 @@ def _read_scenario(scenario: PathLike) -> Document:
     return read_document(path)
 
 
-def _named_devices(given: dict[str, Any], file: Document, named: Mapping[str, Any]) -> dict[str, Any]:
-    """Let `name=device` replace the device of one named party, and keep the others."""
-    assert file.path is not None
-    devices = given["devices"] if "devices" in given else [given["device"]]
-    if not isinstance(devices, list | tuple):
-        return given
-    assigned = [str(each).partition("=") for each in devices]
-    rest = {key: value for key, value in given.items() if key not in ("device", "devices")}
-    if all(name in named and device for name, _, device in assigned):
-        kept = {name: anchored(device, file.path.parent) for name, device in named.items()}
-        return rest | {"devices": kept | {name: device for name, _, device in assigned}}
-    for name, separator, device in assigned:
-        if separator and name not in named and not Path(f"{name}={device}").is_file():
-            raise InputError(f"no party is called {name!r}; {suggest(name, named)}")
-    return given
-
-
 def gather(scenario: PathLike | None, keys: Mapping[str, Any]) -> Request:
+    """Lay the keys that were given over those of the file, or of a bundled default."""
     given = _keys_of(Document(dict(keys)))
-    if scenario is None and "steps" in given:
-        return Request(given, {})
-    default = None if scenario else _DEFAULT_KEY_AGREEMENT if "protocol" in given else _DEFAULT_SIGNING
-    file = read_document(bundled_scenarios()[default]) if default else _read_scenario(scenario or "")
+    default = None
+    if scenario:
+        file = _read_scenario(scenario)
+    elif "steps" in given:
+        file = Document({})
+    else:
+        default = _DEFAULT_KEY_AGREEMENT if "protocol" in given else _DEFAULT_SIGNING
+        file = read_document(bundled_scenarios()[default])
     values = _keys_of(file)
     if default:
         values = {key: value for key, value in values.items() if key not in ("name", "description")}
-    named = values.get("devices")
-    names = tuple(named) if isinstance(named, Mapping) else ()
-    if isinstance(named, Mapping) and given.keys() & {"device", "devices"}:
-        given = _named_devices(given, file, named)
+    names = _party_names(values, given)
+    given = assign_devices(given, values, names, file.path.parent if file.path else Path())
+    given = assign_states(given, values, names)
+    for name in given.keys() & values.keys():
+        both_mappings = isinstance(given[name], Mapping) and isinstance(values[name], Mapping)
+        if KEYS[name].shape is Shape.PATHS and both_mappings:
+            given[name] = {**values[name], **given[name]}
     kept = {key: value for key, value in values.items() if key not in given and _RIVALS.get(key) not in given}
     return Request(kept | given, dict.fromkeys(kept, file), default, names=names)
+
+
+def _party_names(values: dict[str, Any], given: dict[str, Any]) -> tuple[str, ...]:
+    """The names of the file's devices; or where one device serves everyone, those that the steps use."""
+    devices = values.get("devices")
+    if isinstance(devices, Mapping):
+        return tuple(map(str, devices))
+    if isinstance(given.get("devices"), Mapping):
+        return tuple(map(str, given["devices"]))
+    if isinstance(devices, list) and len(devices) > 1 and "device" not in given:
+        return ()
+    return names_in_steps((values | given).get("steps"))

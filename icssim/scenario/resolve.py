@@ -7,6 +7,7 @@ from typing import Any
 from pydantic import TypeAdapter, ValidationError
 
 from icssim.base.documents import BadKeyError, first_problem
+from icssim.base.files import PathLike
 from icssim.base.units import format_ms
 from icssim.profiles.channel import Channel
 from icssim.protocols.key_agreement import key_agreement_steps
@@ -20,14 +21,20 @@ from icssim.scenario.checks import (
     check_size,
 )
 from icssim.scenario.group import find_group
-from icssim.scenario.request import Request, missing_key
+from icssim.scenario.request import Request, gather, missing_key
 from icssim.scenario.resolved import Party, Scenario, common_algorithms
 from icssim.scenario.settings import Settings
 
 _RESOLVED_ELSEWHERE = ("device", "devices", "state", "states", "channel")
 
 
+def load_scenario(scenario: PathLike | None = None, /, **keys: Any) -> Scenario:
+    """Read a scenario file or a bundled scenario. Keys given here win over the file's."""
+    return resolve(gather(scenario, keys))
+
+
 def resolve(request: Request) -> Scenario:
+    """Check the keys, and load the profiles that they name."""
     with _locating_errors(request):
         return _resolve(request)
 

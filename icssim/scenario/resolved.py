@@ -11,12 +11,11 @@ from icssim.protocols.schedules import build_schedule
 from icssim.protocols.steps import Step, build_steps
 from icssim.scenario.settings import Settings
 
-_ALWAYS = ("timing", "cold_start", "replications", "seed")
-_OF_SCHEDULES = ("schedule", "order", "closing", "keygen", "certificates", "envelope")
-
 
 @dataclass(frozen=True)
 class Party:
+    """A user, with her device and its state."""
+
     name: str
     device: Device
     state: str
@@ -82,24 +81,12 @@ class Scenario:
 
     def describe(self) -> dict[str, Any]:
         """Every setting that bears on the result, for its record."""
-        settings = self.settings
-        keys = _OF_SCHEDULES if settings.schedule else ("protocol", "event") if settings.protocol else ()
-        described = {
-            **{key: getattr(settings, key) for key in ("name", *keys, "users", "prolongations", "algorithm")},
+        resolved = {
             "devices": [party.device.name for party in self.parties],
             "states": [party.state for party in self.parties],
             "channel": self.channel.name,
             "loss": self.channel.loss,
-            "timeout_ms": self.channel.timeout,
+            "timeout": self.channel.timeout,
             "retries": self.channel.retries,
-            **{f"{key}_ms": getattr(settings, key) for key in ("validity", "risk", "deadline")},
-            "battery_mj": settings.battery,
-            "abort": settings.abort and settings.abort._asdict(),
-            "quantile": settings.quantile,
-            **{key: getattr(settings, key) for key in _ALWAYS},
-            "steps": settings.steps
-            and [
-                step.model_dump(mode="json", by_alias=True, exclude_defaults=True) for step in settings.steps
-            ],
         }
-        return {key: value for key, value in described.items() if value is not None}
+        return self.settings.record(resolved)

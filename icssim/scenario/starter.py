@@ -8,6 +8,8 @@ from icssim.base.errors import InputError, suggest
 from icssim.base.files import PathLike, write_atomically
 from icssim.profiles.channel import Channel
 from icssim.profiles.device import Device
+from icssim.scenario.key import Shape
+from icssim.scenario.keys import KEYS
 from icssim.scenario.settings import Settings
 
 _MODELS = {"scenario": Settings, "device": Device, "channel": Channel}
@@ -44,12 +46,14 @@ def json_schema(kind: str) -> dict[str, Any]:
     """The JSON Schema of `scenario`, `sweep`, `device` or `channel` files."""
     if kind == "sweep":
         schema = json_schema("scenario")
-        for key in schema["properties"].keys() - {"format", "name", "description", "notes", "steps"}:
-            one = schema["properties"][key]
-            listed = {"type": "array", "items": {"anyOf": [one, {"type": "string"}]}}
-            schema["properties"][key] = {
-                "anyOf": [one, listed, {"type": "string", "pattern": r"\.\.|,|^all$"}]
-            }
+        for name, key in KEYS.items():
+            one = schema["properties"][name]
+            if key.shape is Shape.PATHS:
+                schema["properties"][name] = {"type": "object", "description": key.help}
+            elif key.shape is not Shape.WHOLE:
+                listed = {"type": "array", "items": {"anyOf": [one, {"type": "string"}]}}
+                spanned = {"type": "string", "pattern": r"\.\.|,|^all$"}
+                schema["properties"][name] = {"anyOf": [one, listed, spanned]}
         return schema | {
             "title": "icssim sweep",
             "description": "A scenario whose keys may be lists or ranges.",

@@ -8,7 +8,7 @@ from icssim.base.units import format_ms
 from icssim.papers.exhibit import Exhibit
 from icssim.papers.sources import elapsed_ms
 from icssim.profiles.channel import Channel
-from icssim.protocols.schedules import SCHEDULES
+from icssim.protocols.schedules import BUILT_IN, SCHEDULES
 from icssim.reports.plots.panels import tiles
 
 _RSA, _ECDSA = "rsa-1024", "ecdsa-192"
@@ -52,7 +52,7 @@ def _where(table: pd.DataFrame, holds: "pd.Series[bool]") -> str:
 
 
 def _recommendations(table: pd.DataFrame) -> str:
-    table = table.assign(ring=table["fastest"].str.startswith("piggybacked"))
+    table = table.assign(ring=[BUILT_IN[name].is_ring for name in table["fastest"]])
     table["semi_wins"] = table["fastest"] == "semi-sequential"
     two, more = table[table["users"] == 2], table[table["users"] > 2]
 

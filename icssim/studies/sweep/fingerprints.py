@@ -2,11 +2,16 @@
 
 import hashlib
 import json
+from collections.abc import Mapping
+from dataclasses import fields, is_dataclass
 from typing import Any
+
+from pydantic import BaseModel
 
 from icssim.profiles.channel import Channel
 from icssim.profiles.device import Device
 from icssim.scenario import Scenario
+from icssim.scenario.settings import Settings
 from icssim.studies.sweep.point import Options
 
 
@@ -27,9 +32,23 @@ class Fingerprints:
             self._profiles[id(profile)] = profile, digest(profile.model_dump_json(exclude_defaults=True), 32)
         return self._profiles[id(profile)][1]
 
+    def _plain(self, value: Any) -> Any:
+        if isinstance(value, Device | Channel):
+            return self._of_profile(value)
+        if isinstance(value, Settings):
+            return value.bearing_on_figures()
+        if isinstance(value, BaseModel):
+            return value.model_dump(mode="json", exclude_defaults=True)
+        if is_dataclass(value):
+            # A field at its default is left out, so that a new one changes no fingerprint.
+            given = [each.name for each in fields(value) if getattr(value, each.name) != each.default]
+            return {name: self._plain(getattr(value, name)) for name in given}
+        if isinstance(value, Mapping):
+            return [[self._plain(key), self._plain(each)] for key, each in value.items()]
+        if isinstance(value, list | tuple):
+            return [self._plain(each) for each in value]
+        return value
+
     def of(self, scenario: Scenario) -> str:
-        parties = [(party.name, self._of_profile(party.device), party.state) for party in scenario.parties]
-        settings = scenario.settings.model_dump_json(exclude={"engine", "name", "description"})
-        return digest(
-            [self._options, settings, parties, self._of_profile(scenario.channel), scenario.notes], 20
-        )
+        """The fingerprint of one point."""
+        return digest([self._options, self._plain(scenario)], 20)

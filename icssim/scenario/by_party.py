@@ -1,0 +1,88 @@
+"""Parties by name: where the names come from, and flags such as `--device wallet=nrf52840`."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from icssim.base.documents import key_of
+from icssim.base.errors import InputError, suggest
+from icssim.profiles.catalogue import anchored
+from icssim.protocols.steps import EVERYONE, Steps
+
+Values = dict[str, Any]
+
+
+def names_in_steps(steps: Any) -> tuple[str, ...]:
+    """The parties of steps that are not yet checked, as they first appear. Numbers name no one."""
+    if isinstance(steps, Steps):
+        steps = steps.to_list()
+    if not isinstance(steps, list | tuple):
+        return ()
+    names: dict[str, None] = {}
+    for step in steps:
+        written = {key_of(key): value for key, value in step.items()} if isinstance(step, Mapping) else {}
+        for key in ("at", "from", "to"):
+            parties = [str(party) for party in _listed(written.get(key, ()))]
+            if (key, parties) != ("to", [EVERYONE]):
+                names |= dict.fromkeys(parties)
+    return () if all(name.isdecimal() for name in names) else tuple(names)
+
+
+def _listed(value: Any) -> Sequence[Any]:
+    return value if isinstance(value, list | tuple) else [value]
+
+
+def _assignments(given: Values, one: str, several: str) -> list[tuple[str, str]]:
+    """Each `PARTY=VALUE` under these two keys as a pair, and any other value with no party."""
+    written = _listed(given[several]) if several in given else [given.get(one)]
+    pairs = []
+    for each in written:
+        party, separator, value = each.partition("=") if isinstance(each, str) else ("", "", "")
+        pairs.append((party, value) if separator else ("", value))
+    return pairs
+
+
+def assign_devices(given: Values, file: Values, names: tuple[str, ...], folder: Path) -> Values:
+    """Let `PARTY=DEVICE` replace the device of one named party, and keep the file's for the others."""
+    assigned = _assignments(given, "device", "devices")
+    for party, device in assigned:
+        if names and party and party not in names and not Path(f"{party}={device}").is_file():
+            raise InputError(f"no party is called {party!r}; {suggest(party, names)}")
+    if not assigned or not all(party in names and device for party, device in assigned):
+        return given
+    before = file.get("devices", file.get("device"))
+    if not isinstance(before, Mapping):
+        before = dict.fromkeys(names, before)
+    kept = {str(party): _anchored(device, folder) for party, device in before.items() if device}
+    devices = kept | dict(assigned)
+    if lacking := [name for name in names if name not in devices]:
+        raise InputError(f"{lacking[0]} has no device; give it one with --device {lacking[0]}=DEVICE")
+    rest = {key: value for key, value in given.items() if key != "device"}
+    return rest | {"devices": {name: devices[name] for name in names}}
+
+
+def _anchored(device: Any, folder: Path) -> Any:
+    """A list is an axis here, which a sweep file may hold."""
+    found = [anchored(each, folder) for each in _listed(device)]
+    return found[0] if len(found) == 1 else found
+
+
+def assign_states(given: Values, file: Values, names: tuple[str, ...]) -> Values:
+    """Let `PARTY=STATE` set the state of one party, by name or number, and keep the file's for the others."""
+    assigned = _assignments(given, "state", "states")
+    if not assigned or not all(party in names or party.isdecimal() for party, _ in assigned):
+        return given
+    rest = {key: value for key, value in given.items() if key not in ("state", "states")}
+    if "state" in given and "states" in given:
+        rest["state"] = given["state"]
+    before = file.get("states", {})
+    if not isinstance(before, Mapping) and len(_listed(before)) == 1:
+        rest.setdefault("state", _listed(before)[0])
+        before = {}
+    elif not isinstance(before, Mapping):
+        before = {str(number): state for number, state in enumerate(before, 1)}
+    if "state" in file:
+        rest.setdefault("state", file["state"])
+    changed = dict(assigned)
+    kept = {party: state for party, state in before.items() if str(party) not in changed}
+    return rest | {"states": kept | changed}

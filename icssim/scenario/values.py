@@ -1,0 +1,127 @@
+"""The kinds of value that a scenario's keys take, each checked on its own."""
+
+from collections.abc import Mapping
+from os import PathLike
+from typing import TYPE_CHECKING, Annotated, Any, Literal, NamedTuple
+
+from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator
+
+from icssim.base import documents
+from icssim.base.algorithms import algorithm_name
+from icssim.base.errors import InputError
+from icssim.base.units import parse_ms, parse_share
+from icssim.profiles import channel
+from icssim.profiles.channel import Channel
+from icssim.profiles.device import Device
+from icssim.protocols import key_agreement
+from icssim.protocols.schedules import BUILT_IN
+from icssim.protocols.steps import Step
+from icssim.scenario.keys import MAX_USERS
+
+AnyCase = documents.AnyCase
+Capacity = documents.Capacity
+FormatVersion = documents.FormatVersion
+Milliseconds = documents.Milliseconds
+Name = documents.Name
+Share = documents.Share
+Retries = channel.Retries
+
+
+def between(least: int, most: int) -> Any:
+    """The limits of a number, both included."""
+    return Field(ge=least, le=most)
+
+
+class Abort(NamedTuple):
+    """Who falls silent, and when."""
+
+    user: str
+    time_ms: float
+
+
+def _abort(value: object) -> Abort:
+    user, separator, time = str(value).rpartition("@")
+    if not separator or not user.strip():
+        raise InputError("write USER@TIME, such as 2@1.5s")
+    return Abort(user.strip(), parse_ms(time))
+
+
+def _quantile(value: object) -> float:
+    text = str(value).strip().lower()
+    try:
+        quantile = parse_share(text[1:] + "%" if text.startswith("p") else text)
+    except InputError:
+        quantile = 0
+    if not 0 < quantile < 1:
+        raise InputError("expected a quantile between 0 and 1, written as 0.95, 95% or p95")
+    return round(quantile, 12)
+
+
+def _two_or_more(users: int) -> int:
+    if users < 2:
+        raise InputError("a protocol needs at least 2 users; give 2 or more")
+    return users
+
+
+def _positive(ms: float) -> float:
+    if ms < 1e-6:
+        raise InputError("must be longer than zero; give a time such as 4 h")
+    return ms
+
+
+def _reference(value: Any) -> Any:
+    if isinstance(value, list | tuple):
+        raise InputError("expected one name or path; for one device per user, write `devices`")
+    if not isinstance(value, str | PathLike | Device | Channel):
+        raise InputError("expected a bundled name or a path")
+    return value
+
+
+def _group(value: Any) -> list[Any] | dict[str, Any]:
+    if isinstance(value, Mapping):
+        group: Any = {str(name): _reference(each) for name, each in value.items()}
+    else:
+        group = [_reference(each) for each in (value if isinstance(value, list | tuple) else [value])]
+    if not 0 < len(group) <= MAX_USERS + 1:
+        raise InputError(f"give from 1 to {MAX_USERS} devices")
+    return group  # type: ignore[no-any-return]
+
+
+def _some_steps(value: Any) -> Any:
+    if value in ([], ()):
+        raise InputError("there are no steps; add one, such as {at: card, do: create}")
+    return value
+
+
+def _states(value: Any) -> tuple[str, ...] | dict[str, str]:
+    if isinstance(value, Mapping):
+        return {str(party): _state(each) for party, each in value.items()}
+    if isinstance(value, list | tuple | range):
+        return tuple(map(_state, value))
+    return (_state(value),)
+
+
+def _state(value: Any) -> str:
+    if not isinstance(value, str | int):
+        raise InputError("expected the name of a state")
+    return str(value)
+
+
+if TYPE_CHECKING:
+    ScheduleName = str
+else:
+    ScheduleName = Annotated[Literal[tuple(BUILT_IN)], AnyCase]
+Protocol = Annotated[key_agreement.Protocol, AnyCase]
+Event = Annotated[key_agreement.Event, AnyCase]
+SomeSteps = Annotated[tuple[Step, ...], BeforeValidator(_some_steps)]
+GroupSize = Annotated[int, Field(le=MAX_USERS), AfterValidator(_two_or_more)]
+Span = Annotated[Milliseconds, AfterValidator(_positive)]
+AlgorithmName = Annotated[str, AfterValidator(algorithm_name)]
+Reference = Annotated[Any, PlainValidator(_reference, json_schema_input_type=str)]
+"""A profile: a bundled name, a path, or the profile itself."""
+Group = Annotated[Any, PlainValidator(_group, json_schema_input_type=str | list[str] | dict[str, str])]
+States = Annotated[
+    Any, PlainValidator(_states, json_schema_input_type=str | int | list[str | int] | dict[str, str | int])
+]
+Aborting = Annotated[Any, PlainValidator(_abort, json_schema_input_type=str)]
+Quantile = Annotated[float, BeforeValidator(_quantile, json_schema_input_type=float | str)]
