@@ -21,6 +21,7 @@ steps:
   - {from: server, to: client, bytes: 270}
   - {from: server, to: client, bytes: 270}
   - {at: client, do: agree}
-  - {at: client, do: verify}
+  - {at: client, do: verify}  # the certificate
+  - {at: client, do: verify}  # the handshake's signature
   - {from: client, to: server, bytes: 270}
   - {from: server, to: client, bytes: 270}

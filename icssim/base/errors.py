@@ -10,6 +10,10 @@ class InputError(ValueError):
     """The input cannot be used. The message names the cause and the remedy."""
 
 
+class Notice(UserWarning):
+    """Something that the user should know, though the work goes on."""
+
+
 class DeadlockError(RuntimeError):
     """Some tasks wait for each other, so the run has no result."""
 

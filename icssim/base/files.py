@@ -1,5 +1,6 @@
 """Reading users' text files, and writing files so that a failure loses nothing."""
 
+import csv
 import os
 import re
 import stat
@@ -17,7 +18,8 @@ PathLike = str | os.PathLike[str]
 
 MAX_FILE_BYTES = 64 * 2**20
 _ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
-_FORMULA_START = re.compile(r"^(?=[=+\-@\t\r])")
+# Apostrophes before a formula are guarded too, so that the guard can always be told from the text.
+_FORMULA = re.compile(r"'*[=+\-@\t\r]")
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 
 
@@ -109,11 +111,22 @@ def write_csv(path: PathLike, table: "pd.DataFrame") -> None:
     for column in table.columns:
         if table[column].dtype.kind == "O":
             guarded[column] = table[column].astype(object).map(_as_plain_cell)
-    write_atomically(path, guarded.rename(columns=_as_plain_cell).to_csv(index=False, lineterminator="\n"))
+    guarded = guarded.rename(columns=_as_plain_cell)
+    text = guarded.to_csv(index=False, lineterminator="\n")
+    if "\r" in text:  # the csv module may leave it unquoted, where it would end the row
+        text = guarded.to_csv(index=False, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)
+    write_atomically(path, text)
 
 
 def _as_plain_cell(cell: object) -> object:
-    return _FORMULA_START.sub("'", cell) if isinstance(cell, str) else cell
+    if isinstance(cell, str) and _FORMULA.match(cell):
+        return f"'{cell}"
+    return cell
+
+
+def unguarded(cell: str) -> str:
+    """A cell's text as it was before `write_csv` guarded it."""
+    return cell.removeprefix("'") if _FORMULA.match(cell) else cell
 
 
 def printable(text: str) -> str:

@@ -6,19 +6,22 @@ import pkgutil
 import sys
 
 from icssim.base.errors import InputError
-from icssim.base.files import printable
 from icssim.cli import commands
 from icssim.cli.app import app
+from icssim.cli.output import drop_unwritten_output, notices_as_warnings, status
 
 for _module in pkgutil.iter_modules(commands.__path__):
     importlib.import_module(f"{commands.__name__}.{_module.name}")
 
 
 def main() -> None:
+    """Run the command in `sys.argv`. Bad input, and a system that refuses, give a message and exit 2."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a name may have letters that the terminal lacks
     try:
-        app(prog_name="icssim")
-    except InputError as error:
-        print(f"error: {printable(str(error))}", file=sys.stderr)
+        with notices_as_warnings():
+            app(prog_name="icssim")
+    except (InputError, OSError) as error:
+        drop_unwritten_output()
+        status(f"error: {error}")
         sys.exit(2)

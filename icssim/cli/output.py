@@ -5,14 +5,16 @@ import os
 import sys
 import textwrap
 import time
+import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, TextIO
 
 import typer
 
-from icssim.base.files import printable, unwritable
+from icssim.base.errors import Notice
+from icssim.base.files import check_writable, printable, unwritable
 from icssim.base.units import finite_or_none
 
 if TYPE_CHECKING:
@@ -29,18 +31,44 @@ def say(text: str = "") -> None:
     try:
         print(printable(text), flush=True)
     except OSError as error:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the flush at exit fails too
+        _silence(sys.stdout)
         # After a broken pipe the reader, such as head, has seen enough, and the exit code tells the verdict.
         if not isinstance(error, BrokenPipeError):
             raise unwritable("standard output", error) from None
 
 
+def _silence(stream: TextIO) -> None:
+    """Send a stream that has failed nowhere, or the flush at exit would fail too."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+
+
+def drop_unwritten_output() -> None:
+    """Give up on what standard output would not take."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        _silence(sys.stdout)
+
+
 def status(text: str) -> None:
-    print(printable(text), file=sys.stderr)
+    """Print a line beside the result. The work goes on even if nobody can read it."""
+    try:
+        print(printable(text), file=sys.stderr, flush=True)
+    except OSError:
+        _silence(sys.stderr)
 
 
 def warn(message: str) -> None:
     status(f"warning: {message}")
+
+
+@contextmanager
+def notices_as_warnings() -> Iterator[None]:
+    """Print Python's warnings like our own, without a file and a line of source."""
+    with warnings.catch_warnings():
+        warnings.simplefilter("default", Notice)
+        warnings.showwarning = lambda message, *_, **__: warn(str(message))
+        yield
 
 
 def print_json(value: Any) -> None:
@@ -90,6 +118,7 @@ def _figure_path(path: Path | None) -> Path | None:
         from icssim.reports.plots.style import check_figure_path
 
         check_figure_path(path)  # before the work, not after it
+        check_writable(path)
     return path
 
 

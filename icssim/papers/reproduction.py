@@ -9,7 +9,7 @@ import pandas as pd
 
 from icssim.base.display import tables_html
 from icssim.base.errors import InputError, suggest
-from icssim.base.files import PathLike, read_bytes, write_atomically, write_csv
+from icssim.base.files import PathLike, check_writable, read_bytes, write_atomically, write_csv
 from icssim.papers import beyond
 from icssim.papers.exhibit import Exhibit
 from icssim.papers.page import BEYOND, MARK, page
@@ -89,6 +89,9 @@ def _check_folder(folder: Path) -> None:
         raise InputError(
             f"{existing}: was not written by reproduce, and would be lost; choose another folder"
         )
+    check_writable(
+        existing, folder / "cells.csv", folder / "tables" / "any.csv", folder / "figures" / "any.png"
+    )
 
 
 def _rounded(table: pd.DataFrame) -> pd.DataFrame:

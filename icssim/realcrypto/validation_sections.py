@@ -57,7 +57,8 @@ def _ratios(result: "Validation") -> Table:
         left=2,
         caption="Ratios of median calls, with 95% intervals, beside the report's",
         footer=f"The cost indicator is for {users} users and {prolongations} prolongations, "
-        "in creations with the row's base.\nThe cost is the time that it stands for; compare families by that.",
+        "in creations with the row's base.\n"
+        "The cost is the time that it stands for; compare families by that.",
     )
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from icssim.base.errors import InputError, suggest
-from icssim.base.files import PathLike, write_atomically
+from icssim.base.files import PathLike, check_writable, write_atomically
 from icssim.profiles.channel import Channel
 from icssim.profiles.device import Device
 from icssim.scenario.key import Shape
@@ -75,6 +75,7 @@ def write_starter(folder: PathLike, force: bool = False) -> list[Path]:
         for kind in (*_MODELS, "sweep")
     }
     files = own | schemas
+    check_writable(*files)
     if not force and (present := [str(path) for path in files if path.exists()]):
         raise InputError(f"{present[0]}: already exists; name another folder, or overwrite it with --force")
     for path, text in files.items():

@@ -12,7 +12,7 @@ from icssim.analysis.link_fit import LinkFit, fit_link
 from icssim.base.arrays import Floats
 from icssim.base.display import tables_html
 from icssim.base.errors import InputError
-from icssim.base.files import PathLike, write_atomically
+from icssim.base.files import PathLike, check_writable, write_atomically
 from icssim.base.tables import read_columns
 from icssim.base.version import __version__
 from icssim.profiles.channel import Channel
@@ -93,9 +93,13 @@ def _channel(parameters: Floats, **medium: bool) -> Channel:
     return Channel.model_validate({"name": "the fitted channel", "link": _link(*parameters), **medium})
 
 
+def _scenario_file(runs: Path, name: str) -> Path:
+    return runs.parent / name.replace("\\", "/")
+
+
 def _scenario(path: Path, line: int, name: str) -> Scenario:
     """The scenario of a row, on a channel of ours."""
-    file = path.parent / name.replace("\\", "/")
+    file = _scenario_file(path, name)
     try:
         request = gather(name if name.lower() in bundled_scenarios() and not file.is_file() else file, {})
         request = request.without("channel", "rtt", "loss", "timeout", "retries", "abort")
@@ -112,9 +116,8 @@ def calibrate(
     table = read_columns(path, ["scenario"])
     if len(table) > MAX_RUNS:
         raise InputError(f"{path}: {len(table):,} runs are past the limit of {MAX_RUNS:,}; use fewer")
-    if output and Path(output).resolve() == path.resolve():
-        raise InputError(f"{output}: is the file of runs; write the channel to another file")
     firsts = table["scenario"].drop_duplicates()
+    check_writable(output, inputs=[path, *(_scenario_file(path, name) for name in firsts)])
     outcomes = {
         name: Outcome(_scenario(path, line, name)) for line, name in zip(firsts.index, firsts, strict=True)
     }

@@ -95,16 +95,15 @@ def test_no_parameter_is_ever_negative(tmp_path):
     assert "set to 0" in fitted.warnings[0]
 
 
-def test_the_dtls_runs_would_need_a_negative_latency_and_get_zero(cli):
+def test_the_dtls_runs_fit_exactly_with_a_positive_latency(cli):
     Path("runs.csv").write_text(
         "Bench results\n\nScenario;Time (s)\ndtls-raw-key;0,25935\n\ndtls-certificate;0,3412\n"
     )
     run = cli("calibrate", "runs.csv", "--json")
-    sizes, crypto = np.array([1760, 2701]), 2 * (18.491 + 18.161) + 20.08 + 21.417
-    on_the_link = np.array([259.35, 341.20]) - crypto
-    assert np.linalg.solve([[10, 1760], [10, 2701]], on_the_link)[0] < 0
-    assert run.json["latency_ms"] == 0
-    assert run.json["per_byte_ms"] == pytest.approx(sizes @ on_the_link / (sizes @ sizes), rel=1e-4)
+    crypto = 2 * (18.491 + 18.161) + 20.08 + 21.417 * np.array([1, 2])  # a certificate is verified too
+    latency, per_byte = np.linalg.solve([[10, 1760], [10, 2701]], np.array([259.35, 341.20]) - crypto)
+    assert latency > 3
+    assert [run.json["latency_ms"], run.json["per_byte_ms"]] == pytest.approx([latency, per_byte], rel=1e-4)
     assert (run.json["latency_ci95"], "two runs fix two parameters" in run.err) == (None, True)
 
 

@@ -225,7 +225,13 @@ def test_a_stopped_sweep_leaves_no_process_and_resumes(tmp_path, blow):
     flags = [word for key, value in keys.items() for word in (f"--{key}", str(value))]
     journal = tmp_path / "s.csv.partial"
     command = [sys.executable, "-m", "icssim", "sweep", *flags, "--jobs", "2", "-o", "s.csv"]
-    with subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE, text=True) as process:
+    with subprocess.Popen(
+        command,
+        cwd=tmp_path,
+        stderr=subprocess.PIPE,
+        text=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a background job ignores it
+    ) as process:
         wait_until(lambda: journal.exists() and journal.read_text().count("\n") > 3)
         children = children_of(process.pid)
         family = children + [each for child in children for each in children_of(child)]

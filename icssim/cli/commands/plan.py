@@ -46,11 +46,11 @@ def plan_command(
     with progress_bar("Configurations") as progress:
         found = plan(scenario, minimise=minimise, strength=strength, progress=progress, **keys)
     described = found.to_dict()
-    write_figure(plot, found.plot)
     if json:
         print_json(described)
     else:
         _print(described)
+    write_figure(plot, found.plot)
     if check and found.best is None:
         raise typer.Exit(1)
 

@@ -7,14 +7,14 @@ from icssim.base.units import format_ms
 from icssim.cli.app import JsonFlag, app
 from icssim.cli.output import print_json, print_table, say
 
-_RATIOS = {
+_COLUMNS = {
     "inner": "inner",
     "outer": "outer",
+    "outer_base": "base",
     "cost_indicator": "cost ind.",
+    "cost_indicator_ms": "stands for",
     "inter_algorithm": "inter-alg.",
     "inter_device": "inter-dev.",
-}
-_EQUATIONS = {
     "prolongation_ms": "Eq. 1, 2",
     "semi_sequential_round_ms": "Eq. 4",
     "piggybacked_prolongation_ms": "Eq. 5",
@@ -56,10 +56,11 @@ def ratios_command(
     for _, group in table.groupby(["device", "state"], sort=False):
         rows = group.to_dict("records")
         first = rows[0]
-        bases = f"{first['inter_algorithm_base']} and {first['inter_device_base']}"
-        say(f"{first['device']} ({first['state']}), against {bases}")
-        print_table(
-            ["algorithm", "create", "verify", *_RATIOS.values(), *_EQUATIONS.values()], map(_cells, rows)
+        say(f"{first['device']} ({first['state']})")
+        print_table(["algorithm", "create", "verify", *_COLUMNS.values()], map(_cells, rows))
+        say(
+            f"inter-alg. is against {first['inter_algorithm_base']}, "
+            f"inter-dev. against {first['inter_device_base']}"
         )
         say()
     say(f"Ratios of the {statistic}, for n = {users} users and g = {prolongations} prolongations.")
@@ -68,6 +69,12 @@ def ratios_command(
 
 
 def _cells(row: dict[Any, Any]) -> list[str]:
-    ratios = ["unknown" if row[key] is None or math.isnan(row[key]) else f"{row[key]:.4g}" for key in _RATIOS]
-    times = [format_ms(row[key]) for key in ("create_ms", "verify_ms", *_EQUATIONS)]
-    return [row["algorithm"], *times[:2], *ratios, *times[2:]]
+    return [_cell(key, row[key]) for key in ("algorithm", "create_ms", "verify_ms", *_COLUMNS)]
+
+
+def _cell(key: str, value: Any) -> str:
+    if isinstance(value, str):
+        return value
+    if key.endswith("_ms"):
+        return format_ms(value)
+    return "unknown" if value is None or math.isnan(value) else f"{value:.4g}"

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from icssim.base.files import check_writable
 from icssim.base.units import format_mj, format_ms
 from icssim.cli.app import JsonFlag, app
 from icssim.cli.flags import ScenarioArgument, scenario_flags
@@ -63,8 +64,13 @@ def sweep_command(
     json: JsonFlag = False,
 ) -> None:
     """Simulate every combination. A flag takes a list (a,b) or a range (2..5, or 0%..20%:5%)."""
-    from icssim.studies.sweep import sweep
+    from icssim.reports.plots.sweep_layout import lay_out
+    from icssim.studies.sweep import Sweep
 
+    check_writable(output, plot, inputs=[scenario])
+    sweep = Sweep(scenario, keys, baseline=baseline, precision=precision, jobs=jobs, scheduler=scheduler)
+    if plot or plot_y or plot_kind != "auto":
+        lay_out(sweep.preview(), plot_kind, plot_y)
     with progress_bar("Points") as show:
         started = False
 
@@ -75,17 +81,7 @@ def sweep_command(
             started = True
             show(done, total)
 
-        table = sweep(
-            scenario,
-            output=output,
-            baseline=baseline,
-            precision=precision,
-            jobs=jobs,
-            scheduler=scheduler,
-            force=force,
-            progress=progress,
-            **keys,
-        )
+        table = sweep.run(output, force, progress)
     for error, count in Counter(table["error"][table["error"] != ""]).most_common(_ERRORS_SHOWN):
         warn(f"{count} of {len(table)} points could not run: {error}")
     if missed := int(table["notes"].fillna("").str.contains("precision was not reached").sum()):
@@ -96,14 +92,14 @@ def sweep_command(
         )
     if output:
         status(f"Wrote {len(table)} points to {output}")
-    if plot:
-        from icssim.reports.plots.sweeps import plot_sweep
-
-        write_figure(plot, lambda: plot_sweep(table, plot_kind, plot_y))
     if json:
         print_json(table.astype(object).where(table.notna(), None).to_dict("records"))
     else:
         _print(table, _ROWS_SHOWN if output else len(table))
+    if plot:
+        from icssim.reports.plots.sweeps import plot_sweep
+
+        write_figure(plot, lambda: plot_sweep(table, plot_kind, plot_y))
 
 
 def _print(table: "pd.DataFrame", most: int) -> None:

@@ -4,7 +4,9 @@ import io
 import math
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
+from matplotlib import rc_context
 from matplotlib.artist import Artist
 from matplotlib.axis import Axis
 from matplotlib.backends.backend_agg import FigureCanvasAgg
@@ -13,12 +15,14 @@ from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 
 from icssim.base.errors import InputError
 from icssim.base.files import PathLike, printable, write_atomically
+from icssim.reports.plots.fonts import choose_fonts, without_glyph_warnings
 
 # Okabe and Ito's palette, which colour-blind readers can tell apart.
 PALETTE = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#F0E442", "#000000")
 MARKERS = ("o", "s", "^", "D", "v", "P", "X", "*")
 LINE_STYLES = ("-", "--", ":", "-.")
 _LETTERS_PER_INCH = 12
+_SAVING: dict[Any, Any] = {"pdf.fonttype": 42, "ps.fonttype": 42}  # publishers refuse the default, Type 3
 _METADATA: dict[str, dict[str, None]] = {
     ".png": {"Software": None},
     ".svg": {"Date": None},
@@ -27,7 +31,13 @@ _METADATA: dict[str, dict[str, None]] = {
 
 
 class _Picture(Figure):
-    """Shows itself in a notebook without pyplot having been imported."""
+    """Shows itself in a notebook without pyplot having been imported, and saves itself fit to publish."""
+
+    def savefig(self, *arguments: Any, **options: Any) -> None:
+        """Save with fonts that have the labels' letters, and in a PDF embed them as TrueType."""
+        choose_fonts(self)
+        with rc_context(_SAVING), without_glyph_warnings():
+            super().savefig(*arguments, **options)
 
     def _repr_png_(self) -> bytes:
         return _rendered(self, ".png")

@@ -12,7 +12,7 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
 
-from icssim.base.errors import InputError, suggest
+from icssim.base.errors import InputError
 from icssim.base.units import time_unit_for
 from icssim.reports.plots.style import (
     LINE_STYLES,
@@ -23,11 +23,9 @@ from icssim.reports.plots.style import (
     new_figure,
     plain,
 )
+from icssim.reports.plots.sweep_layout import RATIOS, Layout, is_numeric, lay_out, rows_that_ran
 
-KINDS = ("auto", "curves", "map")
-_MOST_PANELS = 24
 _MOST_TICKS = 10
-_RATIOS = ("baseline_ratio", "baseline_signature_ratio")
 _TITLES = {
     "mean_if_completed_ms": "mean time of finished runs",
     "baseline_signature_ratio": "signatures over the baseline's",
@@ -47,31 +45,14 @@ def plot_sweep(table: pd.DataFrame, kind: str = "auto", y: str | None = None) ->
     `y` is the column to draw: by default the mean, or its ratio to the baseline if there is one. A map
     shows the schedule with the lowest `y`. `auto` is a map where schedules and two more axes vary.
     """
-    if kind not in KINDS:
-        raise InputError(f"plot kind {kind!r}: {suggest(kind, KINDS)}")
-    if "signatures" not in table or "error" not in table:
-        raise InputError("this table is not a sweep; pass what icssim.sweep returns")
-    ran = table[table["error"].isna() | (table["error"] == "")]
-    boundary = list(table.columns).index("signatures")
-    y = y or _usual_column(ran)
-    figures = [name for name in table.columns[boundary:] if pd.api.types.is_numeric_dtype(table[name])]
-    if y not in figures:
-        raise InputError(f"no column {y!r} to draw; {suggest(y, figures)}")
-    if ran[y].isna().all():
-        raise InputError(f"{y} is endless or unknown at every point; draw another column, such as completed")
-    axes = _independent(ran, [name for name in table.columns[:boundary] if ran[name].nunique() > 1])
-    if kind == "map" and ("schedule" not in axes or len(axes) < 2):
-        raise InputError("a map needs several schedules and another axis; add --schedule all, or draw curves")
-    if kind == "map" or (kind == "auto" and "schedule" in axes and len(axes) > 2 and y not in _RATIOS):
-        return _winner_map(ran, [name for name in axes if name != "schedule"], y)
-    return _curves(ran, axes or ["users"], y)
-
-
-def _usual_column(table: pd.DataFrame) -> str:
-    """One failed replication makes a mean endless, which would leave a gap."""
-    if (table["completed"] < 1).any():
-        return "mean_if_completed_ms"
-    return "baseline_ratio" if "baseline_ratio" in table else "mean_ms"
+    layout = lay_out(table, kind, y)
+    if layout.rows[layout.y].isna().all():
+        raise InputError(
+            f"{layout.y} is endless or unknown at every point; draw another column, such as completed"
+        )
+    if layout.is_map:
+        return _winner_map(layout)
+    return _curves(layout, rows_that_ran(table))
 
 
 def _setting(table: pd.DataFrame) -> str:
@@ -82,25 +63,10 @@ def _setting(table: pd.DataFrame) -> str:
     return setting + "".join(f"; baseline: {plain(name)}" for name in set(baselines))
 
 
-def _independent(table: pd.DataFrame, axes: list[str]) -> list[str]:
-    """Without any that others fix, as a risk does the prolongations. The longest numeric one is first."""
-    kept = list(axes)
-    for name in axes:
-        others = [other for other in kept if other != name]
-        if others and not table.duplicated(others).any():
-            kept = others
-    ranks = {name: (not _is_numeric(table[name]), -table[name].nunique()) for name in kept}
-    return sorted(kept, key=ranks.__getitem__)
-
-
-def _is_numeric(column: "pd.Series[Any]") -> bool:
-    return pd.api.types.is_numeric_dtype(column) and not pd.api.types.is_bool_dtype(column)
-
-
 def _scale(table: pd.DataFrame, column: str) -> tuple[str, float]:
     """A column's axis label, and what to divide its values by."""
     title = _TITLES.get(column, column.removesuffix("_ms").removesuffix("_mj").replace("_", " "))
-    if column.endswith("_ms") and _is_numeric(table[column]):
+    if column.endswith("_ms") and is_numeric(table[column]):
         longest = float(table[column].abs().max())
         spans_units = 0 < 100 * table[column].min() < longest  # then seconds read better than hours
         unit, length = time_unit_for(min(longest, 1000) if spans_units else longest)
@@ -120,10 +86,6 @@ def _panels(
     table: pd.DataFrame, by: Sequence[str], share_y: bool
 ) -> tuple[Figure, Iterator[tuple[Axes, pd.DataFrame]]]:
     groups = list(table.groupby(list(by), sort=False)) if by else [((), table)]
-    if len(groups) > _MOST_PANELS:
-        raise InputError(
-            f"the figure would need {len(groups)} panels; vary fewer keys, or plot a part of the table"
-        )
     across = len(groups) if len(groups) <= 3 else 2 if len(groups) == 4 else 3
     down = math.ceil(len(groups) / across)
     figure = new_figure(8 if across == 1 else 11, 1.2 + down * (3.4 if down == 1 else 2.8))
@@ -150,20 +112,16 @@ def _look(index: int, points: int, joined: bool) -> dict[str, Any]:
     }
 
 
-def _curves(table: pd.DataFrame, axes_names: list[str], y: str) -> Figure:
-    everything = table  # a schedule keeps its colour even if the baseline is left out
-    if y in _RATIOS and "schedule" in axes_names[1:]:  # the baseline itself is the line at 1
-        others = table[table["schedule"] != table["baseline"]]
-        table = others if len(others) else table
-    x, *rest = [name for name in axes_names if table[name].nunique() > 1] or axes_names
-    colour = "schedule" if "schedule" in rest else rest[0] if rest else None
+def _curves(layout: Layout, everything: pd.DataFrame) -> Figure:
+    """A schedule keeps the colour that it has in `everything`, even if the baseline is left out."""
+    table, x, y, colour = layout.rows, layout.x, layout.y, layout.second
     lines = dict(enumerate(dict.fromkeys(everything[colour]))) if colour else {0: None}
     lines = {index: name for index, name in lines.items() if not colour or name in set(table[colour])}
-    figure, panels = _panels(table, [name for name in rest if name != colour], share_y=y in _RATIOS)
+    figure, panels = _panels(table, layout.panels, share_y=y in RATIOS)
     figure.suptitle(_setting(table).removeprefix("; "), fontsize=11)
     (x_label, x_scale), (y_label, y_scale) = _scale(table, x), _scale(table, y)
     places = list(dict.fromkeys(table[x]))
-    numeric = _is_numeric(table[x])
+    numeric = is_numeric(table[x])
     ends = [f"{y.removesuffix('_ms')}_ci95_{end}_ms" for end in ("low", "high")]
     has_band = ends[0] in table and bool((table[ends[0]] < table[ends[1]]).any())
     for axes, part in panels:
@@ -188,8 +146,8 @@ def _curves(table: pd.DataFrame, axes_names: list[str], y: str) -> Figure:
             )
         elif table[x].dtype.kind == "i":
             axes.xaxis.set_major_locator(MaxNLocator(integer=True))
-        if y in (*_RATIOS, "diff_ms"):
-            axes.axhline(float(y in _RATIOS), color="black", linewidth=0.8)
+        if y in (*RATIOS, "diff_ms"):
+            axes.axhline(float(y in RATIOS), color="black", linewidth=0.8)
         elif 0 < 100 * part[y].min() < part[y].max():
             axes.set_yscale("log")
             label_log_axis(axes.yaxis, part[y].max() / part[y].min())
@@ -205,11 +163,10 @@ def _curves(table: pd.DataFrame, axes_names: list[str], y: str) -> Figure:
     return figure
 
 
-def _winner_map(table: pd.DataFrame, axes_names: list[str], y: str) -> Figure:
-    x, *rest = axes_names
-    up = rest[0] if rest else None
+def _winner_map(layout: Layout) -> Figure:
+    table, x, y, up = layout.rows, layout.x, layout.y, layout.second
     schedules = list(dict.fromkeys(table["schedule"]))
-    figure, panels = _panels(table, rest[1:], share_y=False)
+    figure, panels = _panels(table, layout.panels, share_y=False)
     figure.suptitle(f"The schedule with the lowest {_scale(table, y)[0].partition(' (')[0]}")
     columns, rows = _places(table, x), _places(table, up) if up else [0]
     any_close = False
@@ -240,7 +197,7 @@ def _winner_map(table: pd.DataFrame, axes_names: list[str], y: str) -> Figure:
 
 def _places(table: pd.DataFrame, column: str) -> list[Any]:
     values = list(dict.fromkeys(table[column]))
-    return sorted(values) if _is_numeric(table[column]) else values
+    return sorted(values) if is_numeric(table[column]) else values
 
 
 def _is_close(ranked: pd.DataFrame, y: str) -> bool:

@@ -9,7 +9,7 @@ from icssim.base.documents import AnyCase, Document, Model
 from icssim.base.errors import InputError
 from icssim.base.files import PathLike
 from icssim.studies.plan.advice import Plan, run_command
-from icssim.studies.plan.search import Ladder, Option, confirmed
+from icssim.studies.plan.search import Cap, Ladder, Option, confirmed
 from icssim.studies.plan.space import MOST_PROLONGATIONS, search_space
 
 __all__ = ["Plan", "plan"]
@@ -58,6 +58,7 @@ def plan(
     ranked = _ranked_and_confirmed(ladders, arguments.minimise)
     first = ranked[0]
     notes = [f"Left out: {problem}." for problem in problems]
+    notes += [_cap_note(ladder.cap) for ladder in ladders if ladder.cap]
     if first.verdict == "fits" and len(rungs) == MOST_PROLONGATIONS == first.point["prolongations"]:
         notes.append(
             f"The search ends at {MOST_PROLONGATIONS} prolongations; widen it with --prolongations 1..500."
@@ -73,6 +74,14 @@ def plan(
     if "algorithm" in chosen:  # the default may have given way to one that the devices have
         chosen["algorithm"] = first.scenario.settings.algorithm
     return Plan(ranked, arguments.minimise, varied, run_command(scenario, chosen), notes)
+
+
+def _cap_note(cap: Cap) -> str:
+    settings = cap.option.scenario.settings
+    return (
+        f"For {settings.schedule}, the search stops at {settings.prolongations} prolongations, though "
+        f"more may fit. With more: {cap.reason}."
+    )
 
 
 def _check_comparable(first: Option, other: Option) -> None:

@@ -32,7 +32,7 @@ class Plan:
         self._settings = ranked[0].scenario.settings
         self.command = command
         """Repeats the best option, or else the nearest miss."""
-        self.notes = [*notes, *ranked[0].notes]
+        self.notes = list(dict.fromkeys([*notes, *ranked[0].notes]))
 
     @property
     def best(self) -> dict[str, Any] | None:

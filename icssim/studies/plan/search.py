@@ -1,12 +1,13 @@
 """Finding the most prolongations that fit, for each way of signing."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from icssim.analysis.statistics import Times, Verdict
 from icssim.analysis.usage import ENERGY_PARTS
+from icssim.base.errors import InputError
 from icssim.engines.sampler import BLOCK
 from icssim.engines.simulate import simulate
 from icssim.scenario import Scenario
@@ -52,6 +53,13 @@ def confirmed(option: Option) -> Option:
     return replace(option, verdict=verdict, confirmation=record)
 
 
+class Cap(NamedTuple):
+    """The last option that can be simulated, which fits, and why the next cannot."""
+
+    option: Option
+    reason: str
+
+
 class Ladder:
     """One configuration at each number of prolongations. Its time is taken to grow with that number."""
 
@@ -59,11 +67,31 @@ class Ladder:
         self._request, self._point, self._rungs = request, point, rungs
         self._counts = [rung.get("prolongations", 1) for rung in rungs]
         self.tried: dict[int, Option] = {}
+        self.cap: Cap | None = None
+        """Set if a limit, and not the deadline, ended the climb."""
+
+    def _scenario(self, rung: int) -> Scenario:
+        return resolve(self._request.with_values(**self._point | self._rungs[rung]))
+
+    def _refusal(self, rung: int) -> str:
+        """Why this rung cannot run, or nothing if it can."""
+        try:
+            self._scenario(rung)
+        except InputError as error:
+            return str(error)
+        return ""
+
+    def _rungs_within_limits(self) -> int:
+        """How many can run. The first always counts, so that trying it raises its error."""
+        count = len(self._rungs)
+        if count == 1 or not self._refusal(count - 1):
+            return count
+        return bisect_left(range(count), True, lo=1, key=lambda rung: bool(self._refusal(rung)))
 
     def option(self, rung: int) -> Option:
         if rung not in self.tried:
             point = self._point | self._rungs[rung]
-            outcome = Outcome(resolve(self._request.with_values(**point)))
+            outcome = Outcome(self._scenario(rung))
             judgement = _judged(outcome.scenario, outcome.times)
             parts = {part for part in ENERGY_PARTS if all(row[part] is not None for row in outcome.energy)}
             self.tried[rung] = Option(
@@ -73,7 +101,8 @@ class Ladder:
 
     def climb(self) -> int:
         """The highest rung that fits, or -1. Time is nearly linear, so a few guesses close in on it."""
-        fitting, failing = -1, len(self._rungs)
+        possible = self._rungs_within_limits()
+        fitting, failing = -1, possible
         rung = 0
         while failing - fitting > 1:
             if self.option(rung).verdict == "fits":
@@ -83,6 +112,8 @@ class Ladder:
             # If the line keeps missing, as it does where failures make times endless, halve instead.
             guess = self._guess(rung) if len(self.tried) < 6 else (fitting + failing) // 2
             rung = min(max(guess, fitting + 1), failing - 1)
+        if fitting + 1 == possible < len(self._rungs):
+            self.cap = Cap(self.option(fitting), self._refusal(possible))
         return fitting
 
     def _guess(self, latest: int) -> int:

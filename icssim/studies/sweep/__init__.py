@@ -9,21 +9,20 @@ from pydantic import Field
 
 from icssim.base.documents import AnyCase, Document, Model, Share
 from icssim.base.errors import InputError
-from icssim.base.files import PathLike, write_csv
+from icssim.base.files import PathLike, check_writable
 from icssim.protocols.schedules import Schedule
-from icssim.scenario import Scenario
-from icssim.scenario.axes import Axes, column_name, find_axes, label, points
-from icssim.scenario.request import Request, gather
-from icssim.scenario.resolve import resolve
+from icssim.scenario.request import gather
 from icssim.studies.sweep.fingerprints import Fingerprints
-from icssim.studies.sweep.point import FIGURE_TYPES, Figures, Options, figure_columns
-from icssim.studies.sweep.store import Store, signed
+from icssim.studies.sweep.grid import Grid
+from icssim.studies.sweep.point import Figures, Options
+from icssim.studies.sweep.saved import signed
+from icssim.studies.sweep.store import Store
 from icssim.studies.sweep.workers import MAX_JOBS, compute_points
 
 if TYPE_CHECKING:
     import pandas as pd
 
-_LEADING = ("schedule", "users", "prolongations", "algorithm")
+Progress = Callable[[int, int], None]
 
 
 class _Arguments(Model):
@@ -42,7 +41,7 @@ def sweep(
     jobs: int = 1,
     scheduler: str | None = None,
     force: bool = False,
-    progress: Callable[[int, int], None] | None = None,
+    progress: Progress | None = None,
     **keys: Any,
 ) -> "pd.DataFrame":
     """Simulate every combination, and return a row a point. Any key may be a list or a range.
@@ -50,80 +49,82 @@ def sweep(
     With `output`, the table is also written as CSV, and the same call resumes an interrupted sweep.
     `progress` receives the number of points done and their total.
     """
-    arguments = Document({"baseline": baseline, "precision": precision, "jobs": jobs}).parse(_Arguments)
-    options = Options(arguments.baseline, arguments.precision)
-    request = gather(scenario, keys)
-    if baseline and "schedule" not in request.values:
-        raise InputError("a baseline compares schedules, and this scenario has none; remove --baseline")
-    if scheduler and arguments.jobs > 1:
-        raise InputError("--jobs and --scheduler are two ways to find workers; give one")
-    axes = find_axes(request)
-    rows, scenarios = _resolve_points(request, axes)
-    figure_names = [name for name in figure_columns(options, "deadline" in axes) if name not in rows[0]]
-    columns = [*(name for name in rows[0] if name != "error"), *figure_names, "fingerprint", "error"]
-    naming = Fingerprints(options)
-    fingerprints = {index: naming.of(each) for index, each in scenarios.items()}
-    store = Store(Path(output)) if output else None
-    done: dict[str, Figures | str] = {}
-    done |= store.open(set(fingerprints.values()), columns, force) if store else {}
-    pending = {name: scenarios[index] for index, name in fingerprints.items() if name not in done}
-    total, names = len(done) + len(pending), list(pending)
-    report = progress or (lambda _done, _total: None)
-    report(len(done), total)
-    with closing(compute_points(list(pending.values()), options, arguments.jobs, scheduler)) as results:
-        for position, result in results:
-            done[names[position]] = result
-            if store and not isinstance(result, str):
-                store.add(names[position], result)
-            report(len(done), total)
-    for index, name in fingerprints.items():
-        result = done[name]
-        rows[index] |= (
-            {"error": result} if isinstance(result, str) else result | {"fingerprint": signed(name, result)}
-        )
-    if not any(isinstance(result, dict) for result in done.values()):
-        if store:
-            store.close()
-        raise InputError(rows[0]["error"])
-    table = _table(rows, columns)
-    if store:
-        write_csv(store.path, table)
-        store.close()
-    return table
+    prepared = Sweep(scenario, keys, baseline=baseline, precision=precision, jobs=jobs, scheduler=scheduler)
+    return prepared.run(output, force, progress)
 
 
-def _resolve_points(request: Request, axes: Axes) -> tuple[list[dict[str, Any]], dict[int, Scenario]]:
-    """A row of labels for each point, and by row, the scenarios of those that are valid."""
-    everything = points(axes)
-    telling = ("protocol", "event") if "protocol" in axes else ()
-    shown = [
-        *_LEADING,
-        *(key for key in axes if key not in _LEADING and (len(axes[key]) > 1 or key in telling)),
-    ]
-    labels = {key: {id(value): label(key, value) for value in axes[key]} for key in shown if key in axes}
-    rows, scenarios = [], {}
-    for index, point in enumerate(everything):
-        row = {column_name(key): labels[key][id(point[key])] if key in point else None for key in shown}
-        try:
-            scenarios[index] = resolve(request.with_values(**point))
-            row |= {key: getattr(scenarios[index].settings, key) for key in _LEADING}
-        except InputError as error:
-            row["error"] = str(error)
-        rows.append(row)
-    if not scenarios:
-        raise InputError(rows[0]["error"])
-    return rows, scenarios
+class Sweep:
+    """A sweep whose input is checked, and whose points are known, before any is computed."""
 
+    def __init__(
+        self,
+        scenario: PathLike | None,
+        keys: dict[str, Any],
+        *,
+        baseline: str | None,
+        precision: str | float | None,
+        jobs: int,
+        scheduler: str | None,
+    ) -> None:
+        arguments = Document({"baseline": baseline, "precision": precision, "jobs": jobs}).parse(_Arguments)
+        request = gather(scenario, keys)
+        if baseline and "schedule" not in request.values:
+            raise InputError("a baseline compares schedules, and this scenario has none; remove --baseline")
+        if scheduler and arguments.jobs > 1:
+            raise InputError("--jobs and --scheduler are two ways to find workers; give one")
+        self._file, self._jobs, self._scheduler = scenario, arguments.jobs, scheduler
+        self._options = Options(arguments.baseline, arguments.precision)
+        self.grid = Grid(request, self._options)
+        naming = Fingerprints(self._options)
+        self._fingerprints = {row: naming.of(each) for row, each in self.grid.scenarios.items()}
 
-def _table(rows: list[dict[str, Any]], columns: list[str]) -> "pd.DataFrame":
-    import pandas as pd  # only here, so that workers start without it
+    def preview(self) -> "pd.DataFrame":
+        """The table without its figures, against which a plot's options can be checked."""
+        return self.grid.table({row: {"baseline": self._options.baseline} for row in self.grid.scenarios})
 
-    table = pd.DataFrame({name: pd.Series([row.get(name) for row in rows], dtype=object) for name in columns})
-    for name in columns:
-        kinds = {type(value) for value in table[name] if value is not None} or {FIGURE_TYPES.get(name, str)}
-        if kinds == {int}:
-            table[name] = table[name].astype("Int64" if table[name].isna().any() else "int64")
-        elif kinds in ({float}, {bool}):
-            table[name] = table[name].astype(kinds.pop())
-    table["error"] = table["error"].fillna("")
-    return table
+    def run(self, output: PathLike | None, force: bool, progress: Progress | None) -> "pd.DataFrame":
+        """Compute the points that `output` does not hold yet, and return all."""
+        report = progress or (lambda _done, _total: None)
+        if not output:
+            return self._table(self._compute({}, None, report))
+        store = Store(Path(output))
+        check_writable(output, inputs=[self._file])
+        with store.opened(set(self._fingerprints.values()), self.grid.columns, force) as finished:
+            done = self._compute(dict(finished), store, report)
+            try:
+                table = self._table(done)
+            except InputError:
+                store.finish(None)
+                raise
+            store.finish(table)
+        return table
+
+    def _compute(
+        self, done: dict[str, Figures | str], store: Store | None, report: Progress
+    ) -> dict[str, Figures | str]:
+        """Add the missing points to `done`: by fingerprint, each one's figures or its error."""
+        scenarios = self.grid.scenarios
+        pending = {name: scenarios[row] for row, name in self._fingerprints.items() if name not in done}
+        total, names = len(done) + len(pending), list(pending)
+        report(len(done), total)
+        results = compute_points(list(pending.values()), self._options, self._jobs, self._scheduler)
+        with closing(results):
+            for position, result in results:
+                done[names[position]] = result
+                if store and not isinstance(result, str):
+                    store.add(names[position], result)
+                report(len(done), total)
+        return done
+
+    def _table(self, done: dict[str, Figures | str]) -> "pd.DataFrame":
+        cells: dict[int, dict[str, Any]] = {}
+        for row, name in self._fingerprints.items():
+            result = done[name]
+            if isinstance(result, str):
+                cells[row] = {"error": result}
+            else:
+                cells[row] = result | {"fingerprint": signed(name, result)}
+        table = self.grid.table(cells)
+        if (table["error"] != "").all():
+            raise InputError(table["error"].iloc[0])
+        return table

@@ -4,105 +4,110 @@ While a sweep runs, each point is appended to a journal beside the CSV. The CSV 
 end. A row is reused only if its fingerprint matches the inputs, and its check matches its figures.
 """
 
-import csv
-import io
-import json
-from collections.abc import Collection
-from contextlib import suppress
+import itertools
+import warnings
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from icssim.base.errors import InputError
-from icssim.studies.sweep.fingerprints import digest
-from icssim.studies.sweep.point import FIGURE_TYPES, Figures
+from icssim.base.errors import InputError, Notice
+from icssim.base.files import check_writable, unwritable, write_atomically, write_csv
+from icssim.base.locks import exclusively
+from icssim.studies.sweep.point import Figures
+from icssim.studies.sweep.saved import JOURNAL_HEADER, Saved, journal_line, read_journal, read_table
 
-_JOURNAL_HEADER = "icssim sweep journal 1\n"
+if TYPE_CHECKING:
+    import pandas as pd
+
+_REMEDY = "choose another name, or overwrite it with --force"
 
 
-def signed(fingerprint: str, figures: Figures) -> str:
-    """The value of the `fingerprint` column: the inputs' digest, then the figures'."""
-    return f"{fingerprint}/{digest(figures, 6)}"
+def _journal_of(path: Path) -> Path:
+    return path.with_name(path.name + ".partial")
 
 
 class Store:
-    def __init__(self, path: Path) -> None:
-        self.path, self._journal = path, path.with_name(path.name + ".partial")
+    """A sweep's CSV and its journal."""
 
-    def open(self, wanted: Collection[str], columns: Collection[str], force: bool) -> dict[str, Figures]:
-        """Return the finished points by fingerprint, having made sure that no other work will be lost."""
-        try:
-            if self.path.is_dir():
-                raise InputError(f"{self.path}: is a folder; name a file, such as sweep.csv")
-            found = {} if force else self._from_csv(wanted, columns)
-            found |= self._from_journal(force)
-            self._journal.parent.mkdir(parents=True, exist_ok=True)
-            with self._journal.open("a", encoding="utf-8") as journal:
-                journal.write("\n" if journal.tell() else _JOURNAL_HEADER)  # a kill may have cut a line short
-        except OSError as error:
-            raise self._unwritable(error) from None
-        return {fingerprint: figures for fingerprint, figures in found.items() if fingerprint in wanted}
+    def __init__(self, path: Path) -> None:
+        if path.name in ("", ".."):
+            raise InputError(f"{path}: is a folder; name a file, such as sweep.csv")
+        self._path, self._journal = path, _journal_of(path)
+        check_writable(self._path, self._journal)
+
+    @contextmanager
+    def opened(
+        self, wanted: Collection[str], columns: Collection[str], force: bool
+    ) -> Iterator[dict[str, Figures]]:
+        """Hold the files, and give the finished points by fingerprint. Only `force` loses other work."""
+        with exclusively(self._path, "sweep"):
+            try:
+                table, journal = self._forced() if force else self._protected(set(wanted), set(columns))
+            except OSError as error:
+                raise unwritable(self._path, error) from None
+            unfinished = {name: figures for name, figures in journal.points.items() if name in wanted}
+            lines = itertools.starmap(journal_line, unfinished.items())
+            write_atomically(self._journal, JOURNAL_HEADER + "".join(lines))
+            yield table.points | unfinished
 
     def add(self, fingerprint: str, figures: Figures) -> None:
+        """Keep a point that has just been computed."""
         try:
             with self._journal.open("a", encoding="utf-8") as journal:
-                journal.write(json.dumps([signed(fingerprint, figures), figures]) + "\n")
+                journal.write(journal_line(fingerprint, figures))
         except OSError as error:
-            raise self._unwritable(error) from None
+            raise unwritable(self._journal, error) from None
 
-    def close(self) -> None:
+    def finish(self, table: "pd.DataFrame | None") -> None:
+        """Write the CSV, unless no point could run, and remove the journal."""
+        if table is not None:
+            write_csv(self._path, table)
         self._journal.unlink(missing_ok=True)
 
-    def _unwritable(self, error: OSError) -> InputError:
-        return InputError(f"{self.path}: cannot be written ({error.strerror}); choose another place")
+    def _forced(self) -> tuple[Saved, Saved]:
+        """Even a forced sweep goes on from its own journal."""
+        return Saved({}), read_journal(self._journal) or Saved({})
 
-    def _from_csv(self, wanted: Collection[str], columns: Collection[str]) -> dict[str, Figures]:
-        if not self.path.exists() or not self.path.stat().st_size:
-            return {}
-        remedy = "choose another name, or overwrite it with --force"
-        found = {}
-        try:
-            rows = csv.DictReader(io.StringIO(self.path.read_bytes().decode(), newline=""))
-            if not {"fingerprint", "error"} <= set(rows.fieldnames or ()):
-                raise ValueError
-            for row in rows:
-                if not row["error"]:
-                    cells = {key: row[key].removeprefix("'") for key in FIGURE_TYPES if row.get(key)}
-                    found[row["fingerprint"]] = {key: FIGURE_TYPES[key](cell) for key, cell in cells.items()}
-        except (ValueError, csv.Error):
+    def _protected(self, wanted: set[str], columns: set[str]) -> tuple[Saved, Saved]:
+        """What the two files hold, if this sweep would lose none of it."""
+        table, journal = read_table(self._path), read_journal(self._journal)
+        if table is None:
+            raise InputError(f"{self._path}: exists, and is not a sweep as icssim wrote it; {_REMEDY}")
+        if journal is None:
             raise InputError(
-                f"{self.path}: exists, and is not a sweep as icssim wrote it; {remedy}"
-            ) from None
-        reusable = _intact(found)
-        if len(reusable) < len(found) or not (
-            set(reusable) <= set(wanted) and set(rows.fieldnames or ()) <= set(columns)
-        ):
-            raise InputError(
-                f"{self.path}: holds rows that were edited, or come from other settings, another profile, "
-                f"seed or version; {remedy}"
+                f"{self._journal}: is in the way of the sweep's journal; move it, or use --force"
             )
-        return reusable
+        is_ours = not table.edited and table.points.keys() <= wanted and set(table.columns) <= columns
+        if not is_ours and not table.older_release:
+            raise InputError(
+                f"{self._path}: holds rows that were edited, or come from other settings, another profile, "
+                f"seed or version; {_REMEDY}"
+            )
+        others = journal.points.keys() - wanted
+        if others and not journal.older_release:
+            raise InputError(
+                f"{self._journal}: holds {len(others):,} finished points of an interrupted sweep that "
+                f"this one would lose; run that sweep again to finish it, {_REMEDY}"
+            )
+        if version := table.older_release or journal.older_release:
+            kept = self._unused_name(version)
+            table = _set_aside(table, self._path, kept)
+            journal = _set_aside(journal, self._journal, _journal_of(kept))
+        return table, journal
 
-    def _from_journal(self, force: bool) -> dict[str, Figures]:
-        if not self._journal.exists():
-            return {}
-        text = self._journal.read_text(encoding="utf-8", errors="replace")
-        if text and not text.startswith(_JOURNAL_HEADER):
-            if not force:
-                raise InputError(
-                    f"{self._journal}: is in the way of the sweep's journal; move it, or use --force"
-                )
-            self._journal.unlink()
-        found = {}
-        for line in text.split("\n"):
-            with suppress(ValueError, TypeError):
-                mark, figures = json.loads(line)
-                found[mark] = figures
-        return _intact(found)
+    def _unused_name(self, version: str) -> Path:
+        labels = itertools.chain([version], (f"{version}-{number}" for number in itertools.count(2)))
+        names = (self._path.with_stem(f"{self._path.stem}-{label}") for label in labels)
+        return next(name for name in names if not name.exists() and not _journal_of(name).exists())
 
 
-def _intact(found: dict[str, Figures]) -> dict[str, Figures]:
-    fingerprints = {mark: str(mark).partition("/")[0] for mark in found}
-    return {
-        fingerprints[mark]: figures
-        for mark, figures in found.items()
-        if signed(fingerprints[mark], figures) == mark
-    }
+def _set_aside(saved: Saved, path: Path, kept: Path) -> Saved:
+    """Move a file away if an older release wrote it, and return what is left in its place."""
+    if not saved.older_release:
+        return saved
+    write_atomically(kept, path.read_bytes())
+    path.resolve().unlink()  # a link stays, and leads to the new table
+    message = f"{path} was computed by icssim {saved.older_release}; it is kept as {kept}, and computed again"
+    warnings.warn(message, Notice, stacklevel=1)
+    return Saved({})

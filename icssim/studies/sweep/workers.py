@@ -3,6 +3,7 @@
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, CancelledError, Executor, ProcessPoolExecutor, as_completed
@@ -13,6 +14,7 @@ from icssim.scenario import Scenario
 from icssim.studies.sweep.point import Figures, Options, compute_all
 
 MAX_JOBS = 512
+_MOST_ON_WINDOWS = 61  # it cannot wait for more processes at once
 _POINTS_PER_TASK = 8
 _CONNECT_SECONDS = 10
 _WORKER_SECONDS = 30
@@ -31,11 +33,24 @@ def _follow_parent() -> None:
     threading.Thread(target=watch, daemon=True).start()
 
 
+def _check_started(executor: Executor) -> None:
+    """Where a worker is not forked, it first imports the user's script, which may start the sweep again."""
+    try:
+        executor.submit(int).result()
+    except BrokenExecutor:
+        raise InputError(
+            'the workers could not start; in a script, put the call under `if __name__ == "__main__":`'
+        ) from None
+
+
 @contextmanager
 def _local(jobs: int) -> Iterator[tuple[Executor, int]]:
+    if sys.platform == "win32":
+        jobs = min(jobs, _MOST_ON_WINDOWS)
     others = set(multiprocessing.active_children())
     with ProcessPoolExecutor(jobs, initializer=_follow_parent) as executor:
         try:
+            _check_started(executor)
             yield executor, jobs
         except BaseException:
             for worker in set(multiprocessing.active_children()) - others:
