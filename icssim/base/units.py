@@ -18,6 +18,11 @@ TIME_UNITS: Mapping[str, float] = {
 }
 _POWER_UNITS = {"uw": 1e-3, "µw": 1e-3, "\u03bcw": 1e-3, "mw": 1.0, "w": 1e3}
 _FREQUENCY_UNITS = {"hz": 1.0, "khz": 1e3, "mhz": 1e6, "ghz": 1e9}
+_RATE_UNITS = {
+    prefix + unit: factor
+    for prefix, factor in (("", 1.0), ("k", 1e3), ("m", 1e6), ("g", 1e9))
+    for unit in ("bit/s", "bits/s", "bit", "bps")
+}
 _ENERGY_UNITS = {"mj": 1.0, "j": 1e3, "kj": 1e6, "mwh": 3.6e3, "wh": 3.6e6}
 
 MS_PER_HOUR = TIME_UNITS["h"]
@@ -60,6 +65,17 @@ def parse_hz(value: object) -> float:
     if hertz < 1:
         raise InputError("must be at least 1 Hz; write a frequency such as 24 MHz")
     return hertz
+
+
+def parse_bit_s(value: object) -> float:
+    """Read a data rate. `MB/s` and `Mb/s` differ only in letter case, so neither is taken."""
+    expected = "a rate such as 100 Mbit/s (units: bit/s, kbit/s, Mbit/s, Gbit/s; a byte is 8 bits)"
+    if re.search(r"\d\s*[kKmMgG]?Bps", str(value)):
+        raise InputError(f"Bps means bytes a second; write {expected}")
+    rate = _quantity(value, _RATE_UNITS, expected)
+    if rate < 1:
+        raise InputError(f"must be at least 1 bit/s; write {expected}")
+    return rate
 
 
 def parse_capacity_mj(value: object) -> float:

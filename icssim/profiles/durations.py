@@ -6,6 +6,7 @@ each slice. The table therefore keeps the mean exactly, and every quantile to wi
 
 import hashlib
 import math
+from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
@@ -169,7 +170,65 @@ class Samples:
         return np.clip(_slices(totals / len(ordered)), lowest, highest)
 
 
-Duration = Constant | Lognormal | TwoPiece | Bounded | Samples
+class Tabulated(ABC):
+    """A duration that a link model works out, and whose figures are those of its table.
+
+    A subclass is a frozen dataclass of its inputs, so that equal inputs share one table.
+    """
+
+    @abstractmethod
+    def slice_means(self) -> Floats:
+        """The table, in ascending order."""
+
+    @cached_property
+    def mean(self) -> float:
+        return float(quantile_table(self).mean())
+
+    @property
+    def median(self) -> float:
+        return float(np.median(quantile_table(self)))
+
+    @property
+    def minimum(self) -> float:
+        return float(quantile_table(self)[0])
+
+
+@dataclass(frozen=True)
+class Shifted(Tabulated):
+    """Another duration and a fixed time. Sampling needs only the other's table."""
+
+    duration: "Duration"
+    by_ms: float
+
+    @cached_property
+    def mean(self) -> float:
+        return self.duration.mean + self.by_ms
+
+    def slice_means(self) -> Floats:
+        return quantile_table(self.duration) + self.by_ms
+
+
+Duration = Constant | Lognormal | TwoPiece | Bounded | Samples | Tabulated
+
+
+def shifted(duration: Duration, by_ms: float) -> Duration:
+    """The duration, made longer by a fixed time."""
+    if isinstance(duration, Constant):
+        return Constant(duration.mean + by_ms)
+    return Shifted(duration, by_ms) if by_ms else duration
+
+
+def mixture_table(*parts: tuple[float, Floats]) -> Floats:
+    """The table of a mixture. A part is its chance, and its equally likely values."""
+    values = np.concatenate([part for _, part in parts])
+    chances = np.concatenate([np.full(len(part), chance / len(part)) for chance, part in parts])
+    order = np.argsort(values, kind="stable")
+    values, chances = values[order], chances[order] / chances.sum()
+    passed = np.append(0, chances.cumsum())
+    integral = np.interp(_edges(), passed, np.append(0, (values * chances).cumsum()))
+    # Clipping makes a slice that lies within one value equal that value to the last digit.
+    at_edges = values[np.searchsorted(passed[1:-1], _edges())]
+    return np.clip(_slices(integral), at_edges[:-1], at_edges[1:])
 
 
 def _edges() -> Floats:
