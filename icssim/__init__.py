@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from icssim.measurements.profile_plots import plot_profile
     from icssim.papers import reproduce
     from icssim.profiles.describing import describe_profile, list_profiles
+    from icssim.protocols.signing import Signing
     from icssim.protocols.steps import Steps
     from icssim.realcrypto.live import live
     from icssim.realcrypto.live_run import LiveRun
@@ -36,6 +37,7 @@ __all__ = [
     "Plan",
     "Result",
     "Settlement",
+    "Signing",
     "Steps",
     "Validation",
     "__version__",
@@ -61,6 +63,7 @@ __all__ = [
 _HOMES = {
     "Comparison": "studies.run",
     "Result": "studies.result",
+    "Signing": "protocols.signing",
     "Steps": "protocols.steps",
     "compare": "studies.run",
     "describe_profile": "profiles.describing",

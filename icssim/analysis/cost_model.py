@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from icssim.base.arrays import Floats
 from icssim.protocols.schedules import BUILT_IN
-from icssim.protocols.schedules.schedule import Size
+from icssim.protocols.schedules.schedule import Calls, Size
 
 _Figure = TypeVar("_Figure", float, Floats)
 """One value, or one for each resample."""
@@ -55,9 +55,6 @@ def lockstep_time(
     closing: bool = False,
 ) -> float | None:
     """The time of a built-in schedule on a shared channel, or None if it has no closed form."""
-    size = Size(users, prolongations, closing)
-    counted = BUILT_IN[schedule].counts(size)
-    computing = BUILT_IN[schedule].computing_ms(size, create, verify)
-    if counted is None or computing is None:
+    if schedule not in BUILT_IN:
         return None
-    return computing + counted.messages * rtt
+    return BUILT_IN[schedule].lockstep_ms(Size(users, prolongations, closing), Calls(create, verify), rtt)

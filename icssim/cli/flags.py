@@ -11,6 +11,7 @@ from typing import Annotated, Any
 import typer
 
 from icssim.base.errors import InputError
+from icssim.cli.own_schedules import ScheduleFiles
 from icssim.scenario.key import Shape
 from icssim.scenario.keys import KEYS
 
@@ -37,9 +38,11 @@ def _parameter(name: str) -> inspect.Parameter:
     return inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation)
 
 
-def _as_key(name: str, value: Any) -> tuple[str, Any]:
+def _as_key(name: str, value: Any, files: ScheduleFiles) -> tuple[str, Any]:
     """The key and the value that a flag stands for, as a file would write them."""
     key = KEYS[name]
+    if key.takes_code:
+        return name, files.schedules(value)
     if key.shape is Shape.PATHS:
         return name, _paths(name, value)
     if key.per_user and len(value) > 1:
@@ -62,16 +65,21 @@ def _paths(name: str, assignments: list[str]) -> dict[str, str]:
 
 
 def scenario_flags(
-    *, only: tuple[str, ...] = _FLAGS, without: tuple[str, ...] = ()
+    *, only: tuple[str, ...] = _FLAGS, without: tuple[str, ...] = (), with_code: tuple[str, ...] = ()
 ) -> Callable[[Callable[..., None]], Callable[..., None]]:
-    """Add the flags to a command, whose parameter `keys` receives those that were given."""
+    """Add the flags to a command, whose parameter `keys` receives those that were given.
+
+    `with_code` lists the command's own options that take a schedule, and so may name a function.
+    """
     names = [name for name in only if name not in without]
 
     def decorate(command: Callable[..., None]) -> Callable[..., None]:
         @functools.wraps(command)
         def with_keys(**given: Any) -> None:
-            flags = {name: given.pop(name) for name in names}
-            keys = dict(_as_key(name, value) for name, value in flags.items() if value not in (None, []))
+            files = ScheduleFiles()
+            flags = {name: value for name in names if (value := given.pop(name)) not in (None, [])}
+            keys = dict(_as_key(name, value, files) for name, value in flags.items())
+            given |= {name: files.schedules(given[name]) for name in with_code if given[name]}
             command(keys=keys, **given)
 
         own = inspect.signature(command).parameters.values()

@@ -1,104 +1,137 @@
-"""The moves of contract signing. A schedule says which to make; the edges follow from them here."""
+"""The moves of contract signing, each checked as it is made."""
 
-from bisect import bisect_left
-from collections import defaultdict
+import reprlib
 from collections.abc import Iterable
+from typing import Any
 
-from icssim.protocols.graph import CREATE, JOIN, TRANSFER, VERIFY, Graph, Signature, Task
-from icssim.protocols.priming import Priming
+from icssim.base.errors import InputError
+from icssim.protocols.graph import Signature
+from icssim.protocols.signing_tasks import Bundle, SigningTasks
 
-Bundle = tuple[Signature, ...]
-After = tuple[int, ...]
+Pairs = Iterable[tuple[int, int]]
+"""Signatures, as `(signer, level)` pairs."""
 
 
 class Signing:
-    """Builds a graph whose only edges are inputs and the fairness rule."""
+    """What a schedule makes its moves on. A schedule is a function of one of these.
 
-    def __init__(self, users: int, prolongations: int, priming: Priming | None = None) -> None:
-        priming = priming or Priming(users)
-        self.users = range(1, users + 1)
-        self.prolongations = prolongations
-        self.graph: Graph = priming.graph
-        self._primed = priming.ready
-        self._phase = priming.phase
-        self._kind_of_phase: str | None = JOIN  # no move has this kind, so the first one opens a phase
-        # Many tasks name one signature, receiver or input, and share the tuple that does so.
-        self._alone: dict[Signature, Bundle] = {}
-        self._receiver = {user: (user,) for user in self.users}
-        self._source: dict[int, dict[Signature, After]] = {user: {} for user in self.users}
-        self._unverified: dict[int, list[Signature]] = {user: [] for user in self.users}
-        # For a user and a signer: the rising levels that she has verified, and the tasks that did.
-        self._levels: dict[tuple[int, int], list[int]] = defaultdict(list)
-        self._checks: dict[tuple[int, int], list[int]] = defaultdict(list)
-        self._cleared: dict[Signature, After] = {}
+    Users and levels count from 1, and a signature is a `(signer, level)` pair. A move that is impossible
+    or unfair raises `InputError`, so a schedule that runs to its end is fair under every timing.
+    """
 
-    def holds(self, user: int, signature: Signature) -> bool:
-        """Whether a user has created or received this signature."""
-        return signature in self._source[user]
-
-    def next_phase(self) -> None:
-        """In lockstep, the moves that follow start when all before them have ended."""
-        self._phase += 1
-        self._kind_of_phase = None
+    def __init__(self, tasks: SigningTasks) -> None:
+        self.users = tasks.users
+        """Everyone, as a range from 1."""
+        self.prolongations = tasks.prolongations
+        """The level that everyone should reach."""
+        self._tasks = tasks
+        self._only = {user: (user,) for user in tasks.users}
 
     def create(self, user: int, level: int) -> None:
-        """She signs this level."""
-        self._enter(CREATE)
-        signature = Signature(user, level)
-        self._alone[signature] = (signature,)
-        task = Task(CREATE, user, self._primed[user], self._phase, (), self._alone[signature])
-        self._source[user][signature] = (self.graph.add(task),)
+        """She signs this level. She may do so early, and may skip levels."""
+        signature = Signature(self._user(user), self._level(level))
+        if signature in self._tasks.alone:
+            raise InputError(f"user {user} has created level {level} already; create each signature once")
+        self._make("create", signature)
 
-    def send(self, sender: int, to: int, signatures: Iterable[Signature]) -> None:
-        """A handover."""
-        self._transfer(sender, to, self._bundle(signatures), ())
+    def send(self, sender: int, to: int | Iterable[int], signatures: Pairs) -> None:
+        """A handover. To a list it is one transfer on a channel that broadcasts, and otherwise one each."""
+        sender = self._user(sender)
+        if isinstance(to, Iterable):
+            receivers = tuple(dict.fromkeys(map(self._user, to)))
+        else:
+            receivers = self._only[self._user(to)]
+        self._transfer(sender, receivers, self._sendable(sender, signatures), ())
 
-    def exchange(self, a: int, b: int, sent: Iterable[Signature], reply: Iterable[Signature]) -> None:
-        """One transfer, both ways."""
-        self._transfer(a, b, self._bundle(sent), self._bundle(reply))
+    def exchange(self, a: int, b: int, sent: Pairs, reply: Pairs) -> None:
+        """One transfer, both ways: `a` gives `sent` to `b`, who gives `reply` at the same time."""
+        a, b = self._user(a), self._user(b)
+        from_a, from_b = self._sendable(a, sent), self._sendable(b, reply)
+        if from_a:
+            self._transfer(a, self._only[b], from_a, from_b)
+        else:
+            self._transfer(b, self._only[a], from_b, ())
 
     def verify(self) -> None:
         """Everyone verifies what she has received and not yet verified."""
-        self._enter(VERIFY)
-        for user, received in self._unverified.items():
-            source = self._source[user]
-            for signature in received:
-                task = Task(VERIFY, user, source[signature], self._phase, (), self._alone[signature])
-                self._levels[user, signature.signer].append(signature.level)
-                self._checks[user, signature.signer].append(self.graph.add(task))
-            received.clear()
+        self._make("verify")
 
-    def _enter(self, kind: str) -> None:
-        if self._kind_of_phase not in (kind, None):
-            self._phase += 1
-        self._kind_of_phase = kind
+    def next_phase(self) -> None:
+        """A further barrier: in lockstep, the moves that follow start when all before them have ended.
 
-    def _bundle(self, signatures: Iterable[Signature]) -> Bundle:
-        bundle = tuple(self._alone[signature][0] for signature in signatures)
-        return self._alone[bundle[0]] if len(bundle) == 1 else bundle
+        One stands by itself wherever the moves change between creating, transferring and verifying.
+        """
+        self._make("next_phase")
 
-    def _transfer(self, sender: int, receiver: int, sent: Bundle, reply: Bundle) -> None:
-        self._enter(TRANSFER)
-        after = [self._may_send(sender, signature)[0] for signature in sent]
-        after += [self._may_send(receiver, signature)[0] for signature in reply]
-        inputs = tuple(dict.fromkeys(after))
-        task = Task(TRANSFER, sender, inputs, self._phase, self._receiver[receiver], sent, reply)
-        arrival = (self.graph.add(task),)
-        for user, received in ((receiver, sent), (sender, reply)):
-            self._unverified[user] += received
-            for signature in received:
-                self._source[user][signature] = arrival
+    def holds(self, user: int, signature: tuple[int, int]) -> bool:
+        """Whether a user has created or received this signature."""
+        return self._tasks.holds(self._user(user), self._pair(signature))
 
-    def _may_send(self, user: int, signature: Signature) -> After:
-        """The task after which a user has a signature and, if it is her own, may release it."""
-        source = self._source[user][signature]
-        if signature.signer != user or signature.level == 1:
-            return source
-        if signature not in self._cleared:
-            after = list(source)
-            for other in self.users:
-                if other != user:
-                    earliest = bisect_left(self._levels[user, other], signature.level - 1)
-                    after.append(self._checks[user, other][earliest])
-            self._cleared[signature] = (self.graph.add(Task(JOIN, user, tuple(after), self._phase)),)
-        return self._cleared[signature]
+    def _make(self, move: str, *arguments: Any) -> None:
+        """Every move that has passed its checks goes through here."""
+        getattr(self._tasks, move)(*arguments)
+
+    def _transfer(self, sender: int, receivers: tuple[int, ...], sent: Bundle, reply: Bundle) -> None:
+        if sender in receivers:
+            raise InputError(f"user {sender} sends to herself; name another user")
+        if not sent:
+            raise InputError(f"user {sender} sends no signature; give one, or leave the move out")
+        if receivers:
+            self._make("transfer", sender, receivers, sent, reply)
+
+    def _user(self, user: Any) -> int:
+        try:
+            return self._only[user][0]
+        except (KeyError, TypeError):
+            raise InputError(
+                f"there is no user {reprlib.repr(user)}; they are 1 to {len(self._only)}"
+            ) from None
+
+    def _level(self, level: Any) -> int:
+        if level not in range(1, self._tasks.prolongations + 1):
+            raise InputError(
+                f"there is no level {reprlib.repr(level)}; they are 1 to {self._tasks.prolongations}"
+            )
+        return int(level)
+
+    def _pair(self, signature: Any) -> tuple[int, int]:
+        try:
+            signer, level = signature
+        except (TypeError, ValueError):
+            raise InputError(
+                f"{reprlib.repr(signature)} is not a signature; write a list of pairs, [(signer, level)]"
+            ) from None
+        return self._user(signer), self._level(level)
+
+    def _sendable(self, user: int, signatures: Any) -> Bundle:
+        """The signatures, if she has them all and may send them."""
+        if not isinstance(signatures, Iterable):
+            signatures = [signatures]
+        bundles = [self._held(user, self._pair(signature)) for signature in signatures]
+        for (signature,) in bundles:
+            if signature.signer == user and not self._tasks.is_released(signature):
+                self._check_fairness(signature)
+        if len(bundles) == 1:
+            return bundles[0]
+        return tuple(dict.fromkeys(signature for (signature,) in bundles))
+
+    def _held(self, user: int, signature: tuple[int, int]) -> Bundle:
+        if not self._tasks.holds(user, signature):
+            missing = "created" if signature[0] == user else "received"
+            raise InputError(f"user {user} cannot send the signature {signature}: she has not {missing} it")
+        return self._tasks.alone[signature]
+
+    def _check_fairness(self, signature: Signature) -> None:
+        user, level = signature
+        others = [other for other in self._only if other != user]
+        missing = [other for other in others if self._tasks.verified_level(user, other) < level - 1]
+        if not missing:
+            return
+        sufficient = range(level - 1, self._tasks.prolongations + 1)
+        remedy = "get it to her and verify() first"
+        if all(any(self._tasks.holds(user, (other, each)) for each in sufficient) for other in missing):
+            remedy = "she has received it, so verify() first"
+        raise InputError(
+            f"unfair: user {user} would release her signature {(user, level)} before she has verified level "
+            f"{level - 1} from user{'s' * (len(missing) > 1)} {', '.join(map(str, missing))}; {remedy}"
+        )

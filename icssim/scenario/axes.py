@@ -13,6 +13,7 @@ from pydantic import ValidationError
 from icssim.base.errors import InputError
 from icssim.profiles.channel import Channel
 from icssim.profiles.device import Device
+from icssim.protocols.schedules.own import check_names
 from icssim.scenario.key import Shape
 from icssim.scenario.keys import KEYS
 from icssim.scenario.request import Request
@@ -111,6 +112,8 @@ def find_axes(request: Request) -> Axes:
     for name in filter(request.values.__contains__, KEYS):
         try:
             axes |= _axes_of(name, request.values[name], request.folder(name))
+            if KEYS[name].takes_code:
+                check_names(label(name, each) if isinstance(each, str) else each for each in axes[name])
             if not all(axes.values()):
                 raise InputError("the list is empty; give at least one value")
         except InputError as error:

@@ -6,11 +6,11 @@ from icssim.base.documents import BadKeyError, blaming
 from icssim.profiles.channel import Channel
 from icssim.protocols.graph import CREATE, KEYGEN, VERIFY
 from icssim.protocols.key_agreement import MULTIPLY
-from icssim.protocols.schedules import BUILT_IN, check_order
+from icssim.protocols.schedules import BUILT_IN
 from icssim.protocols.steps import Step, check_steps
 from icssim.scenario.keys import KEYS, MAX_TASKS
 from icssim.scenario.request import Request, missing_key
-from icssim.scenario.resolved import Party
+from icssim.scenario.resolved import Party, Scenario
 from icssim.scenario.settings import Settings
 
 
@@ -57,9 +57,8 @@ def check_size(settings: Settings, tasks: int, remedy: str) -> None:
         )
 
 
-def check_schedule(settings: Settings, parties: tuple[Party, ...], notes: list[str]) -> int:
-    """Returns the number of prolongations."""
-    assert settings.schedule is not None
+def count_prolongations(settings: Settings, notes: list[str]) -> int:
+    """The levels to sign, given as such or by the validity and the risk."""
     prolongations = settings.prolongations
     if settings.validity is not None:
         if settings.risk is None:
@@ -74,14 +73,26 @@ def check_schedule(settings: Settings, parties: tuple[Party, ...], notes: list[s
         prolongations = needed
     if prolongations is None:
         raise missing_key("prolongations", "10")
-    with blaming("order"):
-        check_order(settings.schedule, settings.order)
-    users = len(parties)
-    priming = users * (users - 1) * (settings.certificates + 3) if settings.certificates else 0
-    signing = BUILT_IN[settings.schedule].most_tasks(users, prolongations)
-    check_size(settings, signing + priming, "fewer users or prolongations")
-    _check_operations(parties, settings.algorithm, CREATE, VERIFY, *([KEYGEN] if settings.keygen else []))
     return prolongations
+
+
+def check_schedule(scenario: Scenario) -> None:
+    """Refuse a schedule that this order, this channel or these devices cannot run, or that is too large."""
+    settings, schedule, users = scenario.settings, scenario.schedule, len(scenario.parties)
+    assert schedule and settings.prolongations
+    with blaming("order"):
+        schedule.check_order(settings.order)
+    priming = users * (users - 1) * (settings.certificates + 3) if settings.certificates else 0
+    signing = schedule.most_tasks(users, settings.prolongations)
+    check_size(settings, signing + priming, "fewer users or prolongations")
+    operations = (CREATE, VERIFY, KEYGEN) if settings.keygen else (CREATE, VERIFY)
+    _check_operations(scenario.parties, settings.algorithm, *operations)
+    if schedule.needs_broadcast and not scenario.channel.broadcast:
+        raise BadKeyError(
+            "schedule",
+            f"needs a channel that broadcasts, and {scenario.channel.name} does not; "
+            "use a channel with `broadcast: true`, or another schedule",
+        )
 
 
 def check_key_agreement(settings: Settings, users: int, parties: tuple[Party, ...]) -> str:

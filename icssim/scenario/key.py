@@ -38,6 +38,8 @@ class Key:
     """The key that says the same thing in another way. A scenario has one of the two."""
     per_user: str | None = None
     """The key that receives this one's flag, when that is repeated."""
+    takes_code: bool = False
+    """Whether its flag may name a function, as FILE.py:FUNCTION."""
     all: tuple[str, ...] | None = None
     """What `all` means, where that is not every choice of its type."""
     recorded: bool = True

@@ -33,7 +33,11 @@ class Keys:
     notes: tuple[str, ...] = key("Appear in the result.", (), shape=Shape.WHOLE, recorded=False)
 
     schedule: values.ScheduleName | None = key(
-        f"{', '.join(BUILT_IN)}, or all.", flag="NAME", only_with="schedule", all=SCHEDULES
+        f"{', '.join(BUILT_IN)}; all, for the first four; or, on the command line, FILE.py:FUNCTION.",
+        flag="NAME",
+        only_with="schedule",
+        takes_code=True,
+        all=SCHEDULES,
     )
     protocol: values.Protocol | None = key(
         "Group key agreement in place of a schedule: ake1, tgdh, llk or mti-a0.",

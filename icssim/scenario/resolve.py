@@ -11,6 +11,8 @@ from icssim.base.files import PathLike
 from icssim.base.units import format_ms
 from icssim.profiles.channel import Channel
 from icssim.protocols.key_agreement import key_agreement_steps
+from icssim.protocols.schedules import BUILT_IN
+from icssim.protocols.schedules.own import OwnSchedule, record
 from icssim.protocols.steps import Step, Steps, most_tasks
 from icssim.scenario.checks import (
     check_key_agreement,
@@ -19,8 +21,10 @@ from icssim.scenario.checks import (
     check_payloads_given,
     check_schedule,
     check_size,
+    count_prolongations,
 )
 from icssim.scenario.group import find_group
+from icssim.scenario.keys import KEYS, MAX_TASKS
 from icssim.scenario.request import Request, gather, missing_key
 from icssim.scenario.resolved import Party, Scenario, common_algorithms
 from icssim.scenario.settings import Settings
@@ -74,8 +78,11 @@ def _resolve(request: Request) -> Scenario:
         request, settings = request.without("algorithm"), settings.model_copy(update={"algorithm": usable[0]})
     notes += _default_notes(request, settings, users)
     steps = settings.steps or ()
+    own_schedule = None
     if settings.schedule:
-        update["prolongations"] = check_schedule(settings, parties, notes)
+        update["prolongations"] = count_prolongations(settings, notes)
+        own_schedule = _own_schedule(request, users, update["prolongations"])
+        notes += _schedule_notes(settings, own_schedule)
     else:
         if settings.protocol:
             update["algorithm"] = check_key_agreement(settings, users, parties)
@@ -88,7 +95,33 @@ def _resolve(request: Request) -> Scenario:
     if channel.link:
         check_payloads_given(steps, channel)
     quitter = _quitter(settings, parties)
-    return Scenario(settings.model_copy(update=update), parties, channel, steps, quitter, tuple(notes))
+    settings = settings.model_copy(update=update)
+    scenario = Scenario(settings, parties, channel, steps, quitter, tuple(notes), own_schedule)
+    if settings.schedule:
+        check_schedule(scenario)
+    return scenario
+
+
+def _own_schedule(request: Request, users: int, prolongations: int) -> OwnSchedule | None:
+    """A function is run once for each size, so the points of a sweep share its moves."""
+    function = request.values["schedule"]
+    if not callable(function):
+        return None
+    size = (id(function), users, prolongations)
+    if size not in request.profiles:
+        request.profiles[size] = record(function, users, prolongations, MAX_TASKS)
+    own: OwnSchedule = request.profiles[size]
+    return own
+
+
+def _schedule_notes(settings: Settings, own_schedule: OwnSchedule | None) -> list[str]:
+    assert settings.schedule
+    schedule, notes = own_schedule or BUILT_IN[settings.schedule], []
+    if own_schedule and schedule.name in BUILT_IN:
+        notes.append(f"Here {schedule.name} is your own function, not the built-in schedule of that name.")
+    if settings.order != KEYS["order"].default and not schedule.follows_order:
+        notes.append(f"The order has no effect on {schedule.name}.")
+    return notes
 
 
 def _default_notes(request: Request, settings: Settings, users: int) -> list[str]:

@@ -7,7 +7,9 @@ from typing import Any
 from icssim.profiles.channel import Channel
 from icssim.profiles.device import Device
 from icssim.protocols.graph import Graph
-from icssim.protocols.schedules import build_schedule
+from icssim.protocols.schedules import BUILT_IN, build_schedule
+from icssim.protocols.schedules.own import OwnSchedule
+from icssim.protocols.schedules.schedule import Schedule
 from icssim.protocols.steps import Step, build_steps
 from icssim.scenario.settings import Settings
 
@@ -39,15 +41,28 @@ class Scenario:
     quitter: int | None = None
     """The number of the user who aborts."""
     notes: tuple[str, ...] = ()
+    own_schedule: OwnSchedule | None = None
+    """The moves of the user's function, if `settings.schedule` is its name."""
+
+    @property
+    def schedule(self) -> Schedule | None:
+        """What signs the contract, unless the protocol is one of steps."""
+        name = self.settings.schedule
+        if name is None:
+            return None
+        if self.own_schedule and self.own_schedule.name == name:
+            return self.own_schedule
+        return BUILT_IN[name]
 
     def graph(self) -> Graph:
+        """The protocol's tasks."""
         settings = self.settings
-        if settings.schedule is None:
+        if self.schedule is None:
             names = [party.name for party in self.parties]
             return build_steps(self.steps, names, broadcast=self.channel.broadcast)
         assert settings.prolongations is not None
         return build_schedule(
-            settings.schedule,
+            self.schedule,
             len(self.parties),
             settings.prolongations,
             order=settings.order,
@@ -55,6 +70,7 @@ class Scenario:
             seed=settings.seed,
             keygen=settings.keygen,
             certificates=settings.certificates,
+            broadcast=self.channel.broadcast,
         )
 
     @property
@@ -89,4 +105,7 @@ class Scenario:
             "timeout": self.channel.timeout,
             "retries": self.channel.retries,
         }
-        return self.settings.record(resolved)
+        record = self.settings.record(resolved)
+        if self.own_schedule:
+            record["schedule_moves"] = self.own_schedule.digest
+        return record

@@ -1,10 +1,10 @@
 """The kinds of value that a scenario's keys take, each checked on its own."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from os import PathLike
 from typing import TYPE_CHECKING, Annotated, Any, Literal, NamedTuple
 
-from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator
+from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, WrapValidator
 
 from icssim.base import documents
 from icssim.base.algorithms import algorithm_name
@@ -15,6 +15,7 @@ from icssim.profiles.channel import Channel
 from icssim.profiles.device import Device
 from icssim.protocols import key_agreement
 from icssim.protocols.schedules import BUILT_IN
+from icssim.protocols.schedules.own import name_of, names_code
 from icssim.protocols.steps import Step
 from icssim.scenario.keys import MAX_USERS
 
@@ -93,6 +94,14 @@ def _some_steps(value: Any) -> Any:
     return value
 
 
+def _schedule(value: Any, built_in: Callable[[Any], str]) -> str:
+    if callable(value):
+        return name_of(value)
+    if isinstance(value, str) and names_code(value):
+        raise InputError("only a flag may name code; give it with --schedule, or in Python pass the function")
+    return built_in(value)
+
+
 def _states(value: Any) -> tuple[str, ...] | dict[str, str]:
     if isinstance(value, Mapping):
         return {str(party): _state(each) for party, each in value.items()}
@@ -110,7 +119,8 @@ def _state(value: Any) -> str:
 if TYPE_CHECKING:
     ScheduleName = str
 else:
-    ScheduleName = Annotated[Literal[tuple(BUILT_IN)], AnyCase]
+    ScheduleName = Annotated[Literal[tuple(BUILT_IN)], AnyCase, WrapValidator(_schedule)]
+    """A built-in schedule's name, or a function, which is read as its name."""
 Protocol = Annotated[key_agreement.Protocol, AnyCase]
 Event = Annotated[key_agreement.Event, AnyCase]
 SomeSteps = Annotated[tuple[Step, ...], BeforeValidator(_some_steps)]

@@ -7,7 +7,9 @@ import pandas as pd
 from icssim.base.display import tables_html
 from icssim.base.files import PathLike
 from icssim.protocols.schedules import SCHEDULES, allows
+from icssim.protocols.schedules.own import check_names
 from icssim.scenario import load_scenario
+from icssim.scenario.axes import alternatives, label
 from icssim.studies.explain import closed_form_ms
 from icssim.studies.outcome import Outcome
 from icssim.studies.result import Result
@@ -64,8 +66,24 @@ class Comparison:
 
 
 def compare(scenario: PathLike | None = None, /, **keys: Any) -> Comparison:
-    """Run a scenario under every schedule that its handover order allows."""
+    """Run a scenario under several schedules, leaving out those that cannot follow its handover order.
+
+    A list as `schedule` says which. Otherwise they are the report's four, and the one given if it is another.
+    """
     first = load_scenario(scenario, **keys | {"schedule": SCHEDULES[0]})
-    allowed = [schedule for schedule in SCHEDULES if allows(schedule, first.settings.order)]
-    results = {str(schedule): run(scenario, **keys | {"schedule": schedule}) for schedule in allowed}
+    schedules = _compared(keys.get("schedule") or SCHEDULES)
+    allowed = {name: each for name, each in schedules.items() if allows(each, first.settings.order)}
+    results = {
+        name: run(scenario, **keys | {"schedule": each}) for name, each in (allowed or schedules).items()
+    }
     return Comparison(results, first.setting)
+
+
+def _compared(given: Any) -> dict[str, Any]:
+    """By name, each schedule: a function, or that name again."""
+    listed = alternatives("schedule", given)
+    if len(listed) == 1 and not isinstance(given, list | tuple):
+        listed = [*SCHEDULES, *listed]
+    schedules = [each if callable(each) else label("schedule", each) for each in listed]
+    check_names(schedules)
+    return {str(label("schedule", each)): each for each in schedules}

@@ -10,7 +10,7 @@ from icssim.cli.app import JsonFlag, app
 from icssim.cli.flags import ScenarioArgument, scenario_flags
 from icssim.cli.output import PlotFlag, print_json, print_notes, status, warn, write_figure
 
-_OFTEN_LISTED = ("schedule", "users", "prolongations", "algorithm")
+_OFTEN_LISTED = ("users", "prolongations", "algorithm")
 
 
 @app.command(
@@ -31,13 +31,13 @@ def run_command(
     plot: PlotFlag = None,
     json: JsonFlag = False,
 ) -> None:
-    """Simulate one scenario. --schedule all compares the four schedules."""
+    """Simulate one scenario. --schedule all, or a list of schedules, compares them."""
     if trace and trace.suffix.lower() in (".yaml", ".yml"):
         raise InputError(f"--trace {trace}: would overwrite a scenario or profile; name a .csv file")
     for key, value in keys.items():
         if key in _OFTEN_LISTED and re.search(r",|\.\.", value):
             raise InputError(f"--{key} {value}: run takes one value; for lists and ranges, use icssim sweep")
-    if keys.get("schedule", "").lower() != "all":
+    if not _is_several(keys.get("schedule")):
         deadlines = [_run_one(scenario, keys, check, sensitivity, trace, plot, json)]
     elif trace or sensitivity:
         raise InputError("--trace and --sensitivity describe one run; name one schedule")
@@ -45,6 +45,12 @@ def run_command(
         deadlines = _compare(scenario, keys, check, plot, json)
     if check and any(deadline["verdict"] != "fits" for deadline in deadlines):
         raise typer.Exit(1)
+
+
+def _is_several(schedule: Any) -> bool:
+    if isinstance(schedule, str):
+        return "," in schedule or schedule.strip().lower() == "all"
+    return isinstance(schedule, list)
 
 
 def _require_deadline(check: bool, deadline: Any) -> None:

@@ -4,13 +4,13 @@ import pkgutil
 from importlib import import_module
 from typing import Literal, get_args
 
-from icssim.base.errors import InputError
 from icssim.protocols.graph import Graph
 from icssim.protocols.orders import Order
 from icssim.protocols.priming import Priming
 from icssim.protocols.schedules import schedule as _base
 from icssim.protocols.schedules.schedule import Handover
 from icssim.protocols.signing import Signing
+from icssim.protocols.signing_tasks import SigningTasks
 
 Schedule = Literal[
     "parallelized", "semi-sequential", "piggybacked-parallelized", "piggybacked-semi-sequential"
@@ -32,19 +32,15 @@ BUILT_IN = _built_in()
 """Every built-in schedule by its name, the report's first."""
 
 
-def allows(schedule: str, order: Order) -> bool:
-    """Whether the schedule of this name can follow the order."""
-    return order not in BUILT_IN[schedule].refused_orders
-
-
-def check_order(schedule: str, order: Order) -> None:
-    """Refuse an order that the schedule of this name cannot follow."""
-    if reason := BUILT_IN[schedule].refused_orders.get(order):
-        raise InputError(f"{schedule} cannot follow a {order} order, because {reason}")
+def allows(schedule: object, order: str) -> bool:
+    """Whether a schedule can follow the order. Only a built-in one, given by its name, may refuse."""
+    if isinstance(schedule, str) and schedule in BUILT_IN:
+        return order not in BUILT_IN[schedule].refused_orders
+    return True
 
 
 def build_schedule(
-    schedule: str,
+    schedule: str | _base.Schedule,
     users: int,
     prolongations: int,
     *,
@@ -53,9 +49,13 @@ def build_schedule(
     seed: int = 0,
     keygen: bool = False,
     certificates: int = 0,
+    broadcast: bool = False,
 ) -> Graph:
-    """The tasks of a whole signing."""
-    check_order(schedule, order)
-    signing = Signing(users, prolongations, Priming(users, keygen=keygen, certificates=certificates))
-    BUILT_IN[schedule].moves(signing, Handover(order, closing, seed))
-    return signing.graph
+    """The tasks of a whole signing, under a schedule or the built-in one of that name."""
+    if isinstance(schedule, str):
+        schedule = BUILT_IN[schedule]
+    schedule.check_order(order)
+    priming = Priming(users, keygen=keygen, certificates=certificates)
+    tasks = SigningTasks(priming, prolongations, broadcast=broadcast)
+    schedule.moves(Signing(tasks), Handover(order, closing, seed))
+    return tasks.graph

@@ -3,7 +3,7 @@
 from itertools import chain
 
 from icssim.protocols.graph import Signature
-from icssim.protocols.schedules.schedule import Counts, Handover, Schedule, Size
+from icssim.protocols.schedules.schedule import Calls, Counts, Handover, Schedule, Size
 from icssim.protocols.schedules.turns import Turns
 from icssim.protocols.signing import Signing
 
@@ -11,6 +11,7 @@ from icssim.protocols.signing import Signing
 class Ring(Schedule):
     """The token carries everyone's newest signature, and each receiver verifies those that are new to her."""
 
+    follows_order = True
     is_ring = True
 
     def turns(self, signing: Signing, handover: Handover) -> Turns:
@@ -47,14 +48,19 @@ class Ring(Schedule):
             for holder in lap[:-1]:
                 pass_token(holder)
 
-    def counts(self, size: Size) -> Counts:
+    def counts(self, size: Size) -> Counts | None:
+        if size.chained:
+            return None
         n, signatures = size.users, self.signatures(size)
         if size.closing:
             return Counts(signatures, signatures * (n - 1), signatures + n - 2)
         return Counts(signatures, signatures * (n - 1) - (n - 1) * (n - 2) // 2, signatures)
 
-    def computing_ms(self, size: Size, create: float, verify: float) -> float:
-        return size.prolongations * create + self.counts(size).verifications * verify
+    def computing_ms(self, size: Size, calls: Calls) -> float | None:
+        counted = self.counts(size)
+        if counted is None:
+            return None
+        return size.prolongations * calls.create + counted.verifications * calls.verify
 
     def most_messages(self, users: int) -> int:
         return users

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from icssim.base.errors import InputError
 from icssim.protocols.orders import Order
 from icssim.protocols.signing import Signing
 
@@ -21,6 +22,16 @@ class Size(NamedTuple):
     users: int
     prolongations: int
     closing: bool = False
+    chained: bool = False
+    """Whether levels are links of hash chains."""
+
+
+class Calls(NamedTuple):
+    """What one call of each operation takes, in ms."""
+
+    create: float
+    verify: float
+    hash: float = 0.0
 
 
 class Counts(NamedTuple):
@@ -35,6 +46,9 @@ class Schedule:
     """A way to sign a contract. A subclass gives `name` and `moves`, and the rest where it differs."""
 
     name: str
+    follows_order = False
+    """Whether the scenario's `order` and `closing` reach its moves."""
+    needs_broadcast = False
     refused_orders: Mapping[str, str] = {}
     """The orders that it cannot follow, each with the reason and the remedy."""
     is_ring = False
@@ -44,13 +58,25 @@ class Schedule:
         """Make the moves of the whole signing."""
         raise NotImplementedError
 
+    def check_order(self, order: str) -> None:
+        """Refuse an order that it cannot follow."""
+        if reason := self.refused_orders.get(order):
+            raise InputError(f"{self.name} cannot follow a {order} order, because {reason}")
+
     def counts(self, size: Size) -> Counts | None:
         """The closed form of the counts in the round-robin order, if there is one."""
         return None
 
-    def computing_ms(self, size: Size, create: float, verify: float) -> float | None:
+    def computing_ms(self, size: Size, calls: Calls) -> float | None:
         """The closed form of the time that lockstep spends computing on equal devices, if there is one."""
         return None
+
+    def lockstep_ms(self, size: Size, calls: Calls, rtt: float) -> float | None:
+        """The closed form of the whole time on a shared channel, if there is one."""
+        counted, computing = self.counts(size), self.computing_ms(size, calls)
+        if counted is None or computing is None:
+            return None
+        return computing + counted.messages * rtt
 
     def most_messages(self, users: int) -> int:
         """An upper bound on the messages of one prolongation."""

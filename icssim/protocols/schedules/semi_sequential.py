@@ -5,7 +5,7 @@ from collections import deque
 from itertools import chain
 
 from icssim.protocols.graph import Signature
-from icssim.protocols.schedules.schedule import Counts, Handover, Schedule, Size
+from icssim.protocols.schedules.schedule import Calls, Counts, Handover, Schedule, Size
 from icssim.protocols.schedules.turns import (
     NEEDS_A_KNOWN_ORDER,
     exchange_pairwise,
@@ -19,6 +19,7 @@ class SemiSequential(Schedule):
     """All but the last hand over and verify. The last, who risks nothing, answers with the next level."""
 
     name = "semi-sequential"
+    follows_order = True
     refused_orders = NEEDS_A_KNOWN_ORDER
 
     def moves(self, signing: Signing, handover: Handover) -> None:
@@ -45,10 +46,12 @@ class SemiSequential(Schedule):
             first = [last.signer]
 
     def counts(self, size: Size) -> Counts:
-        n, g, _ = size
-        signatures = shared_signatures(n, g)
+        n, g = size.users, size.prolongations
+        signatures = n if size.chained else shared_signatures(n, g)
         return Counts(signatures, signatures * (n - 1), g * (n * (n + 1) - 4) // 2 + 1)
 
-    def computing_ms(self, size: Size, create: float, verify: float) -> float:
+    def computing_ms(self, size: Size, calls: Calls) -> float | None:
+        if size.chained:
+            return None
         signatures = self.counts(size).signatures
-        return math.ceil(signatures / size.users) * create + signatures * verify
+        return math.ceil(signatures / size.users) * calls.create + signatures * calls.verify

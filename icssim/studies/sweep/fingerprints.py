@@ -41,7 +41,8 @@ class Fingerprints:
             return value.model_dump(mode="json", exclude_defaults=True)
         if is_dataclass(value):
             # A field at its default is left out, so that a new one changes no fingerprint.
-            given = [each.name for each in fields(value) if getattr(value, each.name) != each.default]
+            compared = [each for each in fields(value) if each.compare]
+            given = [each.name for each in compared if getattr(value, each.name) != each.default]
             return {name: self._plain(getattr(value, name)) for name in given}
         if isinstance(value, Mapping):
             return [[self._plain(key), self._plain(each)] for key, each in value.items()]
