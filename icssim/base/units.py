@@ -24,6 +24,7 @@ _RATE_UNITS = {
     for unit in ("bit/s", "bits/s", "bit", "bps")
 }
 _ENERGY_UNITS = {"mj": 1.0, "j": 1e3, "kj": 1e6, "mwh": 3.6e3, "wh": 3.6e6}
+_INCHES = {"mm": 1 / 25.4, "cm": 1 / 2.54, "in": 1.0, "pt": 1 / 72.27}  # TeX's points
 
 MS_PER_HOUR = TIME_UNITS["h"]
 LARGEST_QUANTITY = 1e13  # over 300 years in ms; keeps every sum and square finite
@@ -76,6 +77,15 @@ def parse_bit_s(value: object) -> float:
     if rate < 1:
         raise InputError(f"must be at least 1 bit/s; write {expected}")
     return rate
+
+
+def parse_inches(value: object) -> float:
+    """Read a figure's width."""
+    expected = "a width from 6 to 100 cm, such as 8.5 cm (units: mm, cm, in, pt)"
+    inches = _quantity(value, _INCHES, expected)
+    if not 6 <= round(inches * 2.54, 6) <= 100:
+        raise InputError(f"out of range; write {expected}")
+    return inches
 
 
 def parse_capacity_mj(value: object) -> float:

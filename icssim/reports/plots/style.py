@@ -1,13 +1,10 @@
 """What every figure shares: the palette, plain-text labels, and saving."""
 
 import io
-import math
-from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from matplotlib import rc_context
-from matplotlib.artist import Artist
 from matplotlib.axis import Axis
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
@@ -15,14 +12,25 @@ from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 
 from icssim.base.errors import InputError
 from icssim.base.files import PathLike, printable, write_atomically
+from icssim.base.units import parse_inches
+from icssim.reports.plots.fitting import add_legend as add_legend
+from icssim.reports.plots.fitting import fit
 from icssim.reports.plots.fonts import choose_fonts, without_glyph_warnings
 
 # Okabe and Ito's palette, which colour-blind readers can tell apart.
 PALETTE = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#F0E442", "#000000")
 MARKERS = ("o", "s", "^", "D", "v", "P", "X", "*")
-LINE_STYLES = ("-", "--", ":", "-.")
-_LETTERS_PER_INCH = 12
-_SAVING: dict[Any, Any] = {"pdf.fonttype": 42, "ps.fonttype": 42}  # publishers refuse the default, Type 3
+COLOURS = (*PALETTE[:6], PALETTE[7], PALETTE[6])  # yellow last: a thin line of it is hard to see
+LINE_STYLES: tuple[Any, ...] = (
+    *("-", "--", ":", "-."),
+    *((0, (8, 3)), (0, (5, 2, 1, 2, 1, 2)), (0, (2, 4)), (0, (9, 2, 3, 2))),
+)
+_PRINT_DPI = 300
+_SAVING: dict[Any, Any] = {
+    "pdf.fonttype": 42,  # TrueType: publishers refuse the default, Type 3
+    "ps.fonttype": 42,
+    "svg.hashsalt": "icssim",  # the same figure gives the same file
+}
 _METADATA: dict[str, dict[str, None]] = {
     ".png": {"Software": None},
     ".svg": {"Date": None},
@@ -39,8 +47,15 @@ class _Picture(Figure):
         with rc_context(_SAVING), without_glyph_warnings():
             super().savefig(*arguments, **options)
 
+    def fit_width(self, width: str) -> Self:
+        """Lay the figure out for a width such as `8.5 cm`, with text that stays legible, and return it."""
+        inches = parse_inches(width)
+        with without_glyph_warnings():
+            fit(self, inches)
+        return self
+
     def _repr_png_(self) -> bytes:
-        return _rendered(self, ".png")
+        return rendered(self, ".png")
 
 
 def new_figure(width: float, height: float) -> Figure:
@@ -54,17 +69,6 @@ def plain(text: object) -> str:
     """A user's text as a label that matplotlib neither reads as a formula nor hides from a legend."""
     label = printable(str(text)).replace("$", r"\$")
     return f" {label}" if label.startswith("_") else label
-
-
-def add_legend(figure: Figure, handles: Sequence[Artist]) -> None:
-    """A legend under the figure, in as few and as even rows as its labels allow."""
-    letters = sum(len(str(handle.get_label())) + 8 for handle in handles)
-    longest = max(len(str(handle.get_label())) + 8 for handle in handles)
-    room = figure.get_figwidth() * _LETTERS_PER_INCH
-    rows = 1 if letters <= room else math.ceil(len(handles) / max(room // longest, 1))
-    figure.legend(
-        handles=handles, loc="outside lower center", ncols=math.ceil(len(handles) / rows), frameon=False
-    )
 
 
 def label_log_axis(axis: Axis, span: float) -> None:
@@ -83,11 +87,17 @@ def check_figure_path(path: PathLike) -> str:
     return suffix
 
 
-def _rendered(figure: Figure, suffix: str) -> bytes:
-    picture = io.BytesIO()
-    figure.savefig(picture, format=suffix[1:], metadata=_METADATA[suffix])
+def rendered(figure: Figure, suffix: str, width: str | None = None) -> bytes:
+    """The picture as a file of this kind, fitted to `width` if that is given."""
+    picture, dpi = io.BytesIO(), figure.dpi
+    if width:
+        assert isinstance(figure, _Picture)
+        figure.fit_width(width)
+        dpi = _PRINT_DPI
+    figure.savefig(picture, format=suffix[1:], metadata=_METADATA[suffix], dpi=dpi)
     return picture.getvalue()
 
 
-def save_figure(figure: Figure, path: PathLike) -> None:
-    write_atomically(path, _rendered(figure, check_figure_path(path)))
+def save_figure(figure: Figure, path: PathLike, width: str | None = None) -> None:
+    """Write the picture in the format that the name's ending gives."""
+    write_atomically(path, rendered(figure, check_figure_path(path), width))

@@ -9,7 +9,8 @@ from matplotlib.ticker import MaxNLocator
 
 from icssim.base.errors import InputError
 from icssim.base.units import MS_PER_HOUR, time_unit_for
-from icssim.reports.plots.style import MARKERS, PALETTE, label_log_axis, new_figure, plain
+from icssim.reports.plots.drawing import curve_look
+from icssim.reports.plots.style import PALETTE, add_legend, label_log_axis, new_figure, plain
 
 _STAR: dict[str, Any] = {
     "marker": "*",
@@ -43,17 +44,13 @@ def plot_tradeoff(options: pd.DataFrame, deadline_ms: float, quantile: str, has_
     ):
         for index, (name, line) in enumerate(lines.items()):
             line = line.sort_values("time")
-            axes.plot(
-                line[column], line["time"], color=PALETTE[index], marker=MARKERS[index], label=plain(name)
-            )
-        axes.axhline(deadline_ms / length, color="black", linestyle="--", linewidth=1, label="deadline")
+            axes.plot(line[column], line["time"], label=plain(name), **curve_look(index))
+        axes.axhline(deadline_ms / length, color="black", linewidth=0.8, label="deadline")
         if has_choice:
             axes.plot(drawn[column].iloc[0], drawn["time"].iloc[0], label="the choice", **_STAR)
         _scales(axes, drawn[column], drawn["time"])
         axes.set(xlabel=title, ylabel=f"time at {quantile} ({unit})")
-    figure.legend(
-        *axes.get_legend_handles_labels(), loc="outside lower center", ncols=2, frameon=False, fontsize=9
-    )
+    add_legend(figure, axes.get_legend_handles_labels()[0])
     return figure
 
 
@@ -77,7 +74,7 @@ def _leading_lines(options: pd.DataFrame) -> dict[str, pd.DataFrame]:
 def _scales(axes: Axes, x: "pd.Series[float]", y: "pd.Series[float]") -> None:
     """Time is nearly linear in the prolongations, so on these scales a line between options stays true."""
     if x.dtype.kind == "i":
-        axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+        axes.xaxis.set_major_locator(MaxNLocator("auto", integer=True))
     elif 0 < 5 * x.min() < x.max() and y.min() > 0:
         axes.set(xscale="log", yscale="log")
         label_log_axis(axes.xaxis, x.max() / x.min())
