@@ -35,6 +35,12 @@ def iso_date(moment: datetime) -> str:
     return moment.astimezone(UTC).isoformat(timespec=precision).replace("+00:00", "Z")
 
 
+def parties_sha256(certificates: Sequence[x509.Certificate]) -> bytes:
+    """Names the parties and their order."""
+    fingerprints = b"".join(certificate.fingerprint(hashes.SHA256()) for certificate in certificates)
+    return hashlib.sha256(fingerprints).digest()
+
+
 class Signature(NamedTuple):
     signer: int
     level: int
@@ -52,8 +58,7 @@ class Terms:
 
     @classmethod
     def of(cls, contract_sha256: bytes, certificates: Sequence[x509.Certificate], prolongations: int) -> Self:
-        fingerprints = b"".join(certificate.fingerprint(hashes.SHA256()) for certificate in certificates)
-        return cls(contract_sha256, hashlib.sha256(fingerprints).digest(), prolongations)
+        return cls(contract_sha256, parties_sha256(certificates), prolongations)
 
     def statement(self, signer: int, level: int, expires_unix_ms: int) -> bytes:
         """The bytes that a signature covers."""

@@ -8,12 +8,14 @@ from typing import Annotated, Any
 
 from cryptography import x509
 from cryptography.exceptions import InvalidSignature
-from pydantic import BeforeValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field
 
-from icssim.base.documents import Document, FormatVersion, Model
+from icssim.base.documents import Document, Model
 from icssim.base.errors import InputError
 from icssim.base.files import PathLike, read_bytes, read_text
+from icssim.realcrypto import chain, contract
 from icssim.realcrypto.certificates import UNREADABLE, is_authority, load_certificate
+from icssim.realcrypto.chain import ChainContract, Link
 from icssim.realcrypto.contract import EPOCH, Signature, SignedContract, to_unix_ms
 
 MAX_PARTIES = 1000
@@ -37,27 +39,64 @@ def _unix_ms(value: Any) -> int:
     raise InputError(f"expected a date such as 2030-01-31T12:00:00Z; {_WHOLE_COPY}")
 
 
+def _known_format(version: int) -> int:
+    if version not in _FORMATS:
+        raise InputError(f"this icssim reads formats up to {max(_FORMATS)}; upgrade icssim for a newer file")
+    return version
+
+
 _Bytes = Annotated[bytes, BeforeValidator(_hexadecimal)]
 _Number = Annotated[int, Field(ge=0, le=2**32 - 1)]
+_Date = Annotated[int, BeforeValidator(_unix_ms)]
+
+
+class _Version(Model):
+    format: Annotated[int, AfterValidator(_known_format)]
+
+
+class _File(_Version):
+    contract_sha256: _Bytes
+    prolongations: _Number
+    certificates: Annotated[tuple[str, ...], Field(max_length=MAX_PARTIES)]
 
 
 class _SignatureEntry(Model):
     signer: _Number
     level: _Number
-    expires: Annotated[int, BeforeValidator(_unix_ms)]
+    expires: _Date
     signature: _Bytes
 
 
-class _ContractFile(Model):
-    format: FormatVersion
-    contract_sha256: _Bytes
-    prolongations: _Number
-    certificates: Annotated[tuple[str, ...], Field(max_length=MAX_PARTIES)]
+class _SignatureFile(_File):
     signatures: Annotated[tuple[_SignatureEntry, ...], Field(max_length=MAX_PARTIES)]
 
+    def to_contract(self) -> SignedContract:
+        signatures = [Signature(one.signer, one.level, one.expires, one.signature) for one in self.signatures]
+        return SignedContract(self.contract_sha256, self.prolongations, self.certificates, tuple(signatures))
 
-class _Version(Model):
-    format: FormatVersion
+
+class _LinkEntry(Model):
+    signer: _Number
+    level: _Number
+    link: _Bytes
+    signature: _Bytes
+
+
+class _ChainFile(_File):
+    expiries: Annotated[tuple[_Date, ...], Field(max_length=chain.MAX_LEVELS)]
+    signatures: Annotated[tuple[_LinkEntry, ...], Field(max_length=MAX_PARTIES)]
+
+    def to_contract(self) -> ChainContract:
+        links = tuple(Link(one.signer, one.level, one.link, one.signature) for one in self.signatures)
+        return ChainContract(
+            self.contract_sha256, self.prolongations, self.expiries, self.certificates, links
+        )
+
+
+_FORMATS: dict[int, type[_SignatureFile | _ChainFile]] = {
+    contract.VERSION: _SignatureFile,
+    chain.VERSION: _ChainFile,
+}
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -67,7 +106,8 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return mapping
 
 
-def read_signed_contract(path: PathLike) -> SignedContract:
+def read_signed_contract(path: PathLike) -> SignedContract | ChainContract:
+    """A `user-N.json` of any format."""
     text = read_text(path)
     try:
         data = json.loads(text, object_pairs_hook=_without_repeats)
@@ -81,10 +121,9 @@ def read_signed_contract(path: PathLike) -> SignedContract:
     if not isinstance(data, dict) or "format" not in data:
         raise InputError(f"{path}: not a signed contract; {_WHOLE_COPY}")
     # The version comes first, since a newer file may have keys that are unknown here.
-    Document({"format": data["format"]}, Path(path)).parse(_Version)
-    file = Document(data, Path(path)).parse(_ContractFile)
-    signatures = (Signature(one.signer, one.level, one.expires, one.signature) for one in file.signatures)
-    return SignedContract(file.contract_sha256, file.prolongations, file.certificates, tuple(signatures))
+    version = Document({"format": data["format"]}, Path(path)).parse(_Version).format
+    file: _SignatureFile | _ChainFile = Document(data, Path(path)).parse(_FORMATS[version])
+    return file.to_contract()
 
 
 def read_authority(path: PathLike) -> x509.Certificate:

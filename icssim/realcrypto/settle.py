@@ -9,6 +9,7 @@ from cryptography import x509
 from icssim.base.files import PathLike
 from icssim.base.notes import Note, Weight, texts
 from icssim.realcrypto.certificates import RefusalError, check_parties, check_periods
+from icssim.realcrypto.chain import LINK_BYTES, ChainContract, ChainTerms
 from icssim.realcrypto.contract import SignedContract, Terms, from_unix_ms, iso_date
 from icssim.realcrypto.dates import parse_moment
 from icssim.realcrypto.readers import hash_contract, read_authority, read_signed_contract
@@ -83,31 +84,43 @@ def settle(
         return Settlement("refused", str(refusal), moment)
 
 
-def _judge(submitted: SignedContract, authority: x509.Certificate, at: datetime) -> Settlement:
+def _judge(
+    submitted: SignedContract | ChainContract, authority: x509.Certificate, at: datetime
+) -> Settlement:
     certificates, keys = check_parties(submitted.certificates, authority)
-    _check_signatures(submitted, certificates, keys)
+    _check_signers([signature.signer for signature in submitted.signatures], len(keys))
+    if isinstance(submitted, ChainContract):
+        expiries = _check_chains(submitted, certificates, keys)
+    else:
+        expiries = _check_signatures(submitted, certificates, keys)
     level, agreed = min(signature.level for signature in submitted.signatures), submitted.prolongations
-    until = from_unix_ms(min(signature.expires_unix_ms for signature in submitted.signatures))
+    until = from_unix_ms(min(expiries))
     verdict: Verdict
     if at > until:
         verdict, reason = "expired", "its time has run out"
     else:
         check_periods(certificates, authority, at)
         verdict, reason = "valid", f"all {len(keys)} parties have signed the last level"
-        if short := [str(one.signer) for one in submitted.signatures if one.level < agreed]:
-            who = f"user{'s' * (len(short) > 1)} {', '.join(short)}"
-            verdict, reason = "incomplete", f"the signatures are genuine, but below level {agreed} from {who}"
+        if level < agreed:
+            verdict, reason = "incomplete", _shortfall(submitted)
     weak = sorted({key.algorithm for key in keys if is_weak(key.algorithm)})
     caution = "is weak, for measurement only: its signatures prove little."
     notes = tuple(Note("weak-key", "protocol", f"{name} {caution}", Weight.DECISIVE) for name in weak)
     return Settlement(verdict, reason, at, level, agreed, until, tuple(texts(notes)), notes)
 
 
-def _check_signatures(
-    submitted: SignedContract, certificates: list[x509.Certificate], keys: list[PublicKey]
-) -> None:
-    signers = [signature.signer for signature in submitted.signatures]
-    users = range(1, len(keys) + 1)
+def _shortfall(submitted: SignedContract | ChainContract) -> str:
+    agreed = submitted.prolongations
+    if isinstance(submitted, ChainContract):
+        # Whoever holds a link can derive the lower ones, so a low link says nothing about its signer.
+        return f"the signatures and links are genuine, but do not all reach level {agreed}"
+    short = [str(one.signer) for one in submitted.signatures if one.level < agreed]
+    who = f"user{'s' * (len(short) > 1)} {', '.join(short)}"
+    return f"the signatures are genuine, but below level {agreed} from {who}"
+
+
+def _check_signers(signers: list[int], parties: int) -> None:
+    users = range(1, parties + 1)
     for signer in signers:
         if signer not in users:
             raise RefusalError(f"user {signer} has signed, but her certificate is missing")
@@ -116,6 +129,12 @@ def _check_signatures(
     for user in users:
         if user not in signers:
             raise RefusalError(f"the signature of user {user} is missing")
+
+
+def _check_signatures(
+    submitted: SignedContract, certificates: list[x509.Certificate], keys: list[PublicKey]
+) -> list[int]:
+    """Returns the expiry of each signature."""
     terms = Terms.of(submitted.contract_sha256, certificates, submitted.prolongations)
     for signer, level, expires, value in submitted.signatures:
         if not keys[signer - 1].verify(value, terms.statement(signer, level, expires)):
@@ -125,3 +144,26 @@ def _check_signatures(
             )
         if not 1 <= level <= submitted.prolongations:
             raise RefusalError(f"user {signer} has signed level {level}, which was never agreed")
+    return [signature.expires_unix_ms for signature in submitted.signatures]
+
+
+def _check_chains(
+    submitted: ChainContract, certificates: list[x509.Certificate], keys: list[PublicKey]
+) -> list[int]:
+    """Returns the expiry of each link."""
+    expiries = submitted.expiries_unix_ms
+    if len(expiries) != submitted.prolongations:
+        raise RefusalError(f"there are {len(expiries)} expiry dates for {submitted.prolongations} levels")
+    terms = ChainTerms.of(submitted.contract_sha256, certificates, expiries)
+    for signer, level, link, signature, _ in submitted.signatures:
+        if not 1 <= level <= submitted.prolongations:
+            raise RefusalError(
+                f"the link of user {signer} is claimed for level {level}, which was never agreed"
+            )
+        end = terms.descend(signer, level, link, level - 1)[-1]
+        if len(link) != LINK_BYTES or not keys[signer - 1].verify(signature, terms.statement(signer, end)):
+            raise RefusalError(
+                f"the link and the signature of user {signer} do not match this contract, these parties, "
+                "their level and the dates"
+            )
+    return [expiries[link.level - 1] for link in submitted.signatures]

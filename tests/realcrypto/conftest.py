@@ -40,13 +40,13 @@ class Deal:
 
 @pytest.fixture(scope="session")
 def make_deal():
-    def make(users=3, algorithm="ecdsa-256"):
+    def make(users=3, algorithm="ecdsa-256", kind=Party):
         authority = Authority(Deal.expiries[-1])
         keys = [generate_key(algorithm) for _ in range(users)]
         certificates = tuple(authority.issue(user, key.public) for user, key in enumerate(keys, 1))
         expiries = tuple(map(to_unix_ms, Deal.expiries))
         agreement = Agreement(hashlib.sha256(TEXT).digest(), authority.certificate, certificates, expiries)
-        parties = [Party(user, key, agreement) for user, key in enumerate(keys, 1)]
+        parties = [kind(user, key, agreement) for user, key in enumerate(keys, 1)]
         return Deal(authority, keys, agreement, parties)
 
     return make

@@ -132,7 +132,7 @@ def test_another_authority_refuses_it(cli, deal, make_deal, tmp_path):
         ("signed.json", lambda text: text[: len(text) // 2], "truncated"),
         ("signed.json", lambda text: "", "truncated"),
         ("signed.json", lambda text: "[" * 100_000, "not a signed contract"),
-        ("signed.json", lambda text: text.replace('"format": 1', '"new": 0, "format": 2'), "upgrade icssim"),
+        ("signed.json", lambda text: text.replace('"format": 1', '"new": 0, "format": 3'), "upgrade icssim"),
         ("signed.json", lambda text: text.replace('"level"', '"level": 9, "level"'), "given twice"),
         ("signed.json", lambda text: text.replace('Z"', '"'), "signatures.1.expires"),
         ("authority.pem", lambda text: text[:200], "not a whole certificate"),
