@@ -13,13 +13,21 @@ from pydantic import ValidationError
 from icssim.base.errors import InputError
 from icssim.profiles.channel import Channel
 from icssim.profiles.device import Device
-from icssim.protocols.schedules.own import check_names
 from icssim.scenario.key import Shape
 from icssim.scenario.keys import KEYS
 from icssim.scenario.request import Request
 from icssim.scenario.settings import Settings, column_name, every_value
 
-__all__ = ["EVERY_VALUE", "Axes", "alternatives", "column_name", "find_axes", "label", "points"]
+__all__ = [
+    "EVERY_VALUE",
+    "Axes",
+    "alternatives",
+    "column_name",
+    "find_axes",
+    "label",
+    "named_schedules",
+    "points",
+]
 
 MAX_POINTS = 100_000
 Axes = dict[str, list[Any]]
@@ -113,12 +121,23 @@ def find_axes(request: Request) -> Axes:
         try:
             axes |= _axes_of(name, request.values[name], request.folder(name))
             if KEYS[name].takes_code:
-                check_names(label(name, each) if isinstance(each, str) else each for each in axes[name])
+                named_schedules(axes[name])
             if not all(axes.values()):
                 raise InputError("the list is empty; give at least one value")
         except InputError as error:
             raise request.error((name,), str(error)) from None
     return axes
+
+
+def named_schedules(schedules: list[Any]) -> dict[str, Any]:
+    """Each function, or name in its usual spelling, by its name. Two different ones may not share it."""
+    by_name: dict[str, Any] = {}
+    for schedule in schedules:
+        name = str(label("schedule", schedule))
+        meant = schedule if callable(schedule) else name
+        if by_name.setdefault(name, meant) != meant:
+            raise InputError(f"two different schedules are called {name}; give the function another name")
+    return by_name
 
 
 def points(axes: Axes) -> Iterator[dict[str, Any]]:

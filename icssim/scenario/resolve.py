@@ -96,7 +96,8 @@ def _resolve(request: Request) -> Scenario:
         check_payloads_given(steps, channel)
     quitter = _quitter(settings, parties)
     settings = settings.model_copy(update=update)
-    scenario = Scenario(settings, parties, channel, steps, quitter, tuple(notes), own_schedule)
+    own_schedules = (own_schedule,) if own_schedule else ()
+    scenario = Scenario(settings, parties, channel, steps, quitter, tuple(notes), own_schedules)
     if settings.schedule:
         check_schedule(scenario)
     return scenario

@@ -41,8 +41,8 @@ class Scenario:
     quitter: int | None = None
     """The number of the user who aborts."""
     notes: tuple[str, ...] = ()
-    own_schedule: OwnSchedule | None = None
-    """The moves of the user's function, if `settings.schedule` is its name."""
+    own_schedules: tuple[OwnSchedule, ...] = ()
+    """The moves of the user's functions: the one that `settings.schedule` names, and a sweep's baseline."""
 
     @property
     def schedule(self) -> Schedule | None:
@@ -50,8 +50,9 @@ class Scenario:
         name = self.settings.schedule
         if name is None:
             return None
-        if self.own_schedule and self.own_schedule.name == name:
-            return self.own_schedule
+        for own in self.own_schedules:
+            if own.name == name:
+                return own
         return BUILT_IN[name]
 
     def graph(self) -> Graph:
@@ -106,6 +107,6 @@ class Scenario:
             "retries": self.channel.retries,
         }
         record = self.settings.record(resolved)
-        if self.own_schedule:
-            record["schedule_moves"] = self.own_schedule.digest
+        if isinstance(self.schedule, OwnSchedule):
+            record["schedule_moves"] = self.schedule.digest
         return record

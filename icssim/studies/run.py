@@ -7,9 +7,8 @@ import pandas as pd
 from icssim.base.display import tables_html
 from icssim.base.files import PathLike
 from icssim.protocols.schedules import SCHEDULES, allows
-from icssim.protocols.schedules.own import check_names
 from icssim.scenario import load_scenario
-from icssim.scenario.axes import alternatives, label
+from icssim.scenario.axes import alternatives, named_schedules
 from icssim.studies.explain import closed_form_ms
 from icssim.studies.outcome import Outcome
 from icssim.studies.result import Result
@@ -84,6 +83,4 @@ def _compared(given: Any) -> dict[str, Any]:
     listed = alternatives("schedule", given)
     if len(listed) == 1 and not isinstance(given, list | tuple):
         listed = [*SCHEDULES, *listed]
-    schedules = [each if callable(each) else label("schedule", each) for each in listed]
-    check_names(schedules)
-    return {str(label("schedule", each)): each for each in schedules}
+    return named_schedules(listed)

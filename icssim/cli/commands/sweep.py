@@ -32,7 +32,7 @@ _NOTES_SHOWN = 12
     "sweep",
     epilog="Example: icssim sweep --schedule all --users 2..5 --rtt 20ms,200ms -o s.csv --plot map.png",
 )
-@scenario_flags()
+@scenario_flags(with_code=("baseline",))
 def sweep_command(
     keys: dict[str, Any],
     scenario: ScenarioArgument = None,

@@ -7,12 +7,13 @@ anything that the function depends on changes what it does.
 import hashlib
 import re
 import traceback
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from icssim.base.errors import InputError
+from icssim.protocols.graph import contract_levels
 from icssim.protocols.priming import Priming
 from icssim.protocols.schedules.schedule import Handover, Schedule
 from icssim.protocols.signing import Signing
@@ -29,6 +30,8 @@ class OwnSchedule(Schedule):
     name: str
     digest: str
     """Names the moves."""
+    levels: tuple[int, ...] = field(compare=False)
+    """Everyone's contract level at the end."""
     tasks: int = field(compare=False)
     recorded: tuple[_Move, ...] = field(compare=False, repr=False)
 
@@ -64,7 +67,8 @@ def record(function: Function, users: int, prolongations: int, most_tasks: int) 
     if not any(move == "transfer" for move, _ in recorder._recorded):
         raise InputError(f"schedule {name}: sends nothing; it must call the moves of its `signing`")
     digest = hashlib.sha256(repr(recorder._recorded).encode()).hexdigest()[:16]
-    return OwnSchedule(name, digest, len(tasks.graph.tasks), tuple(recorder._recorded))
+    levels = tuple(contract_levels(users, tasks.graph.tasks))
+    return OwnSchedule(name, digest, levels, len(tasks.graph.tasks), tuple(recorder._recorded))
 
 
 def _unwrapped(function: Any) -> Any:
@@ -100,12 +104,3 @@ def as_flag(function: Function) -> str:
 def names_code(text: str) -> bool:
     """Whether this is written like FILE.py:FUNCTION."""
     return re.search(r"\.py(:[^:]*)?$", text, re.IGNORECASE) is not None
-
-
-def check_names(schedules: Iterable[Any]) -> None:
-    """Refuse two different schedules of one name. Each is a function, or a built-in one's name."""
-    by_name: dict[str, Any] = {}
-    for schedule in schedules:
-        name = name_of(schedule) if callable(schedule) else str(schedule)
-        if by_name.setdefault(name, schedule) != schedule:
-            raise InputError(f"two different schedules are called {name}; give the function another name")

@@ -9,6 +9,7 @@ from icssim.base.documents import AnyCase, Document, Model
 from icssim.base.errors import InputError
 from icssim.base.files import PathLike
 from icssim.studies.plan.advice import Plan, run_command
+from icssim.studies.plan.beyond import wider_search
 from icssim.studies.plan.search import Cap, Ladder, Option, confirmed
 from icssim.studies.plan.space import MOST_PROLONGATIONS, search_space
 
@@ -57,7 +58,9 @@ def plan(
         raise InputError(next(iter(problems)))
     ranked = _ranked_and_confirmed(ladders, arguments.minimise)
     first = ranked[0]
-    notes = [f"Left out: {problem}." for problem in problems]
+    asked = [key for key, value in keys.items() if value is not None]
+    notes = list(filter(None, [wider_search(request, ranked, rungs, asked)]))
+    notes += [f"Left out: {problem}." for problem in problems]
     notes += [_cap_note(ladder.cap) for ladder in ladders if ladder.cap]
     if first.verdict == "fits" and len(rungs) == MOST_PROLONGATIONS == first.point["prolongations"]:
         notes.append(

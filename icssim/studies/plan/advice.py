@@ -10,6 +10,7 @@ from icssim.base.display import tables_html
 from icssim.base.files import PathLike
 from icssim.base.units import finite_or_none, format_mj, format_ms
 from icssim.base.version import __version__
+from icssim.protocols.schedules.own import as_flag
 from icssim.scenario.axes import column_name, label
 from icssim.studies.explain import critical_path
 from icssim.studies.outcome import Outcome
@@ -144,7 +145,9 @@ def run_command(scenario: PathLike | None, keys: Mapping[str, Any]) -> str:
     words = ["icssim", "run", *([str(scenario)] if scenario else [])]
     for key, value in keys.items():
         flag = "--" + {"devices": "device", "states": "state"}.get(key, key).replace("_", "-")
-        if isinstance(value, Mapping):
+        if key == "schedule" and callable(value):
+            words += [flag, as_flag(value)]
+        elif isinstance(value, Mapping):
             words += [word for name, each in value.items() for word in (flag, f"{name}={label(key, each)}")]
         elif isinstance(value, list | tuple):
             words += [word for each in value for word in (flag, label(key, each))]

@@ -10,6 +10,7 @@ from icssim.analysis.usage import ENERGY_PARTS
 from icssim.base.errors import InputError
 from icssim.engines.sampler import BLOCK
 from icssim.engines.simulate import simulate
+from icssim.protocols.schedules.own import OwnSchedule
 from icssim.scenario import Scenario
 from icssim.scenario.request import Request
 from icssim.scenario.resolve import resolve
@@ -71,7 +72,14 @@ class Ladder:
         """Set if a limit, and not the deadline, ended the climb."""
 
     def _scenario(self, rung: int) -> Scenario:
-        return resolve(self._request.with_values(**self._point | self._rungs[rung]))
+        scenario = resolve(self._request.with_values(**self._point | self._rungs[rung]))
+        schedule, goal = scenario.schedule, scenario.settings.prolongations or 0
+        if isinstance(schedule, OwnSchedule) and min(schedule.levels) < goal:
+            user = schedule.levels.index(min(schedule.levels)) + 1
+            raise InputError(
+                f"{schedule.name} leaves user {user} short of the contract, which a plan must complete"
+            )
+        return scenario
 
     def _refusal(self, rung: int) -> str:
         """Why this rung cannot run, or nothing if it can."""

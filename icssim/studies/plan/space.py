@@ -1,13 +1,14 @@
 """The configurations that a plan searches."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
 from icssim.base.algorithms import algorithm_name, lookup
 from icssim.base.documents import Document
 from icssim.base.errors import InputError
 from icssim.base.files import PathLike
-from icssim.protocols.schedules import allows
+from icssim.protocols.schedules import BUILT_IN, allows
 from icssim.scenario.axes import EVERY_VALUE, Axes, find_axes, label, points
 from icssim.scenario.request import Request, gather
 from icssim.scenario.resolve import parties_of
@@ -35,7 +36,8 @@ def search_space(
     signs = not axes.keys() & {"protocol"} and "steps" not in request.values
     for key in ("schedule", "timing", "order") if signs else ("timing",):
         if key not in given and len(axes.get(key, ())) < 2:  # a file's one choice is what a plan questions
-            request, axes[key] = request.without(key), list(EVERY_VALUE[key])
+            choices = [*EVERY_VALUE[key], *_valid_choices(key, axes.get(key, []))]
+            request, axes[key] = request.without(key), list(dict.fromkeys(choices))
     if strength is not None:
         axes["algorithm"] = _strong_algorithms(request, axes, strength, narrowed="algorithm" in given)
         request = request.without("algorithm")
@@ -43,15 +45,25 @@ def search_space(
     if signs:
         axes = {key: values for key, values in axes.items() if key not in rungs[0] and key != "validity"}
         request, axes["closing"] = request.without("validity"), [True]
-    possible = [point for point in points(axes) if not signs or _is_possible(point)]
+    possible = [point for point in points(axes) if not signs or _is_worth_trying(point, axes)]
     return request, possible or list(points(axes)), rungs
 
 
-def _is_possible(point: Point) -> bool:
-    schedule, order = (label(key, point[key]) for key in ("schedule", "order"))
-    return schedule not in EVERY_VALUE["schedule"] or allows(
-        schedule, order
-    )  # a wrong name gets its error later
+def _valid_choices(key: str, written: list[Any]) -> list[Any]:
+    """The file's own choice is searched too, even if `all` does not hold it."""
+    choices = []
+    for value in written:
+        with suppress(InputError):
+            choices.append(getattr(Document({key: value}).parse(Settings), key))
+    return choices
+
+
+def _is_worth_trying(point: Point, axes: Axes) -> bool:
+    """Not an order that the schedule refuses, nor a second one where the order has no effect."""
+    name = label("schedule", point["schedule"])
+    if callable(point["schedule"]) or name not in BUILT_IN or not BUILT_IN[name].follows_order:
+        return bool(point["order"] == axes["order"][0])  # a wrong name gets its error later
+    return allows(name, label("order", point["order"]))
 
 
 def _checked(request: Request, key: str, value: Any) -> Any:

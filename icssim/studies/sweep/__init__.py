@@ -7,11 +7,12 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from pydantic import Field
 
-from icssim.base.documents import AnyCase, Document, Model, Share
+from icssim.base.documents import Document, Model, Share
 from icssim.base.errors import InputError
 from icssim.base.files import PathLike, check_writable
-from icssim.protocols.schedules import Schedule
+from icssim.protocols.schedules.own import Function
 from icssim.scenario.request import gather
+from icssim.scenario.values import ScheduleName
 from icssim.studies.sweep.fingerprints import Fingerprints
 from icssim.studies.sweep.grid import Grid
 from icssim.studies.sweep.point import Figures, Options
@@ -26,7 +27,7 @@ Progress = Callable[[int, int], None]
 
 
 class _Arguments(Model):
-    baseline: Annotated[Schedule, AnyCase] | None
+    baseline: ScheduleName | None
     precision: Annotated[Share, Field(gt=0)] | None
     jobs: Annotated[int, Field(ge=1, le=MAX_JOBS)]
 
@@ -36,7 +37,7 @@ def sweep(
     /,
     *,
     output: PathLike | None = None,
-    baseline: str | None = None,
+    baseline: str | Function | None = None,
     precision: str | float | None = None,
     jobs: int = 1,
     scheduler: str | None = None,
@@ -61,7 +62,7 @@ class Sweep:
         scenario: PathLike | None,
         keys: dict[str, Any],
         *,
-        baseline: str | None,
+        baseline: str | Function | None,
         precision: str | float | None,
         jobs: int,
         scheduler: str | None,
@@ -73,8 +74,8 @@ class Sweep:
         if scheduler and arguments.jobs > 1:
             raise InputError("--jobs and --scheduler are two ways to find workers; give one")
         self._file, self._jobs, self._scheduler = scenario, arguments.jobs, scheduler
-        self._options = Options(arguments.baseline, arguments.precision)
-        self.grid = Grid(request, self._options)
+        self._options = Options(arguments.baseline, arguments.precision)  # type: ignore[arg-type]
+        self.grid = Grid(request, self._options, baseline if callable(baseline) else arguments.baseline)
         naming = Fingerprints(self._options)
         self._fingerprints = {row: naming.of(each) for row, each in self.grid.scenarios.items()}
 

@@ -1,11 +1,13 @@
 """The rows and columns of a sweep's table."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from icssim.base.errors import InputError
+from icssim.protocols.schedules import allows
 from icssim.scenario import Scenario
-from icssim.scenario.axes import Axes, column_name, find_axes, label, points
+from icssim.scenario.axes import Axes, column_name, find_axes, label, named_schedules, points
 from icssim.scenario.request import Request
 from icssim.scenario.resolve import resolve
 from icssim.studies.sweep.point import FIGURE_TYPES, Options, figure_columns
@@ -19,8 +21,12 @@ _LEADING = ("schedule", "users", "prolongations", "algorithm")
 class Grid:
     """A row of labels for each point, and by row, the scenarios of those that are valid."""
 
-    def __init__(self, request: Request, options: Options) -> None:
+    def __init__(self, request: Request, options: Options, baseline: Any = None) -> None:
+        """`baseline` is the function, or the name, that `options` names."""
         axes = find_axes(request)
+        self._baseline = baseline
+        if baseline:
+            named_schedules([baseline, *axes["schedule"]])
         self._rows: list[dict[str, Any]] = []
         self.scenarios: dict[int, Scenario] = {}
         self._resolve_points(request, axes)
@@ -39,11 +45,22 @@ class Grid:
         for index, point in enumerate(everything):
             row = {column_name(key): labels[key][id(point[key])] if key in point else None for key in shown}
             try:
-                self.scenarios[index] = resolve(request.with_values(**point))
+                self.scenarios[index] = self._resolve(request.with_values(**point))
                 row |= {key: getattr(self.scenarios[index].settings, key) for key in _LEADING}
             except InputError as error:
                 row["error"] = str(error)
             self._rows.append(row)
+
+    def _resolve(self, request: Request) -> Scenario:
+        """The baseline must be able to run here too, and if it is a function, its moves go along."""
+        scenario = resolve(request)
+        if not self._baseline or not allows(self._baseline, scenario.settings.order):
+            return scenario
+        try:
+            baseline = resolve(request.without("schedule").with_values(schedule=self._baseline))
+        except InputError as error:
+            raise InputError(f"the baseline cannot run: {error}") from None
+        return replace(scenario, own_schedules=scenario.own_schedules + baseline.own_schedules)
 
     def table(self, cells: Mapping[int, dict[str, Any]]) -> "pd.DataFrame":
         """The table, with these further cells by row."""
