@@ -23,7 +23,8 @@ if TYPE_CHECKING:
     from icssim.realcrypto.settle import Settlement, settle
     from icssim.realcrypto.validate import Validation, validate
     from icssim.reports.plots.sweeps import plot_sweep
-    from icssim.studies.calibrate import Calibration, calibrate
+    from icssim.studies.calibrate import calibrate
+    from icssim.studies.calibration import Calibration
     from icssim.studies.plan import Plan, plan
     from icssim.studies.result import Result
     from icssim.studies.run import Comparison, compare, run
@@ -80,7 +81,7 @@ _HOMES = {
     "live": "realcrypto.live",
     "Validation": "realcrypto.validate",
     "validate": "realcrypto.validate",
-    "Calibration": "studies.calibrate",
+    "Calibration": "studies.calibration",
     "calibrate": "studies.calibrate",
     "Plan": "studies.plan",
     "plan": "studies.plan",

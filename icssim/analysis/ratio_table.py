@@ -1,8 +1,7 @@
 """The report's ratios for any devices."""
 
-from typing import Any, cast, get_args
-
-import pandas as pd
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, cast, get_args
 
 from icssim.analysis import cost_model
 from icssim.analysis.ratios import Statistic, family_base, ratio, signing_algorithms, time_of
@@ -13,6 +12,9 @@ from icssim.base.files import PathLike
 from icssim.profiles.catalogue import load
 from icssim.profiles.device import Device
 from icssim.scenario.settings import Settings
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 REPORT_PHONES = ("sony-ericsson-m600i", "nokia-e50", "nokia-5800xm", "nokia-6300")
 
@@ -25,13 +27,28 @@ def ratios(
     statistic: str = "median",
     base: str | None = None,
     reference: PathLike | Device | None = None,
-) -> pd.DataFrame:
+) -> "pd.DataFrame":
     """A row for each device, state and algorithm; by default, for the report's four phones.
 
     `outer` compares with `base`, or else with the shortest key of the family. `inter_algorithm`
     compares with `base`, or else with the shortest key of the profile's first family. `inter_device`
     compares with `reference`, or else with the first device. A ratio that lacks a time is missing.
     """
+    import pandas as pd
+
+    return pd.DataFrame(ratio_rows(devices, users, prolongations, state, statistic, base, reference))
+
+
+def ratio_rows(
+    devices: Sequence[PathLike | Device],
+    users: int,
+    prolongations: int,
+    state: str | None,
+    statistic: str,
+    base: str | None,
+    reference: PathLike | Device | None,
+) -> list[dict[str, Any]]:
+    """The rows of `ratios`."""
     Document({"users": users, "prolongations": prolongations}).parse(Settings)
     if statistic not in get_args(Statistic):
         raise InputError(f"statistic = {statistic!r}: {suggest(statistic, get_args(Statistic))}")
@@ -49,7 +66,7 @@ def ratios(
                 rows.append(row | _costs(row, users, prolongations))
     if not rows:
         raise InputError("these profiles have no time for `create`, so they give no ratio; add one")
-    return pd.DataFrame(rows)
+    return rows
 
 
 def _ratios(

@@ -1,21 +1,19 @@
 """The command line: parse flags, call a study, print."""
 
-import importlib
 import io
-import pkgutil
 import sys
 
 from icssim.base.errors import InputError
-from icssim.cli import commands
-from icssim.cli.app import app
-from icssim.cli.output import drop_unwritten_output, notices_as_warnings, status
-
-for _module in pkgutil.iter_modules(commands.__path__):
-    importlib.import_module(f"{commands.__name__}.{_module.name}")
+from icssim.cli.startup import importing, register_commands
 
 
 def main() -> None:
     """Run the command in `sys.argv`. Bad input, and a system that refuses, give a message and exit 2."""
+    with importing():
+        from icssim.cli.app import app
+        from icssim.cli.output import drop_unwritten_output, notices_as_warnings, status
+
+        register_commands(sys.argv[1:])
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a name may have letters that the terminal lacks
     try:

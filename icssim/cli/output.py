@@ -84,7 +84,9 @@ def print_sections(sections: Iterable["Section"]) -> None:
 
 
 def print_answer(answer: "Answer", as_json: bool) -> None:
-    """Print a result, as text or as JSON."""
+    """Print a result, as text or as JSON, after its warnings."""
+    for note in answer._warnings():
+        warn(note.text)
     if as_json:
         print_json(answer.to_dict())
     else:

@@ -3,7 +3,8 @@
 from abc import ABC, abstractmethod
 from typing import Any
 
-from icssim.reports.sections import Section
+from icssim.base.notes import Note
+from icssim.reports.sections import Notes, Section
 
 
 class Answer(ABC):
@@ -17,7 +18,11 @@ class Answer(ABC):
     def to_dict(self) -> Any:
         """Everything, as `--json` prints it."""
 
+    def _warnings(self) -> list[Note]:
+        """What suggests a mistake in the input. The command line prints it on standard error."""
+        return []
+
     def _repr_html_(self) -> str:
         from icssim.reports.html import as_html
 
-        return as_html(self._sections())
+        return as_html([Notes(self._warnings()), *self._sections()])

@@ -12,6 +12,7 @@ from matplotlib.figure import Figure
 import icssim
 from icssim.base.algorithms import lookup
 from icssim.cli.app import app
+from icssim.cli.startup import register_commands
 from icssim.profiles.catalogue import bundled
 from icssim.profiles.channel import Channel
 from icssim.profiles.device import Device
@@ -19,6 +20,7 @@ from icssim.scenario.request import bundled_scenarios
 
 
 def commands(group=None, path=()):
+    register_commands()
     for name, command in (group or typer.main.get_command(app)).commands.items():
         yield from commands(command, (*path, name)) if hasattr(command, "commands") else [(*path, name)]
 
@@ -29,7 +31,10 @@ def test_every_command_has_help_with_an_example(cli, command):
 
 
 def test_help_imports_nothing_heavy():
-    code = "import sys, icssim.cli; print({'numpy', 'pandas', 'pydantic', 'yaml'} & set(sys.modules))"
+    code = (
+        "import sys, icssim.cli.startup as startup; startup.register_commands();"
+        "print({'numpy', 'pandas', 'pydantic', 'yaml'} & set(sys.modules))"
+    )
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "set()\n"
 
 
