@@ -1,10 +1,13 @@
 """What every result shares: it says once what it shows, and each format renders that."""
 
 from abc import ABC, abstractmethod
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from icssim.base.notes import Note
-from icssim.reports.sections import Notes, Section
+from icssim.reports.sections import Page, Section
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 
 class Answer(ABC):
@@ -25,4 +28,16 @@ class Answer(ABC):
     def _repr_html_(self) -> str:
         from icssim.reports.html import as_html
 
-        return as_html([Notes(self._warnings()), *self._sections()])
+        return as_html(self._sections())
+
+
+class Reportable(Answer):
+    """An answer that can also be drawn, and written as a report."""
+
+    @abstractmethod
+    def plot(self) -> "Figure":
+        """Its figure."""
+
+    @abstractmethod
+    def _page(self) -> Page:
+        """What a report holds besides the figure."""

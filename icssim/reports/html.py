@@ -1,13 +1,22 @@
 """Sections as HTML."""
 
-from collections.abc import Iterable
+from base64 import b64encode
+from collections.abc import Callable, Iterable
 from functools import cache
+from typing import TYPE_CHECKING
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from icssim.base.errors import InputError
 from icssim.base.files import printable
 from icssim.base.notes import texts
-from icssim.reports.sections import Section
+from icssim.base.version import __version__
+from icssim.reports.sections import Lead, Notes, Page, Section
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+_WIDTHS = {"wide": "18 cm", "narrow": "8.5 cm"}
 
 
 @cache
@@ -26,3 +35,33 @@ def _templates() -> Environment:
 def as_html(sections: Iterable[Section]) -> str:
     """The sections as a fragment, for a notebook's cell."""
     return printable(_templates().get_template("sections.html").render(sections=sections))
+
+
+def as_page(page: Page, draw: Callable[[], "Figure"]) -> str:
+    """A whole report, in one file that needs no network and no script."""
+    try:
+        pictures, no_picture = _pictures(draw), ""
+    except InputError as error:
+        pictures, no_picture = {}, str(error)
+    html = (
+        _templates()
+        .get_template("page.html")
+        .render(
+            page=page,
+            answer=[each for each in page.sections if isinstance(each, Lead)],
+            results=[each for each in page.sections if not isinstance(each, Lead | Notes)],
+            notes=[each for each in page.sections if isinstance(each, Notes) and each.notes],
+            pictures=pictures,
+            no_picture=no_picture,
+            version=__version__,
+        )
+    )
+    return printable(html)
+
+
+def _pictures(draw: Callable[[], "Figure"]) -> dict[str, str]:
+    """The figure laid out for a page and for a phone, each as a data URL."""
+    from icssim.reports.plots.style import rendered
+
+    pictures = {name: rendered(draw(), ".svg", width) for name, width in _WIDTHS.items()}
+    return {name: "data:image/svg+xml;base64," + b64encode(svg).decode() for name, svg in pictures.items()}

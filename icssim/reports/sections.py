@@ -10,6 +10,13 @@ from icssim.base.notes import Note
 
 
 @dataclass(frozen=True)
+class Lead:
+    """The answer itself, in a sentence or a few. It comes first."""
+
+    lines: Sequence[str]
+
+
+@dataclass(frozen=True)
 class Prose:
     """Sentences, which a terminal folds."""
 
@@ -50,4 +57,17 @@ class Notes:
     footer: str = ""
 
 
-Section = Prose | Facts | Table | Command | Notes
+Section = Lead | Prose | Facts | Table | Command | Notes
+
+
+@dataclass(frozen=True)
+class Page:
+    """An answer with all that a reader needs who was not there when it was asked."""
+
+    question: str
+    sections: Sequence[Section]
+    figure_caption: str
+    background: Sequence[Section]
+    """The settings and the sources."""
+    command: str
+    """What repeats it, or nothing if that is not known."""

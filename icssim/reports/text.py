@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from icssim.base.files import printable
 from icssim.base.notes import texts
-from icssim.reports.sections import Command, Facts, Notes, Prose, Section, Table
+from icssim.reports.sections import Command, Facts, Lead, Notes, Prose, Section, Table
 
 _PROSE_WIDTH = 110
 _NEVER_FOLDED = 10_000
@@ -19,6 +19,8 @@ def as_text(sections: Iterable[Section], *, fit_terminal: bool = False) -> str:
 
 def _lines(section: Section, fit_terminal: bool) -> list[str]:
     match section:
+        case Lead():
+            return [_folded(line) for line in section.lines]
         case Prose():
             return [_folded(line) for line in section.text.splitlines()]
         case Facts():

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from icssim.base.units import format_ms
+from icssim.base.units import format_mj, format_ms
 
 
 def format_time(ms: float | None) -> str:
@@ -31,3 +31,29 @@ def format_percent(share: float) -> str:
     if 0.999 < share < 1:
         return f"{100 * share:.6g}%"
     return f"{100 * share:.1f}%"
+
+
+def title_of(field: str) -> str:
+    """A field's name without its unit."""
+    return field.removesuffix("_ms").removesuffix("_mj")
+
+
+def format_figure(field: str, value: object) -> str:
+    """A value with the unit that its field's name ends in."""
+    if not isinstance(value, float):
+        return str(value)
+    if field.endswith("_ms"):
+        return format_ms(value)
+    if field.endswith("_mj"):
+        return format_mj(value)
+    return f"{value:g}"
+
+
+def counted(count: int, noun: str) -> str:
+    """Such as `1 message` or `1,200 messages`."""
+    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
+
+
+def listed(words: Sequence[str]) -> str:
+    """Such as `a, b and c`."""
+    return " and ".join(filter(None, [", ".join(words[:-1]), words[-1]]))

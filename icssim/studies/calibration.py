@@ -96,6 +96,11 @@ class Calibration(Answer):
             Notes(self._notes),
         ]
 
+    def _repr_html_(self) -> str:
+        from icssim.reports.html import as_html
+
+        return as_html([Notes(self._warnings()), *self._sections()])  # a notebook has no standard error
+
     def __repr__(self) -> str:
         return f"<Calibration: latency {self.latency_ms:.4g} ms, {self.per_byte_ms:.4g} ms per byte>"
 

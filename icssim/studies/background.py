@@ -1,0 +1,114 @@
+"""The settings and the sources behind an answer, for its report."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+from icssim.base.units import format_ms
+from icssim.profiles.channel import Channel
+from icssim.profiles.device import Device
+from icssim.reports.sections import Table
+from icssim.reports.wording import format_figure, title_of
+from icssim.scenario import Scenario
+
+_MOST_VALUES = 12
+_NO_SOURCE = "no source given"
+
+Source = tuple[str, str, str, str]
+"""A profile, its figures, their provenance and their source."""
+
+
+def background(scenarios: Sequence[Scenario]) -> list[Table]:
+    """Each setting with the values that it takes in these scenarios, and where their figures come from."""
+    return [
+        Table(["setting", "value"], _settings(scenarios), left=2),
+        Table(["profile", "figures", "provenance", "source"], _sources(scenarios), left=4),
+    ]
+
+
+def _settings(scenarios: Sequence[Scenario]) -> list[list[str]]:
+    values: dict[str, dict[str, None]] = defaultdict(dict)
+    for scenario in scenarios:
+        for name, value in scenario.describe().items():
+            values[name][_worded(name, value)] = None
+    return [[title_of(name), _some_of(list(texts))] for name, texts in values.items()]
+
+
+def _worded(name: str, value: Any) -> str:
+    if isinstance(value, dict):
+        return "(" + ", ".join(f"{title_of(key)} {_worded(key, each)}" for key, each in value.items()) + ")"
+    if isinstance(value, list | tuple):
+        return ", ".join(_worded(name, each) for each in value)
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return format_figure(name, value)
+
+
+def _some_of(texts: list[str]) -> str:
+    if len(texts) > _MOST_VALUES:
+        return f"{'; '.join(texts[:3])}; ...; {texts[-1]} ({len(texts):,} values)"
+    return "; ".join(texts)
+
+
+def _sources(scenarios: Sequence[Scenario]) -> list[Source]:
+    # By identity, as the points of a sweep share their profiles, and comparing them is slow.
+    uses = {
+        (id(party.device), party.state, algorithm): party.device
+        for scenario in scenarios
+        for algorithm in _algorithms(scenario)
+        for party in scenario.parties
+    }
+    rows = [row for (_, state, algorithm), device in uses.items() for row in _times(device, state, algorithm)]
+    rows += [row for device in uses.values() for row in _power(device)]
+    rows += [row for scenario in scenarios for row in _channel(scenario.channel)]
+    return _merged(dict.fromkeys(rows))
+
+
+def _algorithms(scenario: Scenario) -> list[str]:
+    named = [scenario.settings.algorithm, *(step.algorithm for step in scenario.steps)]
+    return list(dict.fromkeys(filter(None, named)))
+
+
+def _times(device: Device, state: str, algorithm: str) -> Iterator[Source]:
+    times = device.states[state].get(algorithm)
+    figures: dict[tuple[str, str], list[str]] = defaultdict(list)
+    for operation in times.operations if times else ():
+        entry = device.entry(state, algorithm, operation)
+        figures[entry.provenance, entry.source].append(f"{operation} {format_ms(entry.timing.duration.mean)}")
+    for (provenance, source), means in figures.items():
+        yield device.name, f"{algorithm} ({state}), means: {', '.join(means)}", provenance, source
+
+
+def _power(device: Device) -> Iterator[Source]:
+    power = device.power
+    parts = {"base": power.base, "busy": power.busy, "idle": power.idle, "radio": power.radio}
+    parts |= {f"{link} radio": milliwatts for link, milliwatts in power.radios.items()}
+    known = [f"{part} {milliwatts:g} mW" for part, milliwatts in parts.items() if milliwatts is not None]
+    if known:
+        provenance, source = power.provenance or device.provenance, power.source or device.source
+        yield device.name, f"power: {', '.join(known)}", provenance, source
+
+
+def _channel(channel: Channel) -> Iterator[Source]:
+    if channel.link:
+        figures = f"link model: {channel.link.type}"
+    else:
+        assert channel.rtt is not None
+        figures = f"round trip, mean: {format_ms(channel.rtt.duration.mean)}"
+        if channel.pairs:
+            figures += "; others by pair of devices"
+    if channel.model_fields_set & {"source", "provenance"}:
+        yield channel.name, figures, channel.provenance, channel.source
+    else:
+        yield channel.name, figures, "as given", ""
+
+
+def _merged(rows: Iterable[Source]) -> list[Source]:
+    """One row for the figures that share a profile and a source, so that a long source stands once."""
+    figures: dict[tuple[str, str, str], list[str]] = defaultdict(list)
+    for profile, figure, provenance, source in rows:
+        figures[profile, provenance, source or _NO_SOURCE].append(figure)
+    return [
+        (profile, "; ".join(each), provenance, source)
+        for (profile, provenance, source), each in figures.items()
+    ]

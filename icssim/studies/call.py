@@ -1,0 +1,83 @@
+"""How a study was asked for, so that its report can say how to repeat it."""
+
+import os
+import shlex
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from icssim.base.files import PathLike
+from icssim.protocols.schedules.own import as_flag
+from icssim.scenario.key import Shape
+from icssim.scenario.keys import KEYS
+
+_REPEATED_FLAGS = {key.per_user: name for name, key in KEYS.items() if key.per_user}
+
+
+class Call(NamedTuple):
+    """A public function's name, with what it was given."""
+
+    function: str
+    scenario: PathLike | None
+    keys: Mapping[str, Any]
+
+    @property
+    def text(self) -> str:
+        """The command line that does the same, or the call in Python if flags cannot say it."""
+        given = {name: value for name, value in self.keys.items() if value is not None}
+        scenario = [os.fspath(self.scenario)] if self.scenario else []
+        try:
+            flags = [word for name, value in given.items() for word in _flags(name, value)]
+        except _NoFlagError:
+            arguments = [*map(repr, scenario), *(f"{name}={_python(value)}" for name, value in given.items())]
+            return f"icssim.{self.function}({', '.join(arguments)})"
+        command = "run" if self.function == "compare" else self.function.replace("_", "-")
+        return shlex.join(["icssim", command, *scenario, *flags])
+
+
+class _NoFlagError(Exception):
+    """No flag can give this value."""
+
+
+def _flags(name: str, value: Any) -> list[str]:
+    flag = "--" + _REPEATED_FLAGS.get(name, name).replace("_", "-")
+    if name in _REPEATED_FLAGS:
+        if not isinstance(value, list | tuple) or len(value) < 2:
+            raise _NoFlagError
+        return [word for each in value for word in (flag, _word(each))]
+    key = KEYS.get(name)
+    if key and key.shape is Shape.PATHS:
+        return [word for path, each in value.items() for word in (flag, f"{path}={_words(each)}")]
+    if isinstance(value, bool):
+        return [flag if value else flag.replace("--", "--no-")]
+    if key and not key.flag:
+        raise _NoFlagError
+    return [flag, _words(value)]
+
+
+def _words(value: Any) -> str:
+    if isinstance(value, list | tuple | range):
+        return ",".join(map(_word, value))
+    return _word(value)
+
+
+def _word(value: Any) -> str:
+    if callable(value):
+        return as_flag(value)
+    if isinstance(value, str | int | float | os.PathLike):
+        return str(value)
+    raise _NoFlagError
+
+
+def _python(value: Any) -> str:
+    """An object that only the user's own script can make is named in angle brackets."""
+    if hasattr(value, "tolist"):
+        value = value.tolist()  # NumPy's arrays and scalars
+    if isinstance(value, Mapping):
+        return "{" + ", ".join(f"{name!r}: {_python(each)}" for name, each in value.items()) + "}"
+    if isinstance(value, list | tuple):
+        return "[" + ", ".join(map(_python, value)) + "]"
+    if isinstance(value, os.PathLike):
+        return repr(os.fspath(value))
+    if value is None or isinstance(value, str | int | float | range):
+        return repr(value)
+    return f"<{getattr(value, '__name__', None) or getattr(value, 'name', type(value).__name__)}>"
