@@ -2,12 +2,12 @@
 
 from hypothesis import strategies as st
 
-from icssim.engines.simulate import build_workload
 from icssim.profiles.channel import Channel
 from icssim.profiles.device import Device
 from icssim.protocols.orders import ORDERS
 from icssim.protocols.schedules import SCHEDULES, allows
 from icssim.scenario import load_scenario
+from icssim.workload.planning import build_workload
 
 
 def device(create=360, verify=29, *, name="phone", algorithm="rsa-1024", power=None, **operations):

@@ -1,10 +1,16 @@
 """Where the time goes on mean durations, and how short any order could make it."""
 
+import math
+import random
 from collections import defaultdict
+from collections.abc import Iterator
 
-from icssim.workload.network import build_network
 from icssim.workload.ordering import remaining_work
-from icssim.workload.workload import Workload
+from icssim.workload.precedence import Precedence
+from icssim.workload.work import Work
+from icssim.workload.workload import Durations, Workload
+
+_MOST_PHASES, _VERTICES_FOR_PHASES = 64, 200_000
 
 
 def lower_bound_ms(workload: Workload) -> float:
@@ -12,33 +18,72 @@ def lower_bound_ms(workload: Workload) -> float:
 
     No order on the resources beats this on mean durations, nor on average when durations vary.
     """
-    graph = workload.graph
-    lengths = [sum(legs) for legs in workload.mean_durations()]
-    remaining = remaining_work(lengths, graph.successors())
-    earliest = [0.0] * len(lengths)
-    # For each resource: how long each use takes, and the least time before and after it.
-    uses: dict[object, list[tuple[float, float, float]]] = defaultdict(list)
-    for index, (task, cost) in enumerate(zip(graph.tasks, workload.costs, strict=True)):
-        earliest[index] = max([earliest[each] + lengths[each] for each in task.after], default=0.0)
-        following = remaining[index] - lengths[index]
-        for resource in cost.resources:
-            uses[resource].append((lengths[index], earliest[index], following))
-        for leg in cost.legs:
-            if leg.rest_ms:  # a duty cycle makes the sender a resource, but her last rest delays nothing
-                uses["sender", leg.sender].append(
-                    (leg.mean_ms + leg.rest_ms, earliest[index], following - leg.rest_ms)
-                )
-    loads = [
-        sum(taken) + min(before) + min(after)
-        for taken, before, after in (zip(*each, strict=True) for each in uses.values())
-    ]
-    return max([*remaining, *loads])
+    least = {id(work): _least_ms(work) for work, _ in workload.work_counts}
+    identities = list(map(id, workload.works))
+    lengths = list(map(least.__getitem__, identities))
+    remaining = remaining_work(workload, lengths)
+    # For each distinct work, the least time before and after any node that does it.
+    before, after = dict.fromkeys(least, math.inf), dict.fromkeys(least, math.inf)
+    ends: list[float] = []
+    for identity, inputs, length, left in zip(identities, workload.inputs, lengths, remaining, strict=True):
+        start = 0.0
+        for earlier in inputs:
+            if ends[earlier] > start:
+                start = ends[earlier]
+        ends.append(start + length)
+        if start < before[identity]:
+            before[identity] = start
+        if left - length < after[identity]:
+            after[identity] = left - length
+    # For each resource: how long a work holds it in all, and the least time before and after.
+    uses: dict[tuple[str, str], list[tuple[float, float, float]]] = defaultdict(list)
+    for work, count in workload.work_counts:
+        key = id(work)
+        for resource in work.resources:
+            uses["resource", resource].append((count * least[key], before[key], after[key]))
+        for leg in work.legs:
+            if leg.rest:  # legs that share a rest take turns, but the last rest delays nothing
+                held_ms = count * (leg.mean_ms + leg.rest.length_ms)
+                uses["rest", leg.rest.name].append((held_ms, before[key], after[key] - leg.rest.length_ms))
+    columns = (zip(*each, strict=True) for each in uses.values())
+    return max([max(remaining), *(sum(held) + min(first) + min(last) for held, first, last in columns)])
 
 
-def critical_split_ms(workload: Workload) -> dict[tuple[str, int], float]:
-    """The critical path on mean durations, summed by the kind of task and its user."""
-    split: dict[tuple[str, int], float] = defaultdict(float)
-    for index, length in build_network(workload).critical_path(workload.mean_durations()):
-        task = workload.graph.tasks[index]
-        split[task.kind, task.user] += length
-    return dict(split)
+def _least_ms(work: Work) -> float:
+    """Another order might make a wait for the link shorter, so it does not count."""
+    if work.purpose.activity == "waiting":
+        return 0.0
+    return sum(leg.mean_ms for leg in work.legs)
+
+
+def critical_times_ms(form: Precedence) -> dict[int, float]:
+    """The time that each node puts on the critical path, on mean durations."""
+    times: dict[int, float] = defaultdict(float)
+    cases = list(_across_phases(form))
+    for durations in cases:
+        for node, length in form.critical_path(durations):
+            times[node] += length / len(cases)
+    return times
+
+
+def _across_phases(form: Precedence) -> Iterator[Durations]:
+    """A clock has no mean phase that gives the mean wait, so evenly spread phases are tried."""
+    workload = form.workload
+    clocks = {form.nodes[vertex]: workload.works[form.nodes[vertex]].legs[0] for vertex in form.periods_ms}
+    if not clocks:
+        yield workload.mean_durations
+        return
+    count = min(max(_VERTICES_FOR_PHASES // len(form.parts), 1), _MOST_PHASES)
+    shares = [(step + 0.5) / count for step in range(count)]
+    shuffled = {stream: _shuffled(shares, stream) for stream in {leg.stream for leg in clocks.values()}}
+    for case in range(count):
+        durations = list(workload.mean_durations)
+        for node, leg in clocks.items():
+            durations[node] = [shuffled[leg.stream][case] * leg.period_ms]
+        yield durations
+
+
+def _shuffled(values: list[float], name: str) -> list[float]:
+    # Of Python's generator, only random() is promised to stay the same between versions.
+    draws = random.Random(name)
+    return sorted(values, key=lambda _: draws.random())

@@ -2,12 +2,14 @@
 
 import math
 from bisect import bisect_left
+from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
 from scipy.special import bdtr, stdtrit
 
+from icssim.analysis.resolution import replications_for_mean
 from icssim.base.arrays import Floats
 
 Interval = tuple[float, float]
@@ -26,6 +28,12 @@ def _bounding_ranks(count: int, quantile: float) -> tuple[int, int]:
     return low, high + 1
 
 
+def variance_of(values: Floats) -> float:
+    """Of the values that are finite, and 0 where there are none."""
+    finite = values if np.isfinite(values).all() else values[np.isfinite(values)]
+    return float(finite.var()) if len(finite) else 0.0
+
+
 def mean_interval(values: Floats, *, exact: bool = False) -> tuple[float, Interval]:
     """The mean with Student's interval. Unless it is exact, a single value gives no interval."""
     mean = float(values.mean())
@@ -37,21 +45,49 @@ def mean_interval(values: Floats, *, exact: bool = False) -> tuple[float, Interv
     return mean, (mean - half, mean + half)
 
 
-class Times:
-    """The times of a run's replications. With `exact`, nothing was random and one time stands for all."""
+@dataclass(frozen=True)
+class Summary:
+    """The usual figures of a run's time."""
 
-    def __init__(self, values: Floats, *, exact: bool) -> None:
-        self.values, self.exact = values, exact
+    mean: float
+    sd: float
+    min: float
+    p50: float
+    p95: float
+    p99: float
+    max: float
+    mean_ci95: Interval
+    p50_ci95: Interval
+    p95_ci95: Interval
+    p99_ci95: Interval
+    mean_if_completed: float
+
+
+class Times:
+    """The times of a run's replications. With `exact`, nothing was random and one time stands for all.
+
+    `skew` is that of the distribution which they were drawn from. Where they are too few for it, the mean's
+    interval is open above, and if the rare times are short ones, below too.
+    """
+
+    def __init__(self, values: Floats, *, exact: bool, skew: float = 0.0) -> None:
+        self.values, self.exact, self.skew = values, exact, skew
         self._sorted = np.sort(values)
         self._finished = self._sorted[: np.searchsorted(self._sorted, math.inf)]
-        self.mean, self.mean_interval = mean_interval(values, exact=exact)
+        self.has_enough_for_mean = len(values) < 2 or len(values) >= replications_for_mean(skew)
+        self.mean, (low, high) = mean_interval(values, exact=exact)
+        if math.isfinite(self.mean) and not self.has_enough_for_mean:
+            low, high = max(low, 0.0) if skew > 0 else 0.0, math.inf
+        self.mean_interval = low, high
 
     @property
     def completed(self) -> float:
+        """The share that finished."""
         return len(self._finished) / len(self.values)
 
     @property
     def mean_if_completed(self) -> float:
+        """The mean of those that finished."""
         if self.completed == 1:
             return self.mean
         return float(self._finished.mean()) if len(self._finished) else math.nan
@@ -71,28 +107,35 @@ class Times:
         )
 
     def share_within(self, deadline_ms: float) -> float:
+        """The share that finished within the deadline."""
         return int(np.searchsorted(self._sorted, deadline_ms * (1 + _ROUNDING), side="right")) / len(
             self._sorted
         )
 
     def verdict(self, deadline_ms: float, share: float) -> Verdict:
+        """Whether the quantile's whole interval lies on one side of the deadline."""
         low, high = self.quantile_interval(share)
         limit = deadline_ms * (1 + _ROUNDING)
         return "fits" if high <= limit else "fails" if low > limit else "too-close"
 
-    def summary(self) -> dict[str, Any]:
-        known_spread = self.completed == 1 and len(self.values) > 1
-        spread = (
-            0.0 if self.exact and self.completed else self.values.std(ddof=1) if known_spread else math.nan
+    def summary(self) -> Summary:
+        """The mean, the spread and three quantiles, with their intervals."""
+        spread = math.nan
+        if self.exact and self.completed:
+            spread = 0.0
+        elif self.completed == 1 and len(self.values) > 1:
+            spread = float(self.values.std(ddof=1))
+        return Summary(
+            mean=self.mean,
+            sd=spread,
+            min=float(self._sorted[0]),
+            p50=self.quantile(0.5),
+            p95=self.quantile(0.95),
+            p99=self.quantile(0.99),
+            max=float(self._sorted[-1]),
+            mean_ci95=self.mean_interval,
+            p50_ci95=self.quantile_interval(0.5),
+            p95_ci95=self.quantile_interval(0.95),
+            p99_ci95=self.quantile_interval(0.99),
+            mean_if_completed=self.mean_if_completed,
         )
-        quantiles = {"p50": 0.5, "p95": 0.95, "p99": 0.99}
-        return {
-            "mean": self.mean,
-            "sd": float(spread),
-            "min": float(self._sorted[0]),
-            **{name: self.quantile(share) for name, share in quantiles.items()},
-            "max": float(self._sorted[-1]),
-            "mean_ci95": list(self.mean_interval),
-            **{f"{name}_ci95": list(self.quantile_interval(share)) for name, share in quantiles.items()},
-            "mean_if_completed": self.mean_if_completed,
-        }

@@ -1,127 +1,120 @@
-"""How long each device computes and has its radio on, and what energy that takes."""
+"""How long each device computes and has its radios on."""
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any
 
-import numpy as np
-
-from icssim.base.arrays import Floats
-from icssim.engines.sampler import samplers
-from icssim.engines.simpy_engine import Execution
-from icssim.profiles.device import Power
-from icssim.protocols.graph import TRANSFER
-from icssim.workload.costs import Cost
+from icssim.engines.execution import Execution
+from icssim.workload.work import Leg, Purpose
 from icssim.workload.workload import Workload
 
-ENERGY_PARTS = ("computing_mj", "radio_mj", "idle_mj")
-
-
-def _by_user() -> dict[int, float]:
-    return defaultdict(float)
+Radio = tuple[int, int]
+"""A user, and the index of a medium."""
+Interval = tuple[float, float]
 
 
 @dataclass
 class Usage:
-    """Means over replications, by user."""
+    """Means over replications."""
 
     elapsed_ms: float
-    on_air_ms: float = 0.0
-    cpu_ms: dict[int, float] = field(default_factory=_by_user)
-    offline_ms: dict[int, float] = field(default_factory=_by_user)
-    radio_ms: dict[int, float] = field(default_factory=_by_user)
-    computing_mj: dict[int, float] = field(default_factory=_by_user)
+    on_air_ms: dict[int, float] = field(default_factory=lambda: defaultdict(float))
+    """By medium."""
+    cpu_ms: dict[int, float] = field(default_factory=lambda: defaultdict(float))
+    """By user, as are the next two."""
+    offline_ms: dict[int, float] = field(default_factory=lambda: defaultdict(float))
+    computing_mj: dict[int, float] = field(default_factory=lambda: defaultdict(float))
+    """Not a number where an operation's power is unknown."""
+    radio_ms: dict[Radio, float] = field(default_factory=lambda: defaultdict(float))
 
-    def charge(self, workload: Workload, index: int, active_ms: float) -> None:
-        """Add the time for which a task computes, or has the radios on."""
-        task, cost = workload.graph.tasks[index], workload.costs[index]
-        if task.kind == TRANSFER:
-            self.on_air_ms += active_ms
-            for user in (task.user, *task.receivers):
-                self.radio_ms[user] += active_ms
-        elif task.computes:
-            (self.offline_ms if cost.offline else self.cpu_ms)[task.user] += active_ms
-            self.computing_mj[task.user] += (
-                math.nan if cost.power_mw is None else cost.power_mw * active_ms / 1000
-            )
+    def charge(self, purpose: Purpose, active_ms: float, count: float) -> None:
+        """Add `count` nodes that each compute, or have the radios on, for this long."""
+        if purpose.activity == "sending" and purpose.medium is not None:
+            self.on_air_ms[purpose.medium] += active_ms * count
+            for user in purpose.users:
+                self.radio_ms[user, purpose.medium] += active_ms * count
+        elif purpose.activity == "computing":
+            (user,) = purpose.users
+            self.cpu_ms[user] += active_ms * count
+            self.offline_ms[user] += purpose.offline_ms * count
+            power_mw = math.nan if purpose.power_mw is None else purpose.power_mw
+            self.computing_mj[user] += power_mw * (active_ms + purpose.offline_ms) * count / 1000
 
-    def count_radios_once(self, workload: Workload, executions: Sequence[Execution]) -> None:
-        """A radio is on only once while its transfers overlap. The executions show how much they do."""
-        summed, covered = _by_user(), _by_user()
+    def count_radios_once(self, executions: Sequence[Execution]) -> None:
+        """A radio is on only once while its frames overlap. The executions show how much they do."""
+        summed: dict[Radio, float] = defaultdict(float)
+        covered: dict[Radio, float] = defaultdict(float)
         for execution in executions:
-            on_until = _by_user()
-            pairs = zip(execution.spans, workload.graph.tasks, strict=True)
-            transfers = [(span, task) for span, task in pairs if span and task.kind == TRANSFER]
-            for span, task in sorted(transfers, key=lambda pair: pair[0].start_ms):
-                for user in (task.user, *task.receivers):
-                    summed[user] += span.end_ms - span.start_ms
-                    covered[user] += max(span.end_ms - max(span.start_ms, on_until[user]), 0)
-                    on_until[user] = max(on_until[user], span.end_ms)
-        for user, total in summed.items():
-            self.radio_ms[user] *= covered[user] / total if total else 1
+            for radio, intervals in _radio_intervals(execution).items():
+                on_until = 0.0
+                for start, end in sorted(intervals):
+                    summed[radio] += end - start
+                    covered[radio] += max(end - max(start, on_until), 0.0)
+                    on_until = max(on_until, end)
+        for radio, total in summed.items():
+            if total:
+                self.radio_ms[radio] *= covered[radio] / total
+
+    def radios_of(self, user: int) -> dict[int, float]:
+        """The time for which each of her radios is on, by medium."""
+        return {medium: on_ms for (owner, medium), on_ms in self.radio_ms.items() if owner == user}
 
     def waiting_ms(self, user: int) -> float:
+        """The time in which her core does nothing."""
         return max(self.elapsed_ms - self.cpu_ms[user], 0.0)
 
-    def energy_mj(self, user: int, power: Power) -> dict[str, Any]:
-        """The three parts. One without a power figure is None."""
-        computing = self.computing_mj[user]
-        return {
-            "computing_mj": None if math.isnan(computing) else computing,
-            "radio_mj": None if power.radio is None else power.radio * self.radio_ms[user] / 1000,
-            "idle_mj": None if power.idle is None else power.idle * self.waiting_ms(user) / 1000,
-        }
 
-
-def usage_when_finished(workload: Workload, seed: int, times: Floats) -> Usage:
-    """The means over the replications that finished, from the same draws that gave their times."""
-    finished = np.isfinite(times)
-    usage = Usage(float(times[finished].mean()))
-    varying = [
-        index for index, cost in enumerate(workload.costs) if any(leg.is_random for leg in cost.timed_legs)
-    ]
-    totals, done = dict.fromkeys(varying, 0.0), 0
-    for sampler in samplers(seed, 0, len(times)) if varying else ():
-        kept = np.flatnonzero(finished[done : done + sampler.width])
-        columns = slice(None) if len(kept) == sampler.width else kept
-        done += sampler.width
-        for index in varying:
-            cost = workload.costs[index]
-            for number, leg in enumerate(cost.legs):
-                draw = (cost.stream, workload.rows[index], 1, number, leg)
-                totals[index] += float(sampler.draw(*draw)[0, columns].sum()) - leg.silent_ms * len(kept)
-                if leg.rest_ms:
-                    for loss, lost in zip(leg.losses, sampler.lost_attempts(*draw), strict=True):
-                        totals[index] -= float(lost[0, columns].sum()) * loss.silent_ms
-    count = int(finished.sum())
-    for index, cost in enumerate(workload.costs):
-        usage.charge(workload, index, totals[index] / count if index in totals else _mean_active_ms(cost))
+def expected_usage(workload: Workload, elapsed_ms: float) -> Usage:
+    """The exact means of a run in which every node takes place and none fails."""
+    usage = Usage(elapsed_ms)
+    for work, count in workload.work_counts:
+        usage.charge(work.purpose, sum(leg.mean_ms - leg.silent_ms for leg in work.legs), count)
     return usage
 
 
-def usage_until_stopped(workload: Workload, executions: Sequence[Execution]) -> Usage:
-    """The means over unfinished replications. A transfer is taken to have its usual share of silence."""
+def observed_usage(executions: Sequence[Execution]) -> Usage:
+    """The means over these replications, each up to its finish or to where it stopped."""
     usage = Usage(sum(execution.end_ms for execution in executions) / len(executions))
     for execution in executions:
-        for index, (cost, span) in enumerate(zip(workload.costs, execution.spans, strict=True)):
-            if span:
-                usual_ms = sum(leg.mean_ms for leg in cost.timed_legs)
-                active_ms = _mean_active_ms(cost) * span.held_ms / usual_ms if usual_ms else span.held_ms
-                usage.charge(
-                    workload, index, (_mean_active_ms(cost) if cost.offline else active_ms) / len(executions)
-                )
+        for purpose, intervals in _activity(execution):
+            usage.charge(purpose, sum(end - start for start, end in intervals), 1 / len(executions))
+    usage.count_radios_once(executions)
     return usage
 
 
-def _mean_active_ms(cost: Cost) -> float:
-    return sum(
-        leg.mean_ms - leg.silent_ms - sum(loss.mean_lost * loss.silent_ms for loss in leg.losses)
-        for leg in cost.legs
-    )
+def _radio_intervals(execution: Execution) -> dict[Radio, list[Interval]]:
+    found: dict[Radio, list[Interval]] = defaultdict(list)
+    for purpose, intervals in _activity(execution):
+        if purpose.medium is not None:
+            for user in purpose.users:
+                found[user, purpose.medium] += intervals
+    return found
 
 
-def total_of_known(parts: Iterable[float | None]) -> float | None:
-    known = [part for part in parts if part is not None]
-    return sum(known) if known else None
+def _activity(execution: Execution) -> Iterator[tuple[Purpose, list[Interval]]]:
+    """For each node that computed or sent, when it did, up to the end of the run."""
+    until = execution.end_ms
+    for work, span in zip(execution.workload.works, execution.spans, strict=True):
+        if span and work.purpose.activity in ("computing", "sending"):
+            legs = zip(work.legs, span.legs, strict=False)
+            intervals = [each for leg, (start, length) in legs for each in _when_active(leg, start, length)]
+            yield work.purpose, [(start, min(end, until)) for start, end in intervals if start < until]
+
+
+def _when_active(leg: Leg, start_ms: float, length_ms: float) -> Iterator[Interval]:
+    """A leg that is longer or shorter than its mean is taken to have its usual share of silence."""
+    silent_ms = leg.silent_ms if leg.frames or leg.losses else 0.0
+    if not silent_ms:
+        yield start_ms, start_ms + length_ms
+        return
+    stretch = length_ms / leg.mean_ms
+    air_ms = sum(run.number * run.air_ms for run in leg.frames)
+    between_ms = sum(run.number * run.rest_ms for run in leg.frames)
+    # First come the latency and the lost attempts, and then the frames that get through.
+    yield start_ms, start_ms + (leg.mean_ms - silent_ms - air_ms) * stretch
+    now_ms = start_ms + (leg.mean_ms - air_ms - between_ms) * stretch
+    for run in leg.frames:
+        for _ in range(run.number):
+            yield now_ms, now_ms + run.air_ms * stretch
+            now_ms += (run.air_ms + run.rest_ms) * stretch

@@ -88,6 +88,7 @@ def _print_users(users: list[Record]) -> None:
         "computing_mj": ("computing", format_mj),
         "radio_mj": ("radio", format_mj),
         "idle_mj": ("idle", format_mj),
+        "base_mj": ("base", format_mj),
         "signings_per_charge": (
             "per charge",
             lambda count: "unknown" if count is None else f"{int(count):,}",
@@ -112,6 +113,8 @@ def _print_explanation(result: Record) -> None:
         "create_ms": "creating",
         "verify_ms": "verifying",
         "transfer_ms": "transferring",
+        "travel_ms": "travelling",
+        "waiting_ms": "waiting for the link",
         "other_ms": "other",
     }
     say(
@@ -119,6 +122,8 @@ def _print_explanation(result: Record) -> None:
         + ", ".join(f"{name} {format_ms(path[key])}" for key, name in names.items() if path[key])
     )
     say(f"Bottleneck: {path['bottleneck']}, {_percent(path['bottleneck_share'])} of the critical path")
+    if bound["time_ms"] is None:
+        return
     place = (
         f"is {100 * bound['distance']:.1f}% above it"
         if bound["distance"]
@@ -153,7 +158,7 @@ def print_sensitivity(rows: Sequence[Record]) -> None:
     print_table(header, [[row["what"], change(row["faster_ms"]), change(row["slower_ms"])] for row in rows])
 
 
-def print_comparison(setting: str, results: Sequence[Record]) -> None:
+def print_comparison(setting: str, results: Sequence[Record], lowest_levels: Sequence[int | None]) -> None:
     say(f"{setting}\nDevices: {', '.join(dict.fromkeys(results[0]['scenario']['devices']))}\n")
     header = [
         "schedule",
@@ -174,9 +179,9 @@ def print_comparison(setting: str, results: Sequence[Record]) -> None:
             format_interval(result["time_ms"]["mean_ci95"]),
             format_time(result["time_ms"]["p95"]),
             "" if result["closed_form_ms"] is None else format_ms(result["closed_form_ms"]),
-            min(user["contract_level"] for user in result["per_user"]),
+            "" if lowest is None else lowest,
             *([result["deadline"]["verdict"]] if result["deadline"] else []),
         ]
-        for result in results
+        for result, lowest in zip(results, lowest_levels, strict=True)
     ]
     print_table(header + ["deadline"] * bool(results[0]["deadline"]), rows)

@@ -1,58 +1,23 @@
-"""The reference engine: one replication as a SimPy simulation, with a process per task."""
+"""The reference engine: one replication as a SimPy simulation, with a process for each node.
+
+This is one of the two places where the rules of execution stand; the other is the precedence form.
+"""
 
 import math
-from collections import defaultdict
-from collections.abc import Generator, Sequence
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from collections import Counter, defaultdict
+from collections.abc import Generator
+from typing import Any
 
 import simpy
+from simpy.events import NORMAL, EventPriority
 
 from icssim.base.errors import DeadlockError
-from icssim.engines.sampler import named_generator
-from icssim.protocols.graph import TRANSFER, VERIFY
-from icssim.workload.loss import time_to_fail
+from icssim.engines.execution import Execution, Silence, Span
+from icssim.engines.sampler import failure_ms
+from icssim.workload.work import Leg, until_tick
 from icssim.workload.workload import Durations, Workload
 
-_Process = Generator[simpy.Event, Any, None]
-
-
-class Silence(NamedTuple):
-    """From this time on the user creates and transfers nothing, but still verifies what she holds."""
-
-    user: int
-    time_ms: float
-
-
-class Span(NamedTuple):
-    ready_ms: float
-    start_ms: float
-    end_ms: float
-    held_ms: float
-    """From start to end, less the wait for a resting peer in the middle of an exchange."""
-    failed: bool
-    """The transfer used up its retries."""
-
-
-@dataclass(frozen=True)
-class Execution:
-    spans: list[Span | None]
-    """For each task, when it ran, or None if it was cancelled."""
-    silenced: bool
-    """Whether an abort cancelled any."""
-
-    @property
-    def succeeded(self) -> list[int]:
-        return [index for index, span in enumerate(self.spans) if span and not span.failed]
-
-    @property
-    def end_ms(self) -> float:
-        return max((span.end_ms for span in self.spans if span), default=0.0)
-
-    @property
-    def time_ms(self) -> float:
-        """Endless unless every task succeeded, so that an unfinished protocol never looks finished."""
-        return self.end_ms if len(self.succeeded) == len(self.spans) else math.inf
+Process = Generator[simpy.Event, Any, None]
 
 
 def execute(
@@ -61,119 +26,221 @@ def execute(
     """Run the workload once. The seed decides only at which frame a failing transfer gives up."""
     if not all(length >= 0 for legs in durations for length in legs):
         raise ValueError("a duration is negative or not a number")  # SimPy would accept a NaN
-    return _Simulation(workload, durations, silence, seed).run()
+    simulation = Simulation(workload, durations, silence, seed)
+    simulation.env.run()
+    return simulation.execution()
 
 
-class _Simulation:
+class _AfterTies(simpy.Event):
+    """Happens without delay, but after all else that is due now, and after those of a lower rank."""
+
+    def __init__(self, env: simpy.Environment, rank: int) -> None:
+        super().__init__(env)
+        self._ok, self._value = True, None
+        env.schedule(self, EventPriority(NORMAL + 1 + rank))
+
+
+class Simulation:
+    """The processes of one replication, ready for `env` to run."""
+
     def __init__(self, workload: Workload, durations: Durations, silence: Silence | None, seed: int) -> None:
-        self.workload, self.durations, self.silence, self.seed = workload, durations, silence, seed
-        self.tasks = workload.graph.tasks
-        self.env = simpy.Environment()
-        self.resources: dict[int, simpy.Resource] = defaultdict(lambda: simpy.Resource(self.env, capacity=1))
-        self.over = [self.env.event() for _ in self.tasks]  # a task is over when it ends or is cancelled
-        self.spans: list[Span | None] = [None] * len(self.tasks)
-        self.rests: dict[int, tuple[float, simpy.Event]] = {}
-        self.silenced = False
-        may_cancel = silence or any(math.inf in legs for legs in durations)
-        self.successors = workload.graph.successors() if may_cancel else None
+        self.workload, self.env = workload, simpy.Environment()
+        self._durations, self._silence, self._seed = durations, silence, seed
+        self._resources: dict[str, simpy.Resource] = defaultdict(lambda: simpy.Resource(self.env, capacity=1))
+        # A node is decided when it is ready or cancelled, and over when it has ended or is cancelled.
+        self._decided = [self.env.event() for _ in workload.works]
+        self._over = [self.env.event() for _ in workload.works]
+        self._missing = [len(inputs) for inputs in workload.inputs]
+        self._spare = [0] * len(workload.works)
+        for node, need in workload.needs.items():
+            self._missing[node], self._spare[node] = need, self._missing[node] - need
+        self._unfinished = Counter(workload.phases if workload.lockstep else ())  # by phase, in rising order
+        self._phase_open = {phase: self.env.event() for phase in self._unfinished}
+        self._rests: dict[str, tuple[float, simpy.Event]] = {}
+        self._firsts: dict[str, int] = {}  # by `once`
+        self._last_in_lane: dict[str, int] = {}
+        self._ahead_in_lane: dict[int, int] = {}
+        self._spans: list[Span | None] = [None] * len(workload.works)
+        self._served: list[int] = []
+        self._silenced = False
+        self._open_next_phase()
+        self._start_processes()
 
-    def run(self) -> Execution:
-        gates = self._phase_gates()
-        last_queued: dict[int, simpy.Event] = {}
-        for index in self.workload.order:
-            resources = self.workload.costs[index].resources
+    def execution(self) -> Execution:
+        """What happened, once `env` has no more to do."""
+        if stuck := [node for node, event in enumerate(self._over) if not event.triggered]:
+            raise DeadlockError(f"{len(stuck)} nodes wait for each other, the first being node {stuck[0]}")
+        served = [node for node in self._served if self._spans[node]]
+        return Execution(self.workload, self._durations, self._spans, served, self._silenced)
+
+    def spend(self, node: int, length_ms: float) -> Process:
+        """Let the time of one leg pass. A run with real parties does the node's work here."""
+        yield self.env.timeout(length_ms)
+
+    def _start_processes(self) -> None:
+        last_queued: dict[str, simpy.Event] = {}
+        for node in self.workload.order:
+            if self.workload.first_come:
+                self.env.process(self._first_come(node))
+                continue
+            self._line_up(node)
+            resources = self.workload.works[node].resources
             turn = [last_queued[resource] for resource in resources if resource in last_queued]
             queued = self.env.event()
             last_queued.update(dict.fromkeys(resources, queued))
-            needs = [self.over[earlier] for earlier in self.tasks[index].after]
-            self.env.process(self._task(index, needs + gates[self.tasks[index].phase], turn, queued))
-        self.env.run()
-        if stuck := [index for index, event in enumerate(self.over) if not event.triggered]:
-            raise DeadlockError(f"{len(stuck)} tasks wait for each other, the first being task {stuck[0]}")
-        return Execution(self.spans, self.silenced)
+            self.env.process(self._in_planned_order(node, turn, queued))
 
-    def _phase_gates(self) -> dict[int, list[simpy.Event]]:
-        gates: dict[int, list[simpy.Event]] = defaultdict(list)
-        if self.workload.lockstep:
-            phases = defaultdict(list)
-            for task, over in zip(self.tasks, self.over, strict=True):
-                phases[task.phase].append(over)
-            gate: list[simpy.Event] = []
-            for phase, members in sorted(phases.items()):
-                gates[phase], gate = gate, [self.env.process(self._gate(gate + members))]
-        return gates
+    def _line_up(self, node: int) -> None:
+        """Take the node's place in its lane, and among those whose work is done once."""
+        work = self.workload.works[node]
+        if work.once:
+            self._firsts.setdefault(work.once, node)
+        if work.lane:
+            if work.lane in self._last_in_lane:
+                self._ahead_in_lane[node] = self._last_in_lane[work.lane]
+            self._last_in_lane[work.lane] = node
 
-    def _gate(self, events: list[simpy.Event]) -> _Process:
-        # Not a bare condition: SimPy dismantles one as soon as any condition built on it has fired.
-        yield self.env.all_of(events)
+    def _until_ready(self, node: int) -> Process:
+        if self._missing[node] > 0:
+            yield self._decided[node]
+        phase = self._phase_open.get(self.workload.phases[node])
+        if phase is not None and not phase.triggered and not self._over[node].triggered:
+            yield phase
 
-    def _task(
-        self, index: int, needs: list[simpy.Event], turn: list[simpy.Event], queued: simpy.Event
-    ) -> _Process:
-        over = self.over[index]
-        if needs:
-            ready = needs[0] if len(needs) == 1 else self.env.all_of(needs)
-            yield ready | over if self.successors else ready
+    def _in_planned_order(self, node: int, turn: list[simpy.Event], queued: simpy.Event) -> Process:
+        """A node joins its resources' queues only after the one that is planned before it."""
+        yield from self._until_ready(node)
         ready_ms = self.env.now
         yield from turn
-        resources = (
-            [] if over.triggered else [self.resources[each] for each in self.workload.costs[index].resources]
-        )
-        requests = [resource.request() for resource in resources]
+        is_cancelled = self._over[node].triggered
+        requests = self._request(() if is_cancelled else self.workload.works[node].resources)
         queued.succeed()
         yield from requests
-        if not over.triggered:
-            if self._is_silenced(index):
-                self.silenced = True
-                self._cancel([index])
-            else:
-                yield from self._work(index, ready_ms)
-        for resource, request in zip(resources, requests, strict=True):
-            resource.release(request)
+        if not is_cancelled:
+            yield from self._work(node, ready_ms)
+        self._release(requests)
 
-    def _lengths(self, index: int) -> list[float]:
-        """The lengths of the legs that take place: up to the first that fails, if one does."""
-        lengths = list(self.durations[index])
-        if math.inf in lengths:
-            failing = lengths.index(math.inf)
-            losses = self.workload.costs[index].legs[failing].losses
-            lengths[failing:] = [time_to_fail(losses, named_generator(self.seed, f"failure {index}"))]
-        return lengths
+    def _first_come(self, node: int) -> Process:
+        """A node joins its resources' queues as soon as it could start. Ties go to the task listed first."""
+        yield from self._until_ready(node)
+        if self._over[node].triggered:
+            return
+        ready_ms, work, rank = self.env.now, self.workload.works[node], self.workload.tasks[node]
+        rest, requests = work.legs[0].rest if work.legs else None, []
+        if rest:  # she must not hold the others up while she rests
+            yield _AfterTies(self.env, rank)
+            requests = self._request((f"turn to rest: {rest.name}",))
+            yield from requests
+            if rest.name in self._rests:
+                yield self._rests[rest.name][1]
+        if work.resources:
+            yield _AfterTies(self.env, rank)
+            requests += self._request(work.resources)
+            yield from requests
+        self._line_up(node)
+        yield from self._work(node, ready_ms)
+        self._release(requests)
 
-    def _work(self, index: int, ready_ms: float) -> _Process:
-        starts, lengths = [], self._lengths(index)
-        for leg, length in zip(self.workload.costs[index].timed_legs, lengths, strict=False):
-            if leg.sender in self.rests:
-                yield self.rests[leg.sender][1]
-            starts.append(self.env.now)
-            yield self.env.timeout(length)
-            if leg.rest_ms:
-                self.rests[leg.sender] = self.env.now + leg.rest_ms, self.env.timeout(leg.rest_ms)
-        failed = math.inf in self.durations[index]
-        self.spans[index] = Span(
-            ready_ms, starts[0] if starts else self.env.now, self.env.now, sum(lengths), failed
-        )
-        if failed and self.successors:
-            self._cancel(self.successors[index])
-        self.over[index].succeed()
+    def _request(self, resources: tuple[str, ...]) -> list[Any]:
+        return [self._resources[resource].request() for resource in resources]
 
-    def _is_silenced(self, index: int) -> bool:
-        task = self.tasks[index]
-        if self.silence is None or self.silence.user not in (task.user, task.peer):
+    def _release(self, requests: list[Any]) -> None:
+        for request in requests:
+            request.resource.release(request)
+
+    def _work(self, node: int, ready_ms: float) -> Process:
+        self._served.append(node)
+        start_ms, once = self.env.now, self.workload.works[node].once
+        legs = self._legs(node)
+        while once and (first := self._firsts.setdefault(once, node)) != node:
+            yield self._over[first]
+            if self._spans[first]:
+                legs = []
+                break
+            if self._firsts.get(once) == first:  # it was cancelled, so the work falls to the next
+                del self._firsts[once]
+        if self._is_silenced(node, legs):
+            self._silenced = True
+            self._cancel([node])
+            return
+        spent = []
+        for leg, drawn_ms in legs:
+            if leg.rest and leg.rest.name in self._rests:
+                yield self._rests[leg.rest.name][1]
+            spent.append((self.env.now, _length(leg, drawn_ms, self.env.now)))
+            yield from self.spend(node, spent[-1][1])
+            if leg.rest:
+                rested_ms = self.env.now + leg.rest.length_ms
+                self._rests[leg.rest.name] = rested_ms, self.env.timeout(leg.rest.length_ms)
+        if node in self._ahead_in_lane:
+            yield self._over[self._ahead_in_lane[node]]
+        failed = math.inf in self._durations[node]
+        self._spans[node] = Span(ready_ms, spent[0][0] if spent else start_ms, self.env.now, spent, failed)
+        self._end(node)
+        if failed:
+            self._cancel(self._left_short(node))
+        else:
+            self._pass_on(node)
+
+    def _legs(self, node: int) -> list[tuple[Leg, float]]:
+        """The legs that take place, with their draws: up to the first that fails, if one does."""
+        legs: list[tuple[Leg, float]] = []
+        for leg, drawn_ms in zip(self.workload.works[node].legs, self._durations[node], strict=True):
+            if drawn_ms == math.inf:
+                return [*legs, (leg, failure_ms(self.workload, node, leg, self._seed))]
+            legs.append((leg, drawn_ms))
+        return legs
+
+    def _is_silenced(self, node: int, legs: list[tuple[Leg, float]]) -> bool:
+        if self._silence is None or self._silence.user not in self.workload.works[node].stopped_by:
             return False
-        if task.kind != TRANSFER and (task.kind == VERIFY or not task.computes):
-            return False
-        end = self.env.now
-        for leg, length in zip(self.workload.costs[index].timed_legs, self._lengths(index), strict=False):
-            end = max(end, self.rests.get(leg.sender, (0.0,))[0]) + length
-        return end > self.silence.time_ms
+        end_ms = self.env.now
+        for leg, drawn_ms in legs:
+            if leg.rest and leg.rest.name in self._rests:
+                end_ms = max(end_ms, self._rests[leg.rest.name][0])
+            end_ms += _length(leg, drawn_ms, end_ms)
+        return end_ms > self._silence.time_ms
 
-    def _cancel(self, tasks: Sequence[int]) -> None:
-        """Cancel these tasks and all that depend on them, at once, so that nothing waits for their turn."""
-        assert self.successors is not None
-        pending = list(tasks)
-        while pending:
-            index = pending.pop()
-            if not self.over[index].triggered:
-                self.over[index].succeed()
-                pending += self.successors[index]
+    def _pass_on(self, node: int) -> None:
+        for later in self.workload.successors[node]:
+            self._missing[later] -= 1
+            if not self._missing[later]:
+                self._decided[later].succeed()
+
+    def _left_short(self, node: int) -> list[int]:
+        """Those that can no longer get the inputs that they need, now that this one will never come."""
+        short = []
+        for later in self.workload.successors[node]:
+            self._spare[later] -= 1
+            if self._spare[later] == -1:
+                short.append(later)
+        return short
+
+    def _cancel(self, nodes: list[int]) -> None:
+        """Cancel these nodes and all that they leave short, at once, so that nothing waits for their turn."""
+        while nodes:
+            node = nodes.pop()
+            if not self._decided[node].triggered:
+                self._decided[node].succeed()
+            self._end(node)
+            nodes += self._left_short(node)
+
+    def _end(self, node: int) -> None:
+        self._over[node].succeed()
+        if self.workload.lockstep:
+            self._unfinished[self.workload.phases[node]] -= 1
+            self._open_next_phase()
+
+    def _open_next_phase(self) -> None:
+        """Open the first phase that has nodes which are not over."""
+        while self._unfinished:
+            phase = next(iter(self._unfinished))
+            if not self._phase_open[phase].triggered:
+                self._phase_open[phase].succeed()
+            if self._unfinished[phase]:
+                return
+            del self._unfinished[phase]
+
+
+def _length(leg: Leg, drawn_ms: float, start_ms: float) -> float:
+    return until_tick(start_ms, drawn_ms, leg.period_ms) if leg.period_ms else drawn_ms

@@ -1,16 +1,31 @@
 """A channel: round-trip times or a link model, and how it loses frames."""
 
-from typing import Annotated, Self
+from typing import Annotated, Any, Self
 
-from pydantic import Field, model_validator
+from pydantic import BeforeValidator, Field, TypeAdapter, ValidationError, model_validator
 
-from icssim.base.documents import BadKeyError, Milliseconds, Share
+from icssim.base.documents import BadKeyError, Milliseconds, Share, key_of
 from icssim.base.errors import InputError
 from icssim.profiles.described import Described
 from icssim.profiles.links import Link
+from icssim.profiles.links.model import Sharing
 from icssim.profiles.timing import Timing
 
 Retries = Annotated[int, Field(ge=0, le=10_000)]
+
+
+def _sharing(value: object) -> Sharing:
+    if key_of(value) == "per_sender":
+        return "per-sender"
+    try:
+        return TypeAdapter(bool).validate_python(value)
+    except ValidationError:
+        raise InputError("expected true, false or per-sender") from None
+
+
+def _usual_sharing(earlier_keys: dict[str, Any]) -> Sharing:
+    link: Link | None = earlier_keys.get("link")
+    return link.usual_sharing if link else True
 
 
 class Channel(Described):
@@ -21,8 +36,10 @@ class Channel(Described):
     pairs: dict[str, dict[str, Timing]] = {}
     """Round trips by the names of the sending and then the replying device."""
     link: Link | None = None
-    shared: bool = True
-    """Whether transfers queue for the channel. If not, they run side by side."""
+    shared: Annotated[Sharing, BeforeValidator(_sharing, json_schema_input_type=Sharing)] = Field(
+        default_factory=_usual_sharing
+    )
+    """true: one transmission at a time. per-sender: one at a time for each sender. false: nothing queues."""
     broadcast: bool = False
     """Whether one message can reach everyone."""
     loss: Share = 0.0
@@ -38,7 +55,29 @@ class Channel(Described):
             raise BadKeyError("link", "a channel has round trips or a link, not both; keep one")
         if not self.link and not self.rtt:
             raise InputError("a channel needs `rtt` or `link`; add one, such as rtt: 600 ms")
+        if self.link and self.link.is_reliable and self.broadcast:
+            raise BadKeyError("broadcast", "a connection has one receiver; remove this key, or use UDP")
         return self
+
+    @property
+    def spreads_messages(self) -> bool:
+        """Whether a long message leaves the medium free between its frames, while it waits for events."""
+        return bool(self.link and self.link.events and self.link.events.frames_each_way)
+
+    @property
+    def remembers(self) -> bool:
+        """Whether a message's time depends on those before it."""
+        return self.spreads_messages or bool(self.link and self.link.transmitter(self.loss))
+
+    @property
+    def has_stages(self) -> bool:
+        """Whether a message waits or travels, or for another reason goes apart from its reply."""
+        link = self.link
+        if link is None:
+            return False
+        travels = bool(link.delay or link.transmit(1).travel)
+        waits = bool(link.events or self.remembers or link.connecting(self.loss))
+        return travels or waits or self.shared == "per-sender"
 
     def round_trip(self, sender: str, replier: str) -> tuple[Timing, str | None]:
         """The round trip between two devices, and the rule that filled it in if the pair is missing."""

@@ -170,6 +170,25 @@ class Samples:
         return np.clip(_slices(totals / len(ordered)), lowest, highest)
 
 
+@dataclass(frozen=True)
+class Uniform:
+    """Equally likely anywhere from 0 to `maximum`, as the phase of a clock is."""
+
+    maximum: float
+    minimum = 0.0
+
+    @property
+    def mean(self) -> float:
+        return self.maximum / 2
+
+    @property
+    def median(self) -> float:
+        return self.mean
+
+    def slice_means(self) -> Floats:
+        return (_edges()[:-1] + 0.5 / TABLE_SIZE) * self.maximum
+
+
 class Tabulated(ABC):
     """A duration that a link model works out, and whose figures are those of its table.
 
@@ -208,7 +227,7 @@ class Shifted(Tabulated):
         return quantile_table(self.duration) + self.by_ms
 
 
-Duration = Constant | Lognormal | TwoPiece | Bounded | Samples | Tabulated
+Duration = Constant | Lognormal | TwoPiece | Bounded | Samples | Uniform | Tabulated
 
 
 def shifted(duration: Duration, by_ms: float) -> Duration:

@@ -3,13 +3,18 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from icssim.profiles.timing import Timing
 
 CREATE, VERIFY, KEYGEN = "create", "verify", "keygen"
 TRANSFER, WAIT, JOIN = "transfer", "wait", "join"
+HASH, HASH_ALGORITHM = "hash", "sha-256"
+CHAIN_LINK_BYTES = 32
 
 Payload = tuple[str | int, ...]
-"""What a message carries: `signature`, `public-key`, `certificate`, or a number of bytes."""
+"""What a message carries: `signature`, `public-key`, `certificate`, `ciphertext`, or a number of bytes."""
 
 
 class Signature(NamedTuple):
@@ -23,6 +28,8 @@ class Signature(NamedTuple):
 
 
 class Task(NamedTuple):
+    """One thing that happens in a protocol."""
+
     kind: str
     """`transfer`, `wait`, `join`, or an operation of the user's device. A join only gathers edges."""
     user: int = 0
@@ -30,7 +37,7 @@ class Task(NamedTuple):
     after: tuple[int, ...] = ()
     """The tasks that give this one its inputs, or that fairness makes it wait for."""
     phase: int = 0
-    """A label that only lockstep timing heeds."""
+    """In lockstep, a phase starts when the one before has ended. Other timings ignore it."""
     receivers: tuple[int, ...] = ()
     """One peer, or several for a broadcast."""
     signatures: tuple[Signature, ...] = ()
@@ -41,9 +48,15 @@ class Task(NamedTuple):
     reply_payload: Payload = ()
     algorithm: str | None = None
     """Where it is not the scenario's."""
-    wait_ms: float = 0.0
+    wait: "Timing | None" = None
     offline: bool = False
     """Done before the clock starts."""
+    repeats: int = 1
+    """How often the operation is done, as hashes are. With 0 it takes no time."""
+    full_signatures: tuple[int, int] | None = None
+    """If set, levels travel as links of a chain, and so many sent and replied have a signature too."""
+    need: int | None = None
+    """If set, a join waits for only so many of the tasks in `after` to succeed."""
 
     @property
     def peer(self) -> int:
@@ -52,7 +65,18 @@ class Task(NamedTuple):
 
     @property
     def computes(self) -> bool:
+        """Whether it is an operation of a device."""
         return self.kind not in (TRANSFER, WAIT, JOIN)
+
+    @property
+    def checks(self) -> bool:
+        """Whether it verifies what a user holds, which she goes on doing after an abort."""
+        return self.kind == VERIFY or (self.kind == HASH and bool(self.signatures))
+
+    @property
+    def is_exchange(self) -> bool:
+        """Whether something comes back in the same transfer."""
+        return bool(self.reply or self.reply_payload)
 
 
 @dataclass
@@ -61,29 +85,31 @@ class Graph:
 
     users: int
     tasks: list[Task] = field(default_factory=list)
+    finish: int | None = None
+    """The task that ends the run. Without one, every task must end."""
 
     def add(self, task: Task) -> int:
+        """List a task, and return its index."""
         self.tasks.append(task)
         return len(self.tasks) - 1
 
     def counts(self) -> dict[str, int]:
-        kinds = Counter(task.kind for task in self.tasks)
+        """The signatures, verifications and messages."""
+        kinds = Counter(task.kind for task in self.tasks if task.repeats)
         return {"signatures": kinds[CREATE], "verifications": kinds[VERIFY], "messages": kinds[TRANSFER]}
 
-    def successors(self) -> list[list[int]]:
-        following: list[list[int]] = [[] for _ in self.tasks]
-        for index, task in enumerate(self.tasks):
-            for earlier in task.after:
-                following[earlier].append(index)
-        return following
+    def hashes(self) -> int:
+        """The number of blocks that are hashed."""
+        return sum(task.repeats for task in self.tasks if task.kind == HASH)
 
 
 def contract_levels(users: int, done: Iterable[Task]) -> list[int]:
     """Each user's level after these tasks: the lowest, over the others, of the highest she verified."""
     verified = [[0] * users for _ in range(users)]
     for task in done:
-        if task.kind == VERIFY:
+        if task.kind in (VERIFY, HASH):
             row = verified[task.user - 1]
             for signer, level in task.signatures:
-                row[signer - 1] = max(row[signer - 1], level)
+                if level > row[signer - 1]:
+                    row[signer - 1] = level
     return [min(row[:user] + row[user + 1 :]) for user, row in enumerate(verified)]

@@ -1,20 +1,20 @@
-"""A user's own protocol, as a list of steps, and the graph that they make."""
+"""A user's own protocol, as a list of steps."""
 
-import heapq
-from collections.abc import Sequence
-from graphlib import CycleError, TopologicalSorter
+from collections.abc import Mapping, Sequence
 from typing import Annotated, Any, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, ValidationError, model_validator
 
 from icssim.base.algorithms import algorithm_name, operation_name
-from icssim.base.documents import BadKeyError, Milliseconds, Model, Name, key_of, one_or_more
+from icssim.base.documents import BadKeyError, Model, Name, first_problem, key_of, one_or_more
 from icssim.base.errors import InputError, suggest
-from icssim.protocols.graph import JOIN, TRANSFER, WAIT, Graph, Payload, Task
+from icssim.profiles.durations import Constant
+from icssim.profiles.timing import Timing
+from icssim.protocols.graph import JOIN, TRANSFER, WAIT, Payload
 
 EVERYONE = "all"
 MAX_PAYLOAD_BYTES = 10_000_000
-_ITEMS = ("signature", "public-key", "certificate")
+_ITEMS = ("signature", "public-key", "certificate", "ciphertext")
 
 
 def _item(value: object) -> str | int:
@@ -31,6 +31,18 @@ def _item(value: object) -> str | int:
 _Item = Annotated[str | int, BeforeValidator(_item)]
 _Items = Annotated[tuple[_Item, ...], one_or_more(str | int)]
 _Names = Annotated[tuple[Name, ...], one_or_more(str | int)]
+
+
+def _wait(value: Any) -> float | Timing:
+    """A constant stays a number, as records show it."""
+    try:
+        timing = Timing.model_validate(value)
+    except ValidationError as error:
+        raise BadKeyError(*first_problem(error)) from None
+    return timing.duration.mean if isinstance(timing.duration, Constant) else timing
+
+
+_Wait = Annotated[float | Timing, BeforeValidator(_wait, json_schema_input_type=Timing)]
 _KEYS = {
     "do": {"at", "do", "algorithm", "offline"},
     "to": {"sender", "to", "bytes", "carries", "reply", "algorithm"},
@@ -39,7 +51,7 @@ _KEYS = {
 
 
 class Step(Model):
-    """An operation (`at`, `do`), a message (`from`, `to`), or a fixed `wait`."""
+    """An operation (`at`, `do`), a message (`from`, `to`), or a `wait`."""
 
     at: Name | None = None
     do: Annotated[str, AfterValidator(operation_name)] | None = None
@@ -52,15 +64,18 @@ class Step(Model):
     bytes: Annotated[int, Field(ge=0, le=MAX_PAYLOAD_BYTES)] | None = None
     """The whole payload."""
     carries: _Items | None = None
-    """signature, public-key, certificate, and numbers of further bytes."""
+    """signature, public-key, certificate, ciphertext, and numbers of further bytes."""
     reply: _Items | None = None
     """What comes back in the same exchange, written like `carries`."""
-    wait: Milliseconds | None = None
+    wait: _Wait | None = None
+    """Any form of duration, such as a person's reaction."""
     algorithm: Annotated[str, AfterValidator(algorithm_name)] | None = None
     times: Annotated[int, Field(ge=1)] = 1
     id: Name | None = None
     after: _Names | None = None
     """The ids that this step waits for. Without it, the step before; with [], nothing."""
+    need: Annotated[int, Field(ge=1)] | None = None
+    """It starts when so many of the steps in `after` have succeeded."""
 
     @model_validator(mode="after")
     def _is_one_kind(self) -> Self:
@@ -69,7 +84,7 @@ class Step(Model):
         kind = next((kind for kind in _KEYS if kind in given), None)
         if kind is None or (kind == "do" and not self.at) or (kind == "to" and not (self.sender and self.to)):
             raise InputError("incomplete; a step has `at` and `do`, or `from` and `to`, or `wait`")
-        if stray := sorted(given - _KEYS[kind] - {"times", "id", "after"}):
+        if stray := sorted(given - _KEYS[kind] - {"times", "id", "after", "need"}):
             key = "from" if stray[0] == "sender" else stray[0]
             raise BadKeyError(key, f"does not go with `{kind}`; remove it, or make it a step of its own")
         if self.do in (TRANSFER, WAIT, JOIN):
@@ -80,12 +95,22 @@ class Step(Model):
             )
         return self
 
+    @model_validator(mode="after")
+    def _awaits_enough(self) -> Self:
+        awaited = len(set(self.after or ()))
+        if self.need and not awaited:
+            raise BadKeyError("need", "counts the steps in `after`, and there are none; list them")
+        if self.need and self.need > awaited:
+            raise BadKeyError("need", f"more than the {awaited} in `after`; give from 1 to {awaited}")
+        return self
+
     @property
     def payload(self) -> Payload:
+        """What a message carries."""
         return (self.bytes,) if self.bytes is not None else self.carries or ()
 
 
-Party = str | int
+Who = str | int
 After = str | Sequence[str] | None
 
 
@@ -98,15 +123,27 @@ class Steps:
 
     def __init__(self) -> None:
         self._steps: list[dict[str, Any]] = []
+        self._finish: str | None = None
 
-    def do(self, at: Party, operation: str, *, after: After = None, **keys: Any) -> str:
+    def do(self, at: Who, operation: str, *, after: After = None, **keys: Any) -> str:
+        """Add an operation of one party's device."""
         return self._add({"at": at, "do": operation, "after": after, **keys})
 
-    def send(self, sender: Party, to: Party | Sequence[Party], *, after: After = None, **keys: Any) -> str:
+    def send(self, sender: Who, to: Who | Sequence[Who], *, after: After = None, **keys: Any) -> str:
+        """Add a message."""
         return self._add({"from": sender, "to": to, "after": after, **keys})
 
-    def wait(self, duration: str | float, *, after: After = None, **keys: Any) -> str:
+    def wait(self, duration: str | float | Mapping[str, Any], *, after: After = None, **keys: Any) -> str:
+        """Add a wait of any form of duration."""
         return self._add({"wait": duration, "after": after, **keys})
+
+    def finish(self, step: str) -> None:
+        """Let the run end when this step ends, as the scenario's key `finish` does."""
+        self._finish = step
+
+    def _keys(self) -> dict[str, Any]:
+        """The scenario's keys that these steps give."""
+        return {"steps": self.to_list()} | ({"finish": self._finish} if self._finish else {})
 
     def to_list(self) -> list[dict[str, Any]]:
         """The steps as a scenario file would hold them."""
@@ -116,101 +153,3 @@ class Steps:
         name = str(step.setdefault("id", f"step-{len(self._steps) + 1}"))
         self._steps.append({key: value for key, value in step.items() if value is not None})
         return name
-
-
-def _problem(index: int, key: str, message: str) -> BadKeyError:
-    return BadKeyError(("steps", index, key), message)
-
-
-def _needs(steps: Sequence[Step]) -> list[set[int]]:
-    """The steps that each step waits for."""
-    ids: dict[str, int] = {}
-    for index, step in enumerate(steps):
-        if step.id is not None and ids.setdefault(step.id, index) != index:
-            raise _problem(index, "id", f"step {ids[step.id] + 1} has this id too; rename one")
-    needs: list[set[int]] = []
-    before: set[int] = set()
-    for index, step in enumerate(steps):
-        if unknown := [name for name in step.after or () if name not in ids]:
-            remedy = suggest(unknown[0], ids) if ids else "give the awaited step an `id`"
-            raise _problem(index, "after", f"no step has the id {unknown[0]!r}; {remedy}")
-        named = {ids[name] for name in step.after or ()}
-        if step.offline and not all(steps[earlier].offline for earlier in named):
-            raise _problem(index, "after", "offline work is done before the clock starts; remove `after`")
-        needs.append(before if step.after is None and not step.offline else named)
-        before = before if step.offline else {index}
-    return needs
-
-
-def _in_order(needs: list[set[int]]) -> list[int]:
-    """The steps as listed, except that each comes after those it waits for."""
-    sorter = TopologicalSorter(dict(enumerate(needs)))
-    try:
-        sorter.prepare()
-    except CycleError as error:
-        cycle = error.args[1][::-1]
-        chain = " waits for ".join(f"step {index + 1}" for index in cycle)
-        raise _problem(min(cycle), "after", f"a cycle: {chain}; remove one of these waits") from None
-    ready: list[int] = []
-    order = []
-    while sorter.is_active():
-        for index in sorter.get_ready():
-            heapq.heappush(ready, index)
-        order.append(heapq.heappop(ready))
-        sorter.done(order[-1])
-    return order
-
-
-def _tasks(index: int, step: Step, numbers: dict[str, int], broadcast: bool) -> list[Task]:
-    """The tasks of one repetition of a step, without their edges."""
-
-    def party(key: str, name: str) -> int:
-        if name not in numbers:
-            raise _problem(index, key, f"no party is called {name!r}; {suggest(name, numbers)}")
-        return numbers[name]
-
-    if step.wait is not None:
-        return [Task(WAIT, wait_ms=step.wait)]
-    if step.do and step.at:
-        return [Task(step.do, party("at", step.at), algorithm=step.algorithm, offline=step.offline)]
-    assert step.sender and step.to
-    sender = party("from", step.sender)
-    if step.to == (EVERYONE,) and EVERYONE not in numbers:
-        receivers = tuple(number for number in numbers.values() if number != sender)
-    else:
-        receivers = tuple(dict.fromkeys(party("to", name) for name in step.to))
-    if sender in receivers or not receivers:
-        raise _problem(index, "to", f"a message from {step.sender} to itself; name another party")
-    groups = [receivers] if broadcast and not step.reply else [(receiver,) for receiver in receivers]
-    message = Task(
-        TRANSFER, sender, payload=step.payload, reply_payload=step.reply or (), algorithm=step.algorithm
-    )
-    return [message._replace(receivers=group) for group in groups]
-
-
-def most_tasks(steps: Sequence[Step], parties: int) -> int:
-    """An upper bound on the size of the graph, known before building it."""
-    return sum(step.times * (parties if step.to == (EVERYONE,) else len(step.to or ()) + 1) for step in steps)
-
-
-def check_steps(steps: Sequence[Step], parties: Sequence[str]) -> None:
-    """Raise what building the graph would, without the cost of building it."""
-    _in_order(_needs(steps))
-    numbers = {name: number for number, name in enumerate(parties, 1)}
-    for index, step in enumerate(steps):
-        _tasks(index, step, numbers, broadcast=True)
-
-
-def build_steps(steps: Sequence[Step], parties: Sequence[str], *, broadcast: bool) -> Graph:
-    """Without `broadcast`, a message to several is a transfer each, and its step ends with the last."""
-    numbers = {name: number for number, name in enumerate(parties, 1)}
-    graph, needs = Graph(len(parties)), _needs(steps)
-    ends: dict[int, int] = {}
-    for index in _in_order(needs):
-        tasks = _tasks(index, steps[index], numbers, broadcast)
-        after = tuple(ends[earlier] for earlier in sorted(needs[index]))
-        for _ in range(steps[index].times):
-            added = tuple(graph.add(task._replace(after=after)) for task in tasks)
-            after = added if len(added) == 1 else (graph.add(Task(JOIN, after=added)),)
-        ends[index] = after[0]
-    return graph

@@ -1,134 +1,90 @@
 """Executing a workload on the wall clock, by telling each party when her next task may start.
 
-The conductor stands for what the parties share: the channel, and in lockstep the phases. It holds the
-channel for the injected round trip and then lets the sender call her peer, so a transfer either happens
-whole or not at all. It never sees a signature.
+The SimPy engine decides what may start; only its clock is the real one, and a task lasts until its party has
+answered. The conductor holds the channel for the injected round trip and then lets the sender call her peer,
+so a transfer either happens whole or not at all. It never sees a signature.
 """
 
+import math
 import select
 import time
-from collections import Counter, defaultdict, deque
+from collections import defaultdict
 from typing import NamedTuple
 
-from icssim.engines.simpy_engine import Silence
-from icssim.protocols.graph import CREATE, JOIN, TRANSFER, VERIFY, Task
+import simpy
+
+from icssim.engines.execution import Silence
+from icssim.engines.simpy_engine import Process, Simulation
+from icssim.protocols.graph import TRANSFER, VERIFY, Task
 from icssim.realcrypto.group import Group, lost
 from icssim.realcrypto.wire import ANSWER_TIMEOUT_S, Line, Message
-from icssim.workload.costs import CHANNEL
 from icssim.workload.workload import Workload
 
 # A sender gives up on her peer first, and so names the party who is really at fault.
 _PATIENCE_MS = 1000 * (ANSWER_TIMEOUT_S + 1)
+_LEAST_MS = 1e-3  # no real task is instant, so none slips through at the moment of an abort
 
 
-class _Running(NamedTuple):
-    task: int
-    start_ms: float
-    due_ms: float
-    """When the injected delay ends or, once the party has her order, when her answer is overdue."""
-    ordered: bool
+class _Awaited(NamedTuple):
+    answered: simpy.Event
+    overdue_ms: float
 
 
-class Conductor:
+class Conductor(Simulation):
     """One run. Times count from its start."""
 
     def __init__(self, group: Group, workload: Workload, rtt_ms: float, silence: Silence | None) -> None:
-        self._group, self._workload, self._rtt_ms, self._silence = group, workload, rtt_ms, silence
-        self._tasks, self._successors = workload.graph.tasks, workload.graph.successors()
-        self._missing = [len(task.after) for task in self._tasks]
-        self._over = [False] * len(self._tasks)
-        self._open_phases = Counter(task.phase for task in self._tasks)  # listed in rising order
-        self._queues: dict[int, deque[int]] = defaultdict(deque)
-        for index in workload.order:
-            for resource in workload.costs[index].resources:
-                self._queues[resource].append(index)
-        self._running: dict[int, _Running] = {}
-        self._lines = {line: (user, user) for user, line in group.cores.items()}
-        self._lines |= {line: (user, CHANNEL) for user, line in group.radios.items()}
-        self.took_ms: dict[str, list[float]] = {CREATE: [], VERIFY: [], TRANSFER: []}
+        self._group, self._rtt_ms = group, rtt_ms
+        self._tasks = [workload.graph.tasks[index] for index in workload.tasks]
+        self._users = {line: user for lines in (group.cores, group.radios) for user, line in lines.items()}
+        self._awaited: dict[Line, _Awaited] = {}
+        self.took_ms: dict[str, list[float]] = defaultdict(list)
         """The length of each finished task as seen from here, so with its order and answer."""
         self.now_ms = 0.0
         self.completed = False
+        least_durations = [
+            [_LEAST_MS + rtt_ms * (task.kind == TRANSFER)] * len(work.legs)
+            for task, work in zip(self._tasks, workload.works, strict=True)
+        ]
+        super().__init__(workload, least_durations, silence, seed=0)
 
     def run(self) -> None:
         """Raises HaltError as soon as a party dies or refuses."""
         origin = time.perf_counter()
-        self._start_what_is_ready()
-        while self._running:
-            due_ms = min(running.due_ms for running in self._running.values())
+        self._catch_up()
+        while self._awaited or math.isfinite(self.env.peek()):
+            due_ms = min([self.env.peek(), *(awaited.overdue_ms for awaited in self._awaited.values())])
             wait_s = max(0.0, origin + due_ms / 1000 - time.perf_counter())
             # Idle parties are watched too: a death shows as a line that can be read.
-            answering = select.select(list(self._lines), [], [], wait_s)[0]
+            answering = select.select(list(self._users), [], [], wait_s)[0]
             self.now_ms = 1000 * (time.perf_counter() - origin)
+            self._catch_up()
             for line in answering:
-                self._hear(line)
-            self._act_on_what_is_due()
-            self._start_what_is_ready()
-        self.completed = sum(map(len, self.took_ms.values())) == sum(self._workload.graph.counts().values())
+                self._group.hear(self._users[line], line)
+                self._awaited.pop(line).answered.succeed()
+            for line, awaited in self._awaited.items():
+                if awaited.overdue_ms <= self.now_ms:
+                    raise lost(self._users[line])
+            self._catch_up()
+        self.completed = math.isfinite(self.execution().time_ms)
 
-    def _hear(self, line: Line) -> None:
-        user, resource = self._lines[line]
-        self._group.hear(user, line)
-        running = self._running.pop(resource)
-        self.took_ms[self._tasks[running.task].kind].append(self.now_ms - running.start_ms)
-        self._end(running.task, cancelled=False)
+    def _catch_up(self) -> None:
+        """Move the simulation's clock to the wall's, and do all that is due."""
+        self.env.run(self.env.timeout(max(self.now_ms - self.env.now, 0.0)))
+        while self.env.peek() <= self.env.now:
+            self.env.step()
 
-    def _act_on_what_is_due(self) -> None:
-        for resource, running in self._running.items():
-            if running.due_ms <= self.now_ms:
-                if running.ordered:
-                    raise lost(self._tasks[running.task].user)
-                self._order(resource, running.task, running.start_ms)
-
-    def _start_what_is_ready(self) -> None:
-        look_again = True
-        while look_again:
-            look_again = False
-            for resource, queue in self._queues.items():
-                while queue and self._over[queue[0]]:
-                    queue.popleft()
-                if not queue or resource in self._running or not self._is_ready(queue[0]):
-                    continue
-                index = queue.popleft()
-                if self._is_silenced(self._tasks[index]):
-                    self._end(index, cancelled=True)
-                    look_again = True
-                elif resource == CHANNEL:
-                    self._running[resource] = _Running(index, self.now_ms, self.now_ms + self._rtt_ms, False)
-                else:
-                    self._order(resource, index, self.now_ms)
-
-    def _is_ready(self, index: int) -> bool:
-        in_phase = not self._workload.lockstep or self._tasks[index].phase == next(iter(self._open_phases))
-        return in_phase and not self._missing[index]
-
-    def _is_silenced(self, task: Task) -> bool:
-        if self._silence is None or task.kind == VERIFY or self._silence.user not in (task.user, task.peer):
-            return False
-        return self.now_ms + (self._rtt_ms if task.kind == TRANSFER else 0) >= self._silence.time_ms
-
-    def _order(self, resource: int, index: int, start_ms: float) -> None:
-        task = self._tasks[index]
-        lines = self._group.radios if resource == CHANNEL else self._group.cores
-        self._group.tell(task.user, lines[task.user], _order_for(task))
-        self._running[resource] = _Running(index, start_ms, self.now_ms + _PATIENCE_MS, True)
-
-    def _end(self, index: int, *, cancelled: bool) -> None:
-        """A cancelled task takes all that depend on it along. A finished one may complete a join."""
-        pending = [index]
-        while pending:
-            index = pending.pop()
-            if self._over[index]:
-                continue
-            self._over[index] = True
-            phase = self._tasks[index].phase
-            self._open_phases[phase] -= 1
-            if not self._open_phases[phase]:
-                del self._open_phases[phase]
-            for later in self._successors[index]:
-                self._missing[later] -= 1
-                if cancelled or (self._tasks[later].kind == JOIN and not self._missing[later]):
-                    pending.append(later)
+    def spend(self, node: int, length_ms: float) -> Process:
+        """Have the party do the task, and wait for her answer."""
+        task, start_ms = self._tasks[node], self.env.now
+        line = self._group.cores[task.user]
+        if task.kind == TRANSFER:
+            line = self._group.radios[task.user]
+            yield self.env.timeout(self._rtt_ms)
+        self._group.tell(task.user, line, _order_for(task))
+        self._awaited[line] = _Awaited(self.env.event(), self.now_ms + _PATIENCE_MS)
+        yield self._awaited[line].answered
+        self.took_ms[task.kind].append(self.env.now - start_ms)
 
 
 def _order_for(task: Task) -> Message:

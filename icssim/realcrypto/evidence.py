@@ -15,7 +15,7 @@ from icssim.base.algorithms import lookup
 from icssim.base.arrays import Floats
 from icssim.protocols.graph import CREATE, VERIFY
 from icssim.protocols.schedules import Schedule
-from icssim.realcrypto.trial import Outcome
+from icssim.realcrypto.trial import TrialRun
 
 Estimate = Floats
 _RESAMPLES = 400
@@ -38,7 +38,7 @@ def interval(estimate: Estimate) -> list[float]:
 
 
 class Evidence:
-    def __init__(self, outcomes: Mapping[Case, Sequence[Outcome]]) -> None:
+    def __init__(self, outcomes: Mapping[Case, Sequence[TrialRun]]) -> None:
         """`outcomes` holds each case's runs, one a round."""
         self.outcomes, self.cases = outcomes, list(outcomes)
         self.algorithms = list(dict.fromkeys(case.algorithm for case in outcomes))

@@ -14,7 +14,6 @@ from icssim.base.errors import InputError
 from icssim.base.files import PathLike
 from icssim.base.notes import Note, Weight, texts
 from icssim.base.units import MS_PER_HOUR, format_ms
-from icssim.engines.simulate import build_workload, silence_of, simulate
 from icssim.protocols.fairness import advantage
 from icssim.realcrypto.certificates import Authority
 from icssim.realcrypto.conductor import Conductor
@@ -27,6 +26,7 @@ from icssim.realcrypto.readers import hash_contract
 from icssim.realcrypto.rehearsal import rehearse
 from icssim.scenario import Scenario
 from icssim.signers import is_weak, require_available
+from icssim.studies.outcome import Outcome, silence_of
 
 MAX_USERS, MAX_PROLONGATIONS, MAX_RTT_MS, MAX_YEARS = 20, 1000, 60_000, 100
 _DEFAULT_PROLONGATIONS, _DEFAULT_RISK = 10, "4 h"
@@ -93,8 +93,8 @@ def live(
             scenario = machine_scenario(
                 measured.create_ms, measured.verify_ms, transfers_ms, **keys, **length
             )
-            workload = build_workload(scenario)
-            predicted_ms = float(simulate(scenario, workload).mean())
+            predicted = Outcome(scenario)
+            workload, predicted_ms = predicted.workload, predicted.times.mean
             conductor = Conductor(group, workload, rtt_ms, silence_of(asked))
             start_unix_ms = 1000 * math.ceil(time.time())
             expiries = [start_unix_ms + span for span in spans_ms]

@@ -5,11 +5,11 @@ import time
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from icssim.engines.simulate import build_workload
 from icssim.protocols.graph import CREATE, TRANSFER, VERIFY
 from icssim.realcrypto.conductor import Conductor
 from icssim.realcrypto.group import Group
 from icssim.realcrypto.machine import UNMEASURED, machine_scenario
+from icssim.workload.planning import build_workload
 
 _TRANSFERS_WANTED = 40
 _MOST_PROLONGATIONS = 4

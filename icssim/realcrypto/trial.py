@@ -22,7 +22,8 @@ from icssim.realcrypto.contract import Agreement, to_unix_ms
 from icssim.realcrypto.party import Party
 from icssim.realcrypto.stopwatch import Calibrator, Stopwatch
 from icssim.signers import PrivateKey
-from icssim.workload.costs import Leg
+from icssim.workload.precedence import Precedence
+from icssim.workload.work import Leg
 from icssim.workload.workload import Workload
 
 _LEVEL = timedelta(hours=4)
@@ -32,7 +33,7 @@ Calls = Mapping[str, Sequence[float]]
 """The times of calls in ms, by operation."""
 
 
-class Outcome(NamedTuple):
+class TrialRun(NamedTuple):
     """One run."""
 
     predicted_ms: float
@@ -61,12 +62,16 @@ class Trial:
         calibration_keys: Sequence[PrivateKey],
         stopwatch: Stopwatch,
     ) -> None:
-        self._workload, self._engine, self._stopwatch = workload, BatchEngine(workload), stopwatch
+        self._workload, self._engine, self._stopwatch = (
+            workload,
+            BatchEngine(Precedence.of(workload)),
+            stopwatch,
+        )
         self._parties = _certified(keys, prolongations, stopwatch)
         self._calibrator = Calibrator(calibration_keys, stopwatch)
         self._coin, self._generator = random.Random(), np.random.default_rng()
 
-    def run(self) -> Outcome:
+    def run(self) -> TrialRun:
         parties, contract_sha256 = self._parties.values(), os.urandom(32)
         for party in parties:
             party.start_over(contract_sha256)
@@ -75,7 +80,7 @@ class Trial:
         self._calibrator.verify()
         calibration: dict[str, list[float]] = {CREATE: [], VERIFY: []}
         durations = [self._perform(task, calibration) for task in self._workload.graph.tasks]
-        return Outcome(
+        return TrialRun(
             predict(self._engine, calibration, self._generator),
             execute(self._workload, durations).time_ms,
             calibration,
@@ -117,8 +122,8 @@ class _Dealer(Sampler):
             for operation, times in calls.items()
         }
 
-    def draw(self, stream: str, row: int, count: int, number: int, leg: Leg) -> Floats:
-        operation = stream.rpartition("/")[2]
+    def draw(self, leg: Leg, row: int, count: int = 1) -> Floats:
+        operation = leg.stream.rpartition("/")[2]
         undealt = self._undealt[operation]
         self._undealt[operation] = undealt[count:]
         return undealt[:count]

@@ -15,18 +15,18 @@ from icssim.base.documents import Document, Model, Share
 from icssim.base.errors import InputError
 from icssim.base.notes import Note, Weight, texts
 from icssim.base.version import __version__
-from icssim.engines.simulate import build_workload
 from icssim.protocols.schedules import SCHEDULES
 from icssim.realcrypto.claims import REPORT_ALGORITHMS, judge_claims, report_inner, report_outer
 from icssim.realcrypto.evidence import Case, Evidence, interval, value
 from icssim.realcrypto.machine import UNMEASURED, machine_scenario
 from icssim.realcrypto.stopwatch import Stopwatch
-from icssim.realcrypto.trial import Outcome, Trial
+from icssim.realcrypto.trial import Trial, TrialRun
 from icssim.realcrypto.validation_sections import validation_sections
 from icssim.reports.answer import Answer
 from icssim.reports.sections import Section
 from icssim.scenario.axes import alternatives
 from icssim.signers import generate_key, is_weak, library_version, require_available
+from icssim.workload.planning import build_workload
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -145,7 +145,7 @@ def _without_garbage_collection() -> Iterator[None]:
 
 def _run_rounds(
     cases: list[Case], request: _Request, stopwatch: Stopwatch, progress: Callable[[int, int], None] | None
-) -> dict[Case, list[Outcome]]:
+) -> dict[Case, list[TrialRun]]:
     most = max(request.users)
     keys = {name: [generate_key(name) for _ in range(2 * most)] for name in request.algorithm}
     trials = {}
@@ -154,7 +154,7 @@ def _run_rounds(
         workload = build_workload(machine_scenario(UNMEASURED, UNMEASURED, [0.0], **case._asdict()))
         own, spare = keys[case.algorithm][: case.users], keys[case.algorithm][-case.users :]
         trials[case] = Trial(workload, case.prolongations, own, spare, stopwatch)
-    outcomes: dict[Case, list[Outcome]] = {case: [] for case in cases}
+    outcomes: dict[Case, list[TrialRun]] = {case: [] for case in cases}
     for done in range(request.runs + 1):
         for case, trial in trials.items():
             with _without_garbage_collection():

@@ -3,11 +3,12 @@
 import math
 
 from icssim.base.documents import BadKeyError, blaming
-from icssim.profiles.channel import Channel
+from icssim.base.errors import InputError
 from icssim.protocols.graph import CREATE, KEYGEN, VERIFY
 from icssim.protocols.key_agreement import MULTIPLY
 from icssim.protocols.schedules import BUILT_IN
-from icssim.protocols.steps import Step, check_steps
+from icssim.protocols.step_graph import check_steps, tasks_of
+from icssim.protocols.steps import Step
 from icssim.scenario.keys import KEYS, MAX_TASKS
 from icssim.scenario.request import Request, missing_key
 from icssim.scenario.resolved import Party, Scenario
@@ -47,13 +48,18 @@ def _check_operations(parties: tuple[Party, ...], algorithm: str | None, *operat
 def check_size(settings: Settings, tasks: int, remedy: str) -> None:
     if tasks > MAX_TASKS:
         raise BadKeyError((), f"about {tasks:,} tasks are past the limit of {MAX_TASKS:,}; use {remedy}")
-    uses_simpy = settings.engine == "simpy" or settings.abort
-    limit = 10**8 if uses_simpy else 2 * 10**11
-    if tasks * settings.replications > limit:
-        raise BadKeyError(
-            "replications",
-            f"{settings.replications:,} replications of about {tasks:,} tasks exceed the limit of {limit:,} "
-            f"tasks in all{' for the SimPy engine' if uses_simpy else ''}; use at most {limit // tasks:,}",
+    uses_simpy = settings.engine == "simpy" or settings.abort or settings.timing == "first-come"
+    with blaming("replications"):
+        check_effort(tasks, settings.replications, bool(uses_simpy))
+
+
+def check_effort(tasks: int, replications: int, uses_simpy: bool) -> None:
+    """Refuse a run that would take hours."""
+    limit, whose = (10**8, " for the SimPy engine") if uses_simpy else (2 * 10**11, "")
+    if tasks * replications > limit:
+        raise InputError(
+            f"{replications:,} replications of about {tasks:,} tasks exceed the limit of {limit:,} "
+            f"tasks in all{whose}; use at most {limit // tasks:,}"
         )
 
 
@@ -87,10 +93,11 @@ def check_schedule(scenario: Scenario) -> None:
     check_size(settings, signing + priming, "fewer users or prolongations")
     operations = (CREATE, VERIFY, KEYGEN) if settings.keygen else (CREATE, VERIFY)
     _check_operations(scenario.parties, settings.algorithm, *operations)
-    if schedule.needs_broadcast and not scenario.channel.broadcast:
+    if schedule.needs_broadcast and not scenario.broadcasts:
+        lacking = "several links cannot" if len(scenario.media) > 1 else f"{scenario.media[0].name} does not"
         raise BadKeyError(
             "schedule",
-            f"needs a channel that broadcasts, and {scenario.channel.name} does not; "
+            f"needs a channel that broadcasts, and {lacking}; "
             "use a channel with `broadcast: true`, or another schedule",
         )
 
@@ -123,7 +130,7 @@ def check_key_agreement(settings: Settings, users: int, parties: tuple[Party, ..
 
 def check_own_steps(settings: Settings, steps: tuple[Step, ...], parties: tuple[Party, ...]) -> None:
     by_name = {party.name: party for party in parties}
-    check_steps(steps, list(by_name))
+    check_steps(steps, list(by_name), settings.finish)
     for index, step in enumerate(steps):
         algorithm = step.algorithm or settings.algorithm
         sized = any(isinstance(item, str) for item in (*step.payload, *(step.reply or ())))
@@ -134,9 +141,13 @@ def check_own_steps(settings: Settings, steps: tuple[Step, ...], parties: tuple[
                 by_name[step.at].device.entry(by_name[step.at].state, algorithm, step.do)
 
 
-def check_payloads_given(steps: tuple[Step, ...], channel: Channel) -> None:
-    for index, step in enumerate(steps):
-        if step.to and not step.payload:
-            raise BadKeyError(
-                ("steps", index), f"{channel.name} needs each message's size; add `bytes` or `carries`"
-            )
+def check_messages(scenario: Scenario) -> None:
+    """Refuse a step whose parties have no channel between them, or whose link needs a size that it lacks."""
+    names = [party.name for party in scenario.parties]
+    for index, step in enumerate(scenario.steps):
+        for task in tasks_of(index, step, names, scenario.reached_together) if step.to else ():
+            channel = scenario.media[scenario.medium_between(task.user, task.receivers[0])].channel
+            if channel.link and not step.payload:
+                raise BadKeyError(
+                    ("steps", index), f"{channel.name} needs each message's size; add `bytes` or `carries`"
+                )

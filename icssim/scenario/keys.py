@@ -47,6 +47,9 @@ class Keys:
     steps: values.SomeSteps | None = key(
         "A protocol of your own, in place of a schedule.", shape=Shape.WHOLE, only_with="steps"
     )
+    finish: values.Name | None = key(
+        "The id of the step that ends the run; nothing else is waited for.", flag="ID", only_with="steps"
+    )
     event: values.Event = key(
         "For --protocol: setup (the default), join or leave.", "setup", flag="NAME", only_with="protocol"
     )
@@ -90,6 +93,9 @@ class Keys:
     rtt: values.Milliseconds | None = key(
         "A constant round trip, in place of --channel.", flag="TIME", unit="_ms", recorded=False
     )
+    links: tuple[values.LinkEntry, ...] | None = key(
+        "Channels between some of the parties, each a medium of its own.", shape=Shape.WHOLE
+    )
 
     order: Annotated[Order, values.AnyCase] = key(
         "round-robin (the default), rotating, bounce-back, almost-arbitrary or chaotic.",
@@ -97,8 +103,11 @@ class Keys:
         flag="NAME",
         only_with="schedule",
     )
-    timing: Annotated[Literal["lockstep", "overlapped"], values.AnyCase] = key(
-        "lockstep (the default) or overlapped.", "lockstep", flag="NAME", all=("lockstep", "overlapped")
+    timing: Annotated[Literal["lockstep", "overlapped", "first-come"], values.AnyCase] = key(
+        "lockstep (the default), overlapped or first-come; all is the first two.",
+        "lockstep",
+        flag="NAME",
+        all=("lockstep", "overlapped"),
     )
     closing: bool = key(
         "Add the lap that gives everyone on a ring the final contract.", False, only_with="schedule"

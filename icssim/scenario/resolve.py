@@ -8,28 +8,29 @@ from pydantic import TypeAdapter, ValidationError
 
 from icssim.base.documents import BadKeyError, first_problem
 from icssim.base.files import PathLike
-from icssim.base.units import format_ms
-from icssim.profiles.channel import Channel
+from icssim.base.notes import texts
 from icssim.protocols.key_agreement import key_agreement_steps
 from icssim.protocols.schedules import BUILT_IN
 from icssim.protocols.schedules.own import OwnSchedule, record
-from icssim.protocols.steps import Step, Steps, most_tasks
+from icssim.protocols.step_graph import most_tasks
+from icssim.protocols.steps import Step, Steps
 from icssim.scenario.checks import (
     check_key_agreement,
+    check_messages,
     check_one_protocol,
     check_own_steps,
-    check_payloads_given,
     check_schedule,
     check_size,
     count_prolongations,
 )
 from icssim.scenario.group import find_group
 from icssim.scenario.keys import KEYS, MAX_TASKS
-from icssim.scenario.request import Request, gather, missing_key
+from icssim.scenario.media import general_channel, loss_notes, named_media
+from icssim.scenario.request import Request, gather
 from icssim.scenario.resolved import Party, Scenario, common_algorithms
 from icssim.scenario.settings import Settings
 
-_RESOLVED_ELSEWHERE = ("device", "devices", "state", "states", "channel")
+_RESOLVED_ELSEWHERE = ("device", "devices", "state", "states", "channel", "links")
 
 
 def load_scenario(scenario: PathLike | None = None, /, **keys: Any) -> Scenario:
@@ -64,12 +65,12 @@ def _resolve(request: Request) -> Scenario:
     values = dict(request.values)
     builder = values.pop("steps") if callable(values.get("steps")) else None
     if isinstance(values.get("steps"), Steps):
-        values["steps"] = values["steps"].to_list()
+        values = values.pop("steps")._keys() | values
     settings = Settings.model_validate(values)
     check_one_protocol(request, settings)
     users, parties = find_group(request, settings)
     if builder:
-        settings = Settings.model_validate(values | {"steps": builder(users).to_list()})
+        settings = Settings.model_validate(builder(users)._keys() | values)
     update: dict[str, Any] = dict.fromkeys(_RESOLVED_ELSEWHERE) | {"users": users}
     notes = list(settings.notes)
     usable = common_algorithms(parties) if request.is_default("algorithm") else []
@@ -91,13 +92,14 @@ def _resolve(request: Request) -> Scenario:
         else:
             check_own_steps(settings, steps, parties)
         check_size(settings, most_tasks(steps, len(parties)), "fewer steps or users")
-    channel = _channel(request, settings)
-    if channel.link:
-        check_payloads_given(steps, channel)
+    channel = general_channel(request, settings)
+    links = named_media(request, settings, [party.name for party in parties])
+    notes += texts(loss_notes(settings, channel))
     quitter = _quitter(settings, parties)
     settings = settings.model_copy(update=update)
     own_schedules = (own_schedule,) if own_schedule else ()
-    scenario = Scenario(settings, parties, channel, steps, quitter, tuple(notes), own_schedules)
+    scenario = Scenario(settings, parties, channel, steps, quitter, tuple(notes), own_schedules, links)
+    check_messages(scenario)
     if settings.schedule:
         check_schedule(scenario)
     return scenario
@@ -130,27 +132,6 @@ def _default_notes(request: Request, settings: Settings, users: int) -> list[str
     if request.default_name is None or not taken:
         return []
     return [f"Taken from the bundled scenario {request.default_name}: {', '.join(taken)}."]
-
-
-def _channel(request: Request, settings: Settings) -> Channel:
-    reference = settings.channel
-    if settings.rtt is not None:
-        reference = Channel.model_validate(
-            {"name": f"{format_ms(settings.rtt)} round trips", "rtt": settings.rtt}
-        )
-    if reference is None:
-        raise missing_key("channel", "bluetooth-600ms")
-    given = {
-        key: value for key in ("loss", "timeout", "retries") if (value := getattr(settings, key)) is not None
-    }
-    channel = request.profile(Channel, reference, ("channel",)).model_copy(update=given)
-    if channel.loss and channel.timeout is None:
-        raise BadKeyError(
-            "loss" if "loss" in given else "channel",
-            f"{channel.name} loses {100 * channel.loss:.4g}% of attempts but has no timeout; "
-            "give one, such as --timeout 1s --retries 3, or leave loss out with --loss 0",
-        )
-    return channel
 
 
 def _quitter(settings: Settings, parties: tuple[Party, ...]) -> int | None:

@@ -2,15 +2,20 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import permutations
 from typing import Any
 
+from icssim.base.errors import InputError
 from icssim.profiles.channel import Channel
 from icssim.profiles.device import Device
 from icssim.protocols.graph import Graph
 from icssim.protocols.schedules import BUILT_IN, build_schedule
 from icssim.protocols.schedules.own import OwnSchedule
 from icssim.protocols.schedules.schedule import Schedule
-from icssim.protocols.steps import Step, build_steps
+from icssim.protocols.step_graph import build_steps
+from icssim.protocols.steps import Step
+from icssim.scenario.media import Medium
 from icssim.scenario.settings import Settings
 
 
@@ -34,8 +39,8 @@ class Scenario:
     settings: Settings
     """With `users`, `prolongations` and `algorithm` filled in, and the profiles moved to the fields below."""
     parties: tuple[Party, ...]
-    channel: Channel
-    """With the scenario's loss, timeout and retries."""
+    channel: Channel | None
+    """For every pair that `links` does not name, with the scenario's loss, timeout and retries."""
     steps: tuple[Step, ...] = ()
     """The user's own, or those of a key agreement."""
     quitter: int | None = None
@@ -43,6 +48,49 @@ class Scenario:
     notes: tuple[str, ...] = ()
     own_schedules: tuple[OwnSchedule, ...] = ()
     """The moves of the user's functions: the one that `settings.schedule` names, and a sweep's baseline."""
+    links: tuple[Medium, ...] = ()
+
+    @cached_property
+    def media(self) -> tuple[Medium, ...]:
+        """The general channel, if there is one, and then the entries of `links`."""
+        general = (Medium(self.channel, self.channel.name),) if self.channel else ()
+        return (*general, *self.links)
+
+    @cached_property
+    def _media_by_pair(self) -> dict[tuple[int, int], int]:
+        return {
+            pair: index for index, medium in enumerate(self.media) for pair in permutations(medium.users, 2)
+        }
+
+    def medium_between(self, one: int, other: int) -> int:
+        """The index in `media` of the medium over which two users talk."""
+        if not self.links:
+            return 0
+        if self.channel is None and (one, other) not in self._media_by_pair:
+            raise InputError(
+                f"no link joins {self.parties[one - 1].name} and {self.parties[other - 1].name}, and "
+                "nothing is "
+                "routed; add one to `links`, or a `channel` for all other pairs"
+            )
+        return self._media_by_pair.get((one, other), 0)
+
+    def reached_together(self, sender: int, receivers: tuple[int, ...]) -> list[tuple[int, ...]]:
+        """The receivers in groups that one transmission reaches: together where their medium broadcasts."""
+        groups: dict[tuple[int, int], list[int]] = {}
+        for receiver in receivers:
+            medium = self.medium_between(sender, receiver)
+            apart = 0 if self.media[medium].channel.broadcast else receiver
+            groups.setdefault((medium, apart), []).append(receiver)
+        return [tuple(group) for group in groups.values()]
+
+    @property
+    def broadcasts(self) -> bool:
+        """Whether one transmission can reach everyone."""
+        everyone = [medium for medium in self.links if len(medium.users) == len(self.parties)]
+        media = everyone or self.media
+        return (
+            len(media) == 1 and len(media[0].users) in (0, len(self.parties)) and media[0].channel.broadcast
+        )
 
     @property
     def schedule(self) -> Schedule | None:
@@ -60,7 +108,7 @@ class Scenario:
         settings = self.settings
         if self.schedule is None:
             names = [party.name for party in self.parties]
-            return build_steps(self.steps, names, broadcast=self.channel.broadcast)
+            return build_steps(self.steps, names, self.reached_together, settings.finish)
         assert settings.prolongations is not None
         return build_schedule(
             self.schedule,
@@ -71,7 +119,7 @@ class Scenario:
             seed=settings.seed,
             keygen=settings.keygen,
             certificates=settings.certificates,
-            broadcast=self.channel.broadcast,
+            broadcast=self.broadcasts,
         )
 
     @property
@@ -83,15 +131,29 @@ class Scenario:
             f"{settings.users} {'parties' if settings.steps else 'users'}",
             count and f"{count} prolongation{'s' * (count > 1)}",
             settings.algorithm,
-            self.channel.name,
+            " and ".join(dict.fromkeys(medium.channel.name for medium in self.media)),
             settings.order != "round-robin" and settings.order,
-            settings.timing != "lockstep" and settings.timing,
+            self._timed,
             settings.closing and "closing",
         )
         return ", ".join(part for part in parts if part)
 
     @property
+    def _timed(self) -> str | None:
+        """Steps have no phases, so for them `lockstep` means only that they are served as listed."""
+        if self.settings.timing != "lockstep":
+            return self.settings.timing
+        if self.steps:
+            return (
+                f"no phases, until {self.settings.finish}"
+                if self.settings.finish
+                else "no phases, served as listed"
+            )
+        return None
+
+    @property
     def title(self) -> str:
+        """The protocol and its setting."""
         settings = self.settings
         agreement = settings.protocol and f"{settings.protocol} {settings.event}"
         return f"{settings.schedule or agreement or settings.name or 'steps'}: {self.setting}"
@@ -101,12 +163,25 @@ class Scenario:
         resolved = {
             "devices": [party.device.name for party in self.parties],
             "states": [party.state for party in self.parties],
-            "channel": self.channel.name,
-            "loss": self.channel.loss,
-            "timeout": self.channel.timeout,
-            "retries": self.channel.retries,
+            **(_described(self.channel) if self.channel else {}),
+            "links": [self._link_record(medium) for medium in self.links] or None,
         }
         record = self.settings.record(resolved)
         if isinstance(self.schedule, OwnSchedule):
             record["schedule_moves"] = self.schedule.digest
         return record
+
+    def _link_record(self, medium: Medium) -> dict[str, Any]:
+        described = _described(medium.channel)
+        described["timeout_ms"] = described.pop("timeout")
+        between = [self.parties[user - 1].name for user in medium.users]
+        return {"between": between} | {key: value for key, value in described.items() if value is not None}
+
+
+def _described(channel: Channel) -> dict[str, Any]:
+    return {
+        "channel": channel.name,
+        "loss": channel.loss,
+        "timeout": channel.timeout,
+        "retries": channel.retries,
+    }

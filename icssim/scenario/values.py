@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Mapping
 from os import PathLike
-from typing import TYPE_CHECKING, Annotated, Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Annotated, Any, Literal, NamedTuple, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, WrapValidator
+from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, WrapValidator, model_validator
 
 from icssim.base import documents
 from icssim.base.algorithms import algorithm_name
@@ -135,3 +135,23 @@ States = Annotated[
 ]
 Aborting = Annotated[Any, PlainValidator(_abort, json_schema_input_type=str)]
 Quantile = Annotated[float, BeforeValidator(_quantile, json_schema_input_type=float | str)]
+
+
+class LinkEntry(documents.Model):
+    """A channel between some of the parties."""
+
+    between: Annotated[tuple[Name, ...], documents.one_or_more(str | int)]
+    """Two or more parties, by name or number."""
+    channel: Reference = None
+    """A bundled name or a path."""
+    rtt: Milliseconds | None = None
+    """A constant round trip, in place of `channel`."""
+    loss: Share | None = None
+    timeout: Milliseconds | None = None
+    retries: Retries | None = None
+
+    @model_validator(mode="after")
+    def _has_one_channel(self) -> Self:
+        if (self.channel is None) == (self.rtt is None):
+            raise InputError("give one of `channel` and `rtt`, such as channel: ble-1m")
+        return self

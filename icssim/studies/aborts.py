@@ -1,57 +1,73 @@
 """What an abort leaves behind."""
 
 import math
-from typing import Any
+from dataclasses import dataclass
 
 from icssim.base.units import MS_PER_HOUR
-from icssim.engines.simulate import executions
-from icssim.protocols.fairness import advantage
-from icssim.protocols.graph import CREATE, VERIFY
+from icssim.protocols.graph import CREATE, TRANSFER, VERIFY, Task
 from icssim.studies.outcome import Outcome
 
 
-def describe_abort(outcome: Outcome) -> dict[str, Any]:
+@dataclass(frozen=True)
+class Aborted:
     """The first replication's end and waste, and the largest advantage in any replication."""
-    scenario, settings = outcome.scenario, outcome.settings
-    execution = outcome.first_replication[1]
-    described = {
-        "user": scenario.quitter,
-        "time_ms": settings.abort.time_ms,
-        "took_effect": execution.silenced,
-        "ended_ms": execution.end_ms,
-        **_wasted(outcome),
-    }
-    if settings.schedule:
-        count = len(outcome.times.values) if outcome.times.completed < 1 else 1  # finished runs all end alike
-        replications = executions(scenario, outcome.workload, 0, count)
-        largest = max(advantage(outcome.levels(each), scenario.quitter) for _, each in replications)
-        described["max_advantage"] = largest
-        described["max_advantage_h"] = largest * settings.risk / MS_PER_HOUR if settings.risk else None
-    return described
+
+    user: int
+    time_ms: float
+    took_effect: bool
+    ended_ms: float
+    wasted_signatures: int
+    wasted_verifications: int
+    wasted_messages: int
+    wasted_cpu_ms: float
+    max_advantage: int | None
+    """None for a protocol without levels."""
+    max_advantage_h: float | None
 
 
-def _wasted(outcome: Outcome) -> dict[str, float]:
-    """Work for a level that not everyone reached. A protocol without levels wastes all of it."""
-    execution, tasks = outcome.first_replication[1], outcome.workload.graph.tasks
-    common = min(outcome.levels(execution)) if outcome.settings.schedule else 0
-    wasted = {"wasted_signatures": 0, "wasted_verifications": 0, "wasted_messages": 0, "wasted_cpu_ms": 0.0}
+def describe_abort(outcome: Outcome) -> Aborted | None:
+    """None unless the scenario has an abort."""
+    user, settings = outcome.scenario.quitter, outcome.settings
+    if user is None:
+        return None
+    execution, wasted = outcome.first_replication, _wasted(outcome)
+    kinds = [task.kind for task, _ in wasted if task.repeats]
+    largest = outcome.max_advantage if settings.schedule else None
+    return Aborted(
+        user=user,
+        time_ms=settings.abort.time_ms,
+        took_effect=execution.silenced,
+        ended_ms=execution.end_ms,
+        wasted_signatures=kinds.count(CREATE),
+        wasted_verifications=kinds.count(VERIFY),
+        wasted_messages=kinds.count(TRANSFER),
+        wasted_cpu_ms=sum((length_ms for task, length_ms in wasted if task.computes), 0.0),
+        max_advantage=largest,
+        max_advantage_h=in_hours(largest, settings.risk),
+    )
+
+
+def in_hours(levels: int | None, risk_ms: float | None) -> float | None:
+    """A lead in levels as the time for which it lets one party hold the others."""
+    return levels * risk_ms / MS_PER_HOUR if levels is not None and risk_ms else None
+
+
+def _wasted(outcome: Outcome) -> list[tuple[Task, float]]:
+    """Work for a level that not everyone reached, with its length. Without levels, that is all work."""
+    execution, workload = outcome.first_replication, outcome.workload
     if math.isfinite(execution.time_ms):
-        return wasted
+        return []
+    common = min(outcome.levels(execution)) if outcome.settings.schedule else 0
     # For each signer, the lowest signature that covers the common level; it may itself be higher.
     needed: dict[int, int] = {}
-    for signer, level in (
-        signature for task in tasks if task.kind == CREATE for signature in task.signatures
-    ):
-        if level >= common:
-            needed.setdefault(signer, level)
-    for task, span in zip(tasks, execution.spans, strict=True):
-        carried = task.signatures + task.reply
+    for task in workload.graph.tasks:
+        for signer, level in task.signatures if task.kind == CREATE else ():
+            if level >= common:
+                needed.setdefault(signer, level)
+    wasted = []
+    for task, node in zip(workload.graph.tasks, workload.last_nodes, strict=True):
+        span, carried = execution.spans[node], task.signatures + task.reply
         useful = common and (not carried or any(level <= needed[signer] for signer, level in carried))
-        if span is None or useful:
-            continue
-        if task.computes:
-            wasted["wasted_cpu_ms"] += span.end_ms - span.start_ms
-        wasted["wasted_signatures"] += task.kind == CREATE
-        wasted["wasted_verifications"] += task.kind == VERIFY
-        wasted["wasted_messages"] += bool(task.receivers)
+        if span and not useful:
+            wasted.append((task, span.end_ms - span.start_ms))
     return wasted

@@ -60,7 +60,7 @@ def _sources(scenarios: Sequence[Scenario]) -> list[Source]:
     }
     rows = [row for (_, state, algorithm), device in uses.items() for row in _times(device, state, algorithm)]
     rows += [row for device in uses.values() for row in _power(device)]
-    rows += [row for scenario in scenarios for row in _channel(scenario.channel)]
+    rows += [row for scenario in scenarios for medium in scenario.media for row in _channel(medium.channel)]
     return _merged(dict.fromkeys(rows))
 
 

@@ -60,7 +60,7 @@ def calibrate(
         name: Outcome(_scenario(path, line, name)) for line, name in zip(firsts.index, firsts, strict=True)
     }
     counts = [outcome.counts for outcome in outcomes.values()]
-    if not any(count["messages"] for count in counts):
+    if not any(count.messages for count in counts):
         raise InputError(
             f"{path}: no scenario sends a message, so there is no channel to fit; add one that does"
         )
@@ -73,13 +73,10 @@ def calibrate(
         }
         return table["scenario"].map(means).to_numpy(float)
 
-    sizes = (max(count[key] for count in counts) for key in ("messages", "bytes"))
+    sizes = max(count.messages for count in counts), max(count.bytes or 0 for count in counts)
     fit = fit_link(predict, table["time_ms"].to_numpy(float), *sizes)
-    notes = [
-        Note("scenario", "scenario", text)
-        for each in outcomes.values()
-        for text in (*each.scenario.notes, *each.workload.notes)
-    ]
+    notes = [Note("scenario", "scenario", text) for each in outcomes.values() for text in each.scenario.notes]
+    notes += [note for each in outcomes.values() for note in each.workload.notes]
     medium = "one transfer at a time" if shared else "transfers side by side"
     text = f"The fitted channel carries {medium}, {'with' if broadcast else 'without'} broadcast."
     notes.append(Note("fitted-medium", "links", text))

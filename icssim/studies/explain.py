@@ -1,36 +1,63 @@
 """Why a run takes the time that it does: the closed form, the bound, the critical path, sensitivities."""
 
+import math
 from collections import defaultdict
-from statistics import fmean
-from typing import Any
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
 
 from icssim.analysis import cost_model
-from icssim.analysis.bounds import critical_split_ms, lower_bound_ms
+from icssim.analysis.bounds import critical_times_ms, lower_bound_ms
 from icssim.analysis.ratios import ratio
-from icssim.protocols.graph import CREATE, TRANSFER, VERIFY, WAIT, Task
-from icssim.studies.outcome import Outcome
+from icssim.engines.simulate import on_mean_times
+from icssim.protocols.graph import CREATE, VERIFY
+from icssim.studies.outcome import Outcome, silence_of
+from icssim.workload.precedence import Precedence
+from icssim.workload.work import Work
 
 _STEP = 0.10
+_PART_OF_ACTIVITY = {"sending": "transfer", "travelling": "travel", "waiting": "waiting"}
+
+
+@dataclass(frozen=True)
+class LowerBound:
+    """What no order can beat. It is left out where a run ends at a finish."""
+
+    time_ms: float | None
+    distance: float | None
+    """How far above it the mean lies, as a share of the bound."""
+
+
+@dataclass(frozen=True)
+class CriticalPath:
+    """The critical path on mean durations by kind of work, and who holds most of it."""
+
+    create_ms: float
+    verify_ms: float
+    transfer_ms: float
+    """Holding a medium."""
+    travel_ms: float
+    waiting_ms: float
+    """For a connection, a connection event or credit."""
+    other_ms: float
+    total_ms: float
+    bottleneck: str | None
+    bottleneck_share: float | None
+
+
+@dataclass(frozen=True)
+class Sensitivity:
+    """The change in the mean when one device, or one link, takes 10% less or more."""
+
+    what: str
+    faster_ms: float
+    slower_ms: float
 
 
 def closed_form_ms(outcome: Outcome, statistic: str = "mean") -> float | None:
     """The report's formula on the slowest device's times and the mean transfer, where it applies."""
     settings, scenario = outcome.settings, outcome.scenario
-    transfers = [
-        cost
-        for task, cost in zip(outcome.workload.graph.tasks, outcome.workload.costs, strict=True)
-        if task.kind == TRANSFER
-    ]
-    beyond_the_report = settings.keygen or settings.certificates or settings.cold_start or scenario.quitter
-    plain = settings.order == "round-robin" and settings.timing == "lockstep" and scenario.channel.shared
-    if (
-        not (settings.schedule and settings.prolongations and settings.algorithm)
-        or beyond_the_report
-        or not plain
-    ):
-        return None
-    distinct = {id(cost): cost for cost in transfers}
-    if any(leg.rest_ms or leg.losses for cost in distinct.values() for leg in cost.legs):
+    if not (settings.schedule and settings.prolongations and settings.algorithm) or not _is_plain(outcome):
         return None
     create, verify = (
         max(
@@ -39,63 +66,95 @@ def closed_form_ms(outcome: Outcome, statistic: str = "mean") -> float | None:
         )
         for operation in (CREATE, VERIFY)
     )
-    lengths = {
-        key: sum(leg.fixed_ms + (getattr(leg.varying, statistic) if leg.varying else 0) for leg in cost.legs)
-        for key, cost in distinct.items()
-    }
-    rtt = fmean(lengths[id(cost)] for cost in transfers)
+    on_channel = [
+        (work, count) for work, count in outcome.workload.work_counts if work.purpose.medium is not None
+    ]
+    if any(leg.rest or leg.losses for work, _ in on_channel for leg in work.legs):
+        return None
+    if any(work.purpose.activity in ("waiting", "travelling") for work, _ in on_channel):
+        return None
+    transferring_ms = math.fsum(
+        count * (leg.fixed_ms + (getattr(leg.varying, statistic) if leg.varying else 0))
+        for work, count in on_channel
+        for leg in work.legs
+    )
+    rtt = transferring_ms / outcome.counts.messages
     users = len(scenario.parties)
     return cost_model.lockstep_time(
         settings.schedule, users, settings.prolongations, create, verify, rtt, settings.closing
     )
 
 
-def lower_bound(outcome: Outcome) -> dict[str, float | None]:
-    """The bound, and how far above it the mean lies, as a share of the bound."""
+def _is_plain(outcome: Outcome) -> bool:
+    """Whether it is the report's case: round-robin in lockstep on one shared channel, and no more."""
+    settings, scenario = outcome.settings, outcome.scenario
+    if settings.keygen or settings.certificates or settings.cold_start or scenario.quitter:
+        return False
+    is_one_channel = len(scenario.media) == 1 and scenario.media[0].channel.shared is True
+    return is_one_channel and settings.order == "round-robin" and settings.timing == "lockstep"
+
+
+def lower_bound(outcome: Outcome) -> LowerBound:
+    """The bound, and the mean's distance from it."""
+    if outcome.workload.finish is not None:
+        return LowerBound(None, None)
     bound = lower_bound_ms(outcome.workload)
     relative = ratio(outcome.times.mean_if_completed, bound)
     # The true mean is never under the bound; a sampled one can be, by chance.
-    return {"time_ms": bound, "distance": None if relative is None else max(round(relative - 1, 12), 0.0)}
+    return LowerBound(bound, None if relative is None else max(round(relative - 1, 12), 0.0))
 
 
-def critical_path(outcome: Outcome) -> dict[str, Any]:
-    """The critical path on mean durations by kind of work, and who holds most of it."""
-    by_kind = dict.fromkeys((CREATE, VERIFY, TRANSFER, "other"), 0.0)
+def critical_path(outcome: Outcome) -> CriticalPath:
+    """Where the time goes."""
+    workload = outcome.workload
+    by_part = dict.fromkeys((CREATE, VERIFY, *_PART_OF_ACTIVITY.values(), "other"), 0.0)
     by_holder: dict[str, float] = defaultdict(float)
-    for (kind, user), length in critical_split_ms(outcome.workload).items():
-        by_kind[kind if kind in by_kind else "other"] += length
-        if kind == TRANSFER:
-            by_holder[f"transfers on {outcome.scenario.channel.name}"] += length
-        elif kind == WAIT:
-            by_holder["fixed waits"] += length
-        else:
-            by_holder[f"{kind} on {outcome.scenario.parties[user - 1].device.name}"] += length
-    total = sum(by_kind.values())
+    for node, length in critical_times_ms(_form_on_mean_times(outcome)).items():
+        purpose, kind = workload.works[node].purpose, workload.graph.tasks[workload.tasks[node]].kind
+        computed = kind if kind in (CREATE, VERIFY) else "other"
+        by_part[_PART_OF_ACTIVITY.get(purpose.activity, computed)] += length
+        by_holder[purpose.label] += length
+    total = sum(by_part.values())
     bottleneck = max(by_holder, key=by_holder.__getitem__) if total else None
-    return {
-        **{f"{kind}_ms": length for kind, length in by_kind.items()},
-        "total_ms": total,
-        "bottleneck": bottleneck,
-        "bottleneck_share": by_holder[bottleneck] / total if bottleneck else None,
-    }
+    return CriticalPath(
+        **{f"{part}_ms": length for part, length in by_part.items()},
+        total_ms=total,
+        bottleneck=bottleneck,
+        bottleneck_share=by_holder[bottleneck] / total if bottleneck else None,
+    )
 
 
-def sensitivities(outcome: Outcome) -> list[dict[str, Any]]:
-    """The change in the mean when one device, or the link, takes 10% less or more, on the same draws."""
+def _form_on_mean_times(outcome: Outcome) -> Precedence:
+    """Without a planned order, or with a quorum that an abort may change, SimPy shows who is served when."""
+    workload, silence = outcome.workload, silence_of(outcome.scenario)
+    if workload.finish is not None and silence:
+        execution = on_mean_times(workload, silence)
+        if math.isfinite(execution.time_ms):
+            return Precedence.of(execution.as_served())
+    return Precedence.of(on_mean_times(workload).as_served()) if workload.first_come else outcome.form
+
+
+def sensitivities(outcome: Outcome) -> list[Sensitivity]:
+    """A row for each party and each medium, on the same draws."""
     scenario = outcome.scenario
-    subjects = {
-        f"user {party.name} ({party.device.name})": user for user, party in enumerate(scenario.parties, 1)
-    }
+    subjects: list[tuple[str, Callable[[Work], bool]]] = [
+        (f"user {party.name} ({party.device.name})", partial(_is_computed_by, user))
+        for user, party in enumerate(scenario.parties, 1)
+    ]
+    subjects += [
+        (f"link ({medium.name})", partial(_is_on, index)) for index, medium in enumerate(scenario.media)
+    ]
     rows = []
-    for name, user in (subjects | {f"link ({scenario.channel.name})": 0}).items():
-
-        def applies(task: Task, user: int = user) -> bool:
-            return task.computes and task.user == user if user else task.kind == TRANSFER
-
-        faster, slower = (
-            Outcome(scenario, outcome.workload.scaled(applies, factor)).times.mean_if_completed
-            - outcome.times.mean_if_completed
-            for factor in (1 - _STEP, 1 + _STEP)
-        )
-        rows.append({"what": name, "faster_ms": faster, "slower_ms": slower})
+    for name, applies in subjects:
+        changed = (outcome.workload.scaled(applies, factor) for factor in (1 - _STEP, 1 + _STEP))
+        means = [Outcome(scenario, each, outcome.progress).times.mean_if_completed for each in changed]
+        rows.append(Sensitivity(name, *(mean - outcome.times.mean_if_completed for mean in means)))
     return rows
+
+
+def _is_computed_by(user: int, work: Work) -> bool:
+    return work.purpose.activity == "computing" and work.purpose.users == (user,)
+
+
+def _is_on(medium: int, work: Work) -> bool:
+    return work.purpose.medium == medium

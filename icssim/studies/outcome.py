@@ -1,75 +1,169 @@
 """A simulated scenario, from which `run`, `sweep` and `plan` each take the figures that they need."""
 
 import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 
-from icssim.analysis.statistics import Times
-from icssim.analysis.usage import (
-    ENERGY_PARTS,
-    Usage,
-    total_of_known,
-    usage_until_stopped,
-    usage_when_finished,
-)
-from icssim.engines.simpy_engine import Execution
-from icssim.engines.simulate import build_workload, executions, simulate
+from icssim.analysis import resolution
+from icssim.analysis.energy import Energy, energy_of, has_power
+from icssim.analysis.statistics import Times, variance_of
+from icssim.analysis.usage import Usage, expected_usage, observed_usage
+from icssim.base.arrays import Floats
+from icssim.base.collector import paused_collector
+from icssim.base.errors import InputError
+from icssim.engines.execution import Execution, Silence
+from icssim.engines.simulate import Progress, batch_times, executions
+from icssim.protocols.fairness import advantage
 from icssim.protocols.graph import contract_levels
-from icssim.protocols.orders import DRAWN_ORDERS
-from icssim.scenario import Party, Scenario
-from icssim.workload.workload import Durations, Workload
+from icssim.scenario import Scenario
+from icssim.scenario.checks import check_effort
+from icssim.workload.planning import build_workload
+from icssim.workload.precedence import Precedence
+from icssim.workload.workload import Workload
 
-_MOST_REPLAYS, _TASKS_REPLAYED = 100, 20_000
+# Some figures need more than a replication's time, and come from a few that are looked at whole.
+_MOST_EXAMPLES, _MOST_EXAMPLES_WITH_FINISH = 100, 1000
+_NODES_REPLAYED, _NODES_KEPT = 20_000, 200_000
+_HANDFUL = 10  # of replications, whose mean time is too noisy to set an exact usage against
+
+
+class Counts(NamedTuple):
+    """What the whole protocol takes, without repeats of lost frames."""
+
+    signatures: int
+    verifications: int
+    messages: int
+    frames: int
+    bytes: int | None
+    hashes: int
+
+
+@dataclass
+class _Seen:
+    """What one pass in SimPy keeps of its replications, besides their times."""
+
+    examples: dict[bool, list[Execution]] = field(default_factory=lambda: {True: [], False: []})
+    """The first few that finished, and the first few that did not."""
+    unfinished_levels: set[tuple[int, ...]] = field(default_factory=set)
+
+
+def silence_of(scenario: Scenario) -> Silence | None:
+    """The scenario's abort, as the engine takes it."""
+    return Silence(scenario.quitter, scenario.settings.abort.time_ms) if scenario.quitter else None
 
 
 class Outcome:
-    """Each figure is computed when it is first asked for."""
+    """Each figure is computed when it is first asked for. `progress` hears of replications in SimPy."""
 
-    def __init__(self, scenario: Scenario, workload: Workload | None = None) -> None:
-        self.scenario, self.settings = scenario, scenario.settings
+    def __init__(
+        self, scenario: Scenario, workload: Workload | None = None, progress: Progress | None = None
+    ) -> None:
+        self.scenario, self.settings, self.progress = scenario, scenario.settings, progress
         self.workload = workload or build_workload(scenario)
+        self.needs_simpy = self.workload.first_come or scenario.quitter is not None
+        self.uses_simpy = self.needs_simpy or self.settings.engine == "simpy"
+        self._seen = _Seen()
+        if self.needs_simpy and self.settings.engine == "batch":
+            raise InputError(
+                "engine = 'batch': this protocol must be served first come, or a party that its finish "
+                "does not "
+                "need could hold it up, and only SimPy can do that; use auto or simpy"
+            )
+        if self.workload.is_random:
+            check_effort(len(self.workload.works), self.settings.replications, self.uses_simpy)
+        if self.settings.deadline is not None:
+            resolution.check_quantile(self.workload, self.settings.quantile)
+
+    @cached_property
+    def form(self) -> Precedence:
+        """The workload's precedence form, which the batch engine and the critical path share."""
+        with paused_collector():
+            return Precedence.of(self.workload)
 
     @cached_property
     def times(self) -> Times:
-        return Times(simulate(self.scenario, self.workload), exact=not self.workload.is_random)
+        """The times of the replications. Where nothing is random, one stands for all."""
+        count = self.settings.replications if self.workload.is_random else 1
+        return self._times_of(self._simulate(range(count), self._seen))
+
+    def further_times(self, replications: range) -> Times:
+        """The times of other replications than the scenario's own."""
+        return self._times_of(self._simulate(replications if self.workload.is_random else range(1), _Seen()))
+
+    def _times_of(self, values: Floats) -> Times:
+        if not self.workload.is_random:
+            return Times(values, exact=True)
+        return Times(values, exact=False, skew=resolution.skewness(self.workload, variance_of(values)))
+
+    def _simulate(self, replications: range, seen: _Seen) -> Floats:
+        if not self.uses_simpy:
+            return batch_times(self.form, self.settings.seed, replications)
+        times = []
+        for execution in self._executions(replications):
+            times.append(execution.time_ms)
+            finished = math.isfinite(execution.time_ms)
+            if len(seen.examples[finished]) < self._most_examples:
+                seen.examples[finished].append(execution)
+            if self.settings.schedule and not finished:
+                seen.unfinished_levels.add(tuple(self.levels(execution)))
+            if self.progress:
+                self.progress(len(times), len(replications))
+        return np.array(times)
+
+    def _executions(self, replications: Sequence[int]) -> Iterator[Execution]:
+        return executions(self.workload, self.settings.seed, replications, silence_of(self.scenario))
 
     @cached_property
-    def first_replication(self) -> tuple[Durations, Execution]:
-        return next(executions(self.scenario, self.workload, 0, 1))
+    def _most_examples(self) -> int:
+        """The same on either engine, so that both give the same figures."""
+        most = _MOST_EXAMPLES if self.workload.finish is None else _MOST_EXAMPLES_WITH_FINISH
+        nodes = _NODES_KEPT if self.needs_simpy else _NODES_REPLAYED
+        return min(max(nodes // len(self.workload.works), 1), most)
+
+    def examples(self, *, finished: bool) -> list[Execution]:
+        """The first few replications that finished, or that did not."""
+        chosen = np.flatnonzero(np.isfinite(self.times.values) == finished)[: self._most_examples]
+        if len(self._seen.examples[finished]) < len(chosen):
+            self._seen.examples[finished] = list(self._executions(chosen.tolist()))
+        return self._seen.examples[finished]
+
+    @cached_property
+    def first_replication(self) -> Execution:
+        """The one that traces and timelines show."""
+        seen = self._seen.examples[math.isfinite(self.times.values[0])]
+        return seen[0] if seen else next(self._executions([0]))
 
     @cached_property
     def stopped(self) -> Execution | None:
         """The first replication, if it was aborted or none finished. Figures per user then describe it."""
         first_failed = math.isinf(self.times.values[0])
         if first_failed and (self.scenario.quitter or not self.times.completed):
-            return self.first_replication[1]
+            return self.first_replication
         return None
+
+    @property
+    def usage_is_sampled(self) -> bool:
+        """Whether finished runs differ in what they do, so that no expectation gives their usage."""
+        return self.workload.finish is not None or (
+            self.scenario.quitter is not None and self.times.completed < 1
+        )
 
     @cached_property
     def usage(self) -> Usage:
+        """What a finished run uses, or else the one that `stopped`."""
         if self.stopped:
-            return self._usage_of([self.stopped])
-        usage = usage_when_finished(self.workload, self.settings.seed, self.times.values)
-        if not self.scenario.channel.shared:
-            usage.count_radios_once(self.workload, self._some_executions(finished=True))
+            return observed_usage([self.stopped])
+        is_a_handful = self.workload.is_random and len(self.times.values) <= _HANDFUL
+        if self.usage_is_sampled or is_a_handful:
+            return observed_usage(self.examples(finished=True))
+        usage = expected_usage(self.workload, self.times.mean_if_completed)
+        if any(medium.channel.shared is not True for medium in self.scenario.media):
+            usage.count_radios_once(self.examples(finished=True))
         return usage
-
-    def _usage_of(self, unfinished: list[Execution]) -> Usage:
-        usage = usage_until_stopped(self.workload, unfinished)
-        usage.count_radios_once(self.workload, unfinished)
-        return usage
-
-    def _some_executions(self, *, finished: bool) -> list[Execution]:
-        """The first few replications of a kind, replayed in SimPy for what their times alone do not tell."""
-        most = min(max(_TASKS_REPLAYED // len(self.workload.costs), 1), _MOST_REPLAYS)
-        indices = np.flatnonzero(np.isfinite(self.times.values) == finished)[:most].tolist()
-        return [next(executions(self.scenario, self.workload, index, index + 1))[1] for index in indices]
-
-    @cached_property
-    def _usage_when_failed(self) -> Usage:
-        return self._usage_of(self._some_executions(finished=False))
 
     def levels(self, execution: Execution | None) -> list[int]:
         """Everyone's contract level after an execution, or with None, after a run that finishes."""
@@ -82,85 +176,67 @@ class Outcome:
         """Empty unless the protocol signs a contract."""
         return self.levels(self.stopped) if self.settings.schedule else []
 
-    @cached_property
-    def counts(self) -> dict[str, Any]:
-        """What the whole protocol takes, without repeats of lost frames."""
-        sizes = [cost.payload_bytes for cost in self.workload.costs]
-        return self.workload.graph.counts() | {
-            "frames": sum(cost.frames for cost in self.workload.costs),
-            "bytes": None if None in sizes else sum(size or 0 for size in sizes),
-        }
-
-    def _has_power(self, party: Party) -> bool:
-        power = party.device.power
-        if (power.busy, power.idle, power.radio) != (None, None, None):
-            return True
-        return any(entry.timing.power is not None for entry in party.device.entries())
+    def _endings(self) -> set[tuple[int, ...]]:
+        """Each way in which the users' levels end, in the replications that were looked at whole."""
+        completed, endings = self.times.completed, set(self._seen.unfinished_levels)
+        if completed < 1 and not self.uses_simpy:
+            endings = {tuple(self.levels(each)) for each in self.examples(finished=False)}
+        if completed:
+            endings.add(tuple(self.levels(None) if self.stopped else self.final_levels))
+        return endings
 
     @cached_property
-    def energy(self) -> list[dict[str, Any]]:
-        """For each user, the total of the known parts, the parts, and the signings that a charge lasts."""
-        rows = []
-        for user, party in enumerate(self.scenario.parties, 1):
-            parts = dict.fromkeys(ENERGY_PARTS)
-            if self._has_power(party):
-                parts = self.usage.energy_mj(user, party.device.power)
-            total = total_of_known(parts.values())
-            signings = self._signings_per_charge(user, party, total)
-            rows.append({"energy_mj": total, **parts, "signings_per_charge": signings})
-        return rows
+    def lowest_level(self) -> int | None:
+        """The lowest level of any user in any replication, or None where that is not known."""
+        if not self.settings.schedule:
+            return None
+        lowest = min(map(min, self._endings()))
+        failures = int(np.isinf(self.times.values).sum())
+        saw_all = self.uses_simpy or failures <= self._most_examples
+        return lowest if saw_all or lowest == 0 else None
 
-    def _signings_per_charge(self, user: int, party: Party, finished_mj: float | None) -> float | None:
+    @property
+    def max_advantage(self) -> int:
+        """The largest lead of the user who aborts, in any replication."""
+        return max(advantage(levels, self.scenario.quitter) for levels in self._endings())
+
+    @cached_property
+    def counts(self) -> Counts:
+        """The protocol's operations and traffic."""
+        graph, workload = self.workload.graph, self.workload
+        return Counts(
+            **graph.counts(), frames=workload.frames, bytes=workload.payload_bytes, hashes=graph.hashes()
+        )
+
+    @cached_property
+    def energy(self) -> list[Energy]:
+        """Each user's, in a run that finishes or in the one that `stopped`."""
+        return [
+            energy_of(self.scenario, self.usage, user) if has_power(party.device) else Energy()
+            for user, party in enumerate(self.scenario.parties, 1)
+        ]
+
+    @property
+    def total_energy_mj(self) -> float | None:
+        """Unknown unless every user has some."""
+        totals = [energy.total_mj for energy in self.energy]
+        return None if None in totals else sum(total or 0.0 for total in totals)
+
+    def signings_per_charge(self, user: int) -> float | None:
         """Failed runs drain the battery too, and a timeout can make one dearer than a signing."""
-        capacity, completed = self.settings.battery or party.device.battery, self.times.completed
+        capacity = self.settings.battery or self.scenario.parties[user - 1].device.battery
+        finished_mj, completed = self.energy[user - 1].total_mj, self.times.completed
         if not capacity or not finished_mj:
             return None
         if self.stopped:
             return None if completed else 0.0
-        failed = self._usage_when_failed.energy_mj(user, party.device.power) if completed < 1 else {}
-        attempt_mj = completed * finished_mj + (1 - completed) * (total_of_known(failed.values()) or 0)
+        attempt_mj = completed * finished_mj
+        if completed < 1:
+            attempt_mj += (1 - completed) * (
+                energy_of(self.scenario, self._failed_usage, user).total_mj or 0.0
+            )
         return completed * capacity / attempt_mj
 
-    @property
-    def total_energy_mj(self) -> float | None:
-        totals = [row["energy_mj"] for row in self.energy]
-        return None if None in totals else sum(totals)
-
-    @property
-    def notes(self) -> list[str]:
-        """What was filled in or assumed."""
-        notes = [*self.scenario.notes, *self.workload.notes, *self._energy_notes()]
-        goal = self.settings.prolongations or 0
-        short = [str(user) for user, level in enumerate(self.final_levels, 1) if level < goal]
-        if short and not self.stopped:
-            who = f"user {short[0]} is" if len(short) == 1 else f"users {', '.join(short)} are"
-            notes.insert(
-                0, f"The ring stops while {who} a level short of the contract; --closing mends that."
-            )
-        if self.settings.order in DRAWN_ORDERS:
-            notes.append(
-                "The order is drawn once from the seed; other seeds can give times beyond these intervals."
-            )
-        if 0 < self.times.completed < 1 and not self.stopped:
-            notes.append("Figures per user are means over the replications that finished.")
-        if self.stopped and self.workload.is_random:
-            notes.append("Figures per user are those of the first replication, up to where it stopped.")
-        return list(dict.fromkeys(notes))
-
-    def _energy_notes(self) -> list[str]:
-        notes: list[str] = []
-        without: dict[str, None] = {}
-        for party, row in zip(self.scenario.parties, self.energy, strict=True):
-            name, power = party.device.name, party.device.power
-            missing = [part for part in ("computing", "radio", "idle") if row[f"{part}_mj"] is None]
-            if row["energy_mj"] is None:
-                without[name] = None
-            elif missing:
-                notes.append(
-                    f"The energy of {name} is a floor: its {' and '.join(missing)} power is unknown."
-                )
-            if power.provenance == "assumed":
-                notes.append(f"The power of {name} is assumed ({power.source or 'no source given'}).")
-        if without:
-            notes.append(f"Energy is unknown for {', '.join(without)}: no power figures are given.")
-        return notes
+    @cached_property
+    def _failed_usage(self) -> Usage:
+        return observed_usage(self.examples(finished=False))

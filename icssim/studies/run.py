@@ -2,27 +2,29 @@
 
 from typing import TYPE_CHECKING, Any
 
-import pandas as pd
-
 from icssim.base.display import tables_html
 from icssim.base.files import PathLike
+from icssim.engines.simulate import Progress
 from icssim.protocols.schedules import SCHEDULES, allows
 from icssim.scenario import load_scenario
 from icssim.scenario.axes import alternatives, named_schedules
 from icssim.studies.explain import closed_form_ms
 from icssim.studies.outcome import Outcome
 from icssim.studies.result import Result
+from icssim.studies.trace import timeline_of
 
 if TYPE_CHECKING:
+    import pandas as pd
     from matplotlib.figure import Figure
 
 
-def run(scenario: PathLike | None = None, /, **keys: Any) -> Result:
+def run(scenario: PathLike | None = None, /, *, progress: Progress | None = None, **keys: Any) -> Result:
     """Simulate a scenario file or a bundled scenario. Keys given here win over the file's.
 
-    Without a scenario, the bundled `three-phones` fills the gaps, and the notes say which.
+    Without a scenario, the bundled `three-phones` fills the gaps, and the notes say which. In SimPy,
+    `progress` receives the number of replications done and their total.
     """
-    return Result(Outcome(load_scenario(scenario, **keys)))
+    return Result(Outcome(load_scenario(scenario, **keys), progress=progress))
 
 
 class Comparison:
@@ -32,14 +34,17 @@ class Comparison:
         self.results, self._setting = results, setting
 
     @property
-    def table(self) -> pd.DataFrame:
+    def table(self) -> "pd.DataFrame":
+        """A row for each schedule."""
+        import pandas as pd
+
         rows = [
             {
                 "schedule": schedule,
                 **{key: result.counts[key] for key in ("signatures", "verifications", "messages")},
                 **{f"{key}_ms": result.time_ms[key] for key in ("mean", "p95")},
                 "closed_form_ms": closed_form_ms(result._outcome),
-                "lowest_level": int(result.per_user["contract_level"].min()),
+                "lowest_level": result._outcome.lowest_level,
             }
             for schedule, result in self.results.items()
         ]
@@ -53,9 +58,8 @@ class Comparison:
         """The first replication of each schedule, on one time axis."""
         from icssim.reports.plots.timeline import plot_timelines
 
-        first = next(iter(self.results.values()))
-        traces = {schedule: result.trace for schedule, result in self.results.items()}
-        return plot_timelines(traces, first._lanes, self._setting)
+        timelines = {schedule: timeline_of(result._outcome) for schedule, result in self.results.items()}
+        return plot_timelines(timelines, self._setting)
 
     def __repr__(self) -> str:
         return repr(self.table)
@@ -64,7 +68,9 @@ class Comparison:
         return tables_html(self.table, heading=self._setting, notes=self.notes)
 
 
-def compare(scenario: PathLike | None = None, /, **keys: Any) -> Comparison:
+def compare(
+    scenario: PathLike | None = None, /, *, progress: Progress | None = None, **keys: Any
+) -> Comparison:
     """Run a scenario under several schedules, leaving out those that cannot follow its handover order.
 
     A list as `schedule` says which. Otherwise they are the report's four, and the one given if it is another.
@@ -73,7 +79,8 @@ def compare(scenario: PathLike | None = None, /, **keys: Any) -> Comparison:
     schedules = _compared(keys.get("schedule") or SCHEDULES)
     allowed = {name: each for name, each in schedules.items() if allows(each, first.settings.order)}
     results = {
-        name: run(scenario, **keys | {"schedule": each}) for name, each in (allowed or schedules).items()
+        name: run(scenario, progress=progress, **keys | {"schedule": each})
+        for name, each in (allowed or schedules).items()
     }
     return Comparison(results, first.setting)
 

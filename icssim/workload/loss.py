@@ -48,6 +48,13 @@ class Loss(NamedTuple):
         one = _one_frame(self.chance, self.retries)
         return self.frames * float(one @ np.arange(len(one)))
 
+    @property
+    def lost_moments(self) -> tuple[float, float]:
+        """The second and third central moments of that number."""
+        one = _one_frame(self.chance, self.retries)
+        deviations = np.arange(len(one)) - self.mean_lost / self.frames
+        return self.frames * float(one @ deviations**2), self.frames * float(one @ deviations**3)
+
 
 @lru_cache(maxsize=32)
 def _one_frame(chance: float, retries: int | None) -> Floats:

@@ -1,12 +1,15 @@
-"""Overlapped timing: choosing the order on each resource by list scheduling, from mean durations."""
+"""Overlapped timing: choosing the order on each resource by list scheduling, from mean durations.
+
+These are guesses at a good order, and need not be exact. The precedence form judges them.
+"""
 
 import heapq
 from collections import defaultdict, deque
 from collections.abc import Sequence
 from dataclasses import replace
 
-from icssim.workload.network import build_network
-from icssim.workload.workload import Durations, Workload
+from icssim.workload.precedence import Precedence
+from icssim.workload.workload import Workload
 
 _GAPS_KEPT = 24  # per resource; looking further back would make the ordering quadratic
 
@@ -16,94 +19,103 @@ def overlap(workload: Workload) -> Workload:
 
     The listing order is among them, so on mean durations the result is never slower than lockstep.
     """
-    means, successors = workload.mean_durations(), workload.graph.successors()
-    lengths = [sum(legs) for legs in means]
-    remaining = remaining_work(lengths, successors)
+    lengths = [sum(legs) for legs in workload.mean_durations]
+    remaining = remaining_work(workload, lengths)
     listed = range(len(lengths))
-    urgent = sorted(listed, key=lambda index: -remaining[index])
+    urgent = sorted(listed, key=lambda node: -remaining[node])
     orders = (
         listed,
-        _earliest_start_first(workload, means, successors, listed),
-        _earliest_start_first(workload, means, successors, urgent),
+        earliest_start_first(workload, listed),
+        earliest_start_first(workload, urgent),
         _into_gaps(workload, lengths, urgent),
     )
     candidates = (replace(workload, order=order, lockstep=False) for order in orders)
-    return min(candidates, key=lambda candidate: build_network(candidate).ends(means)[-1])
+    return min(candidates, key=mean_time_ms)
 
 
-def remaining_work(lengths: Sequence[float], successors: Sequence[Sequence[int]]) -> list[float]:
-    """For each task, the longest path from its start to the end of the graph."""
-    remaining = list(lengths)
-    for index in reversed(range(len(remaining))):
-        if successors[index]:
-            remaining[index] += max([remaining[later] for later in successors[index]])
+def mean_time_ms(workload: Workload) -> float:
+    """The time of a run in which everything takes its mean."""
+    form = Precedence.of(workload)
+    return form.ends(workload.mean_durations)[form.end]
+
+
+def remaining_work(workload: Workload, lengths: Sequence[float]) -> list[float]:
+    """For each node, the longest path of inputs from its start to the end."""
+    remaining, inputs = [0.0] * len(lengths), workload.inputs
+    for node in reversed(range(len(lengths))):
+        own = remaining[node] = lengths[node] + remaining[node]
+        for earlier in inputs[node]:
+            if own > remaining[earlier]:
+                remaining[earlier] = own
     return remaining
 
 
-def _earliest_start_first(
-    workload: Workload, means: Durations, successors: list[list[int]], ranking: Sequence[int]
-) -> list[int]:
-    """Never leave a resource idle while a task could use it. Among those that could, go by the ranking."""
-    costs = workload.costs
+def earliest_start_first(workload: Workload, ranking: Sequence[int]) -> list[int]:
+    """Never leave a resource idle while a node could use it. Among those that could, go by the ranking."""
+    works, means = workload.works, workload.mean_durations
     rank = [0] * len(ranking)
-    for place, index in enumerate(ranking):
-        rank[index] = place
-    missing = [len(task.after) for task in workload.graph.tasks]
-    # An event is a task that ends, or one that becomes ready.
-    events = [(0.0, index, False) for index, count in enumerate(missing) if not count]
-    queues: dict[int, list[int]] = defaultdict(list)
-    busy: set[int] = set()
-    rested: dict[int, float] = defaultdict(float)
+    for place, node in enumerate(ranking):
+        rank[node] = place
+    missing = [len(inputs) for inputs in workload.inputs]
+    # An event is a node that ends, or one that becomes ready.
+    events = [(0.0, node, False) for node, count in enumerate(missing) if not count]
+    queues: dict[str, list[int]] = defaultdict(list)
+    busy: set[str] = set()
+    rested: dict[str, float] = defaultdict(float)
     order: list[int] = []
 
-    def start(index: int, now: float) -> None:
-        order.append(index)
-        for leg, length in zip(costs[index].timed_legs, means[index], strict=True):
-            now = max(now, rested[leg.sender]) + length
-            rested[leg.sender] = now + leg.rest_ms if leg.rest_ms else 0.0
-        heapq.heappush(events, (now, index, True))
+    def start(node: int, now: float) -> None:
+        order.append(node)
+        for leg, length in zip(works[node].legs, means[node], strict=True):
+            if leg.rest:
+                now = max(now, rested[leg.rest.name]) + length
+                rested[leg.rest.name] = now + leg.rest.length_ms
+            else:
+                now += length
+        heapq.heappush(events, (now, node, True))
 
     while events:
         now = events[0][0]
-        touched: set[int] = set()
+        touched: set[str] = set()
         while events and events[0][0] == now:
-            _, index, ended = heapq.heappop(events)
-            resources = costs[index].resources[:1]
+            _, node, ended = heapq.heappop(events)
+            resources = works[node].resources[:1]
             touched.update(resources)
             if ended:
                 busy.difference_update(resources)
-                for later in successors[index]:
+                for later in workload.successors[node]:
                     missing[later] -= 1
                     if not missing[later]:
                         heapq.heappush(events, (now, later, False))
             elif resources:
-                heapq.heappush(queues[resources[0]], rank[index])
+                heapq.heappush(queues[resources[0]], rank[node])
             else:
-                start(index, now)
-        for resource in sorted(touched):
+                start(node, now)
+        for resource in sorted(touched, reverse=True):
             while queues[resource] and resource not in busy:
-                index = ranking[heapq.heappop(queues[resource])]
-                if (free := max(rested[leg.sender] for leg in costs[index].legs)) > now:
-                    heapq.heappush(events, (free, index, False))
+                node = ranking[heapq.heappop(queues[resource])]
+                free = max((rested[leg.rest.name] for leg in works[node].legs if leg.rest), default=0.0)
+                if free > now:
+                    heapq.heappush(events, (free, node, False))
                 else:
                     busy.add(resource)
-                    start(index, now)
+                    start(node, now)
     return order
 
 
 def _into_gaps(workload: Workload, lengths: list[float], ranking: Sequence[int]) -> list[int]:
-    """Place the most urgent tasks first, and fit the others into the gaps. This may idle on purpose."""
+    """Place the most urgent nodes first, and fit the others into the gaps. This may idle on purpose."""
     starts, ends = [0.0] * len(lengths), [0.0] * len(lengths)
-    gaps: dict[int, deque[tuple[float, float]]] = defaultdict(deque)
-    free: dict[int, float] = defaultdict(float)
-    for index in ranking:
-        length = lengths[index]
-        start = max([ends[earlier] for earlier in workload.graph.tasks[index].after], default=0.0)
-        for resource in workload.costs[index].resources[:1]:
+    gaps: dict[str, deque[tuple[float, float]]] = defaultdict(deque)
+    free: dict[str, float] = defaultdict(float)
+    for node in ranking:
+        length = lengths[node]
+        start = max([ends[earlier] for earlier in workload.inputs[node]], default=0.0)
+        for resource in workload.works[node].resources[:1]:
             start = _occupy(gaps[resource], free[resource], start, length)
             free[resource] = max(free[resource], start + length)
-        starts[index], ends[index] = start, start + length
-    return sorted(range(len(lengths)), key=lambda index: (starts[index], ends[index]))
+        starts[node], ends[node] = start, start + length
+    return sorted(range(len(lengths)), key=lambda node: (starts[node], ends[node]))
 
 
 def _occupy(gaps: deque[tuple[float, float]], free: float, ready: float, length: float) -> float:

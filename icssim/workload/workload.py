@@ -1,72 +1,84 @@
-"""A graph made ready to execute."""
+"""A workload: the nodes that a task graph compiles to. It is all that an engine is given."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from icssim.protocols.graph import Graph, Task
-from icssim.scenario import Scenario
-from icssim.workload.costs import Cost
-from icssim.workload.pricing import PriceList
+from icssim.base.notes import Note
+from icssim.protocols.graph import Graph
+from icssim.workload.work import Work
 
 Durations = Sequence[Sequence[float]]
-"""For each task, the length of each of its timed legs in one replication. A leg that fails is endless."""
+"""For each node, what was drawn for each of its legs in one replication. A leg that fails is endless."""
 
 
 @dataclass(frozen=True)
 class Workload:
+    """Node `i` is entry `i` of each list. Lists, not objects, since there can be a million nodes."""
+
     graph: Graph
-    costs: list[Cost]
-    order: Sequence[int]
-    """All tasks, each after those it waits for. Every resource serves its tasks in this order."""
-    lockstep: bool
+    inputs: list[tuple[int, ...]] = field(default_factory=list)
+    """The nodes that each waits for. If one of them fails or is cancelled, so is this one."""
+    works: list[Work] = field(default_factory=list)
+    phases: list[int] = field(default_factory=list)
+    rows: list[int] = field(default_factory=list)
+    """Which row of its random streams each node draws: its task's occurrence in the graph."""
+    tasks: list[int] = field(default_factory=list)
+    """The task that each node is a part of."""
+    last_nodes: list[int] = field(default_factory=list)
+    """For each task, the node with which it ends."""
+    needs: dict[int, int] = field(default_factory=dict)
+    """The nodes that wait for only so many of their inputs."""
+    finish: int | None = None
+    """The node that ends the run. Without one, every node must end."""
+    order: Sequence[int] = ()
+    """The nodes, each after its inputs. Every resource serves its nodes in this order."""
+    lockstep: bool = True
     """Whether a phase starts only when all of the one before has ended."""
-    notes: tuple[str, ...] = ()
-    warnings: tuple[str, ...] = ()
-    """Those of the notes that suggest a mistake in the input."""
+    first_come: bool = False
+    """Whether resources ignore `order`, and serve nodes as they become ready."""
+    frames: int = 0
+    payload_bytes: int | None = 0
+    notes: tuple[Note, ...] = ()
 
     @cached_property
-    def rows(self) -> list[int]:
-        """Each task's occurrence in its random stream, counted in the graph and never by execution."""
-        seen: Counter[str] = Counter()
-        rows = []
-        for cost in self.costs:
-            rows.append(seen[cost.stream])
-            seen[cost.stream] += 1
-        return rows
+    def work_counts(self) -> list[tuple[Work, int]]:
+        """Each distinct work, with the number of nodes that do it."""
+        by_identity = dict(zip(map(id, self.works), self.works, strict=True))
+        return [(by_identity[key], count) for key, count in Counter(map(id, self.works)).items()]
 
     @cached_property
-    def distinct_costs(self) -> list[Cost]:
-        return list({id(cost): cost for cost in self.costs}.values())
-
-    @property
     def is_random(self) -> bool:
-        return any(leg.is_random for cost in self.distinct_costs for leg in cost.timed_legs)
+        """Whether replications can differ."""
+        return any(work.is_random for work, _ in self.work_counts)
 
+    @cached_property
     def mean_durations(self) -> Durations:
-        means = {id(cost): tuple(leg.mean_ms for leg in cost.timed_legs) for cost in self.distinct_costs}
-        return [means[id(cost)] for cost in self.costs]
+        """Every leg at its mean length, and every clock half a period from its first tick."""
+        means = {id(work): tuple(leg.mean_ms for leg in work.legs) for work, _ in self.work_counts}
+        return list(map(means.__getitem__, map(id, self.works)))
 
-    def scaled(self, applies: Callable[[Task], bool], factor: float) -> "Workload":
-        """The same order and draws, with some tasks at another speed."""
-        changed = {
-            id(cost): cost._replace(legs=tuple(leg.scaled(factor) for leg in cost.legs))
-            for cost in self.distinct_costs
-        }
-        pairs = zip(self.graph.tasks, self.costs, strict=True)
-        return replace(self, costs=[changed[id(cost)] if applies(task) else cost for task, cost in pairs])
+    @cached_property
+    def successors(self) -> list[list[int]]:
+        """For each node, those that it is an input of."""
+        following: list[list[int]] = [[] for _ in self.inputs]
+        for node, inputs in enumerate(self.inputs):
+            for earlier in inputs:
+                following[earlier].append(node)
+        return following
 
+    def changed(self, change: Callable[[Work], Work]) -> "Workload":
+        """The same nodes, order and draws, with each work replaced."""
+        replacements = {id(work): change(work) for work, _ in self.work_counts}
+        return replace(self, works=[replacements[id(work)] for work in self.works])
 
-def price(scenario: Scenario, graph: Graph) -> Workload:
-    """The graph with its costs, in lockstep."""
-    prices = PriceList(scenario)
-    costs = [prices.cost(task) for task in graph.tasks]
-    return Workload(
-        graph,
-        costs,
-        range(len(costs)),
-        lockstep=True,
-        notes=tuple(prices.notes),
-        warnings=tuple(prices.warnings),
-    )
+    def scaled(self, applies: Callable[[Work], bool], factor: float) -> "Workload":
+        """The same nodes, order and draws, with some works at another speed."""
+
+        def scale(work: Work) -> Work:
+            if not applies(work):
+                return work
+            return work._replace(legs=tuple(leg.scaled(factor) for leg in work.legs))
+
+        return self.changed(scale)

@@ -9,11 +9,11 @@ from hypothesis import strategies as st
 
 import icssim
 from icssim.base.errors import DeadlockError
-from icssim.engines.batch_engine import BatchEngine
 from icssim.engines.sampler import BLOCK
 from icssim.engines.simpy_engine import execute
-from icssim.engines.simulate import build_workload, simulate
 from icssim.scenario import load_scenario
+from icssim.studies.outcome import Outcome
+from icssim.workload.precedence import Precedence
 
 LORA = {
     "type": "lora",
@@ -71,12 +71,12 @@ def test_the_engines_agree_to_the_last_bit(keys, link):
 
 def test_a_replication_is_the_same_however_many_are_run():
     scenario = load_scenario(prolongations=2, loss="5%", timeout="1 s", replications=2 * BLOCK + 10)
-    workload = build_workload(scenario)
-    everything = simulate(scenario, workload)
+    everything = Outcome(scenario).times.values
     assert len(set(everything)) > 0.99 * len(everything)
-    assert list(simulate(scenario, workload, 0, 5)) == list(everything[:5])
+    assert list(Outcome(scenario).further_times(range(5)).values) == list(everything[:5])
     by_simpy = replace(scenario, settings=scenario.settings.model_copy(update={"engine": "simpy"}))
-    assert list(simulate(by_simpy, workload, BLOCK - 3, BLOCK + 3)) == list(everything[BLOCK - 3 : BLOCK + 3])
+    across_blocks = Outcome(by_simpy).further_times(range(BLOCK - 3, BLOCK + 3))
+    assert list(across_blocks.values) == list(everything[BLOCK - 3 : BLOCK + 3])
 
 
 def lengths_of(kind, user=None, **keys):
@@ -110,7 +110,7 @@ def test_a_phase_waits_for_its_slowest_user():
 
 
 @pytest.mark.parametrize(
-    "engine", [lambda workload: execute(workload, workload.mean_durations()), BatchEngine]
+    "engine", [lambda workload: execute(workload, workload.mean_durations), Precedence.of]
 )
 def test_a_deadlock_is_an_error(engine):
     workload = workload_of(users=2, prolongations=1, device=device(), rtt=5)
@@ -122,7 +122,7 @@ def test_a_deadlock_is_an_error(engine):
 def test_a_nan_duration_is_an_error():
     workload = workload_of(users=2, prolongations=1)
     with pytest.raises(ValueError, match="not a number"):
-        execute(workload, [[math.nan]] * len(workload.costs))
+        execute(workload, [[math.nan]] * len(workload.works))
 
 
 def test_transfers_run_side_by_side_on_an_unshared_channel():

@@ -53,14 +53,15 @@ def test_ble_throughput_is_a_ceiling_over_nordics(phy, packet, interval, model, 
     on = channel(link={"type": "ble", "phy": phy, "packet_bytes": packet, "interval": interval})
     result = send(on, message(5_000_000))
     assert nordic < 8 * 5_000_000 / result.time_ms["mean"] == pytest.approx(model, abs=1)
-    assert any("Airtime is a floor" in note for note in result.notes)
 
 
 def test_a_ble_stacks_cap_stretches_a_transfer():
     on = channel(
         link={"type": "ble", "phy": 1, "packet_bytes": 27, "interval": 30, "packets_per_interval": 4}
     )
-    assert send(on, message(9 * 20)).time_ms["mean"] == pytest.approx(2 * 30 + 0.676)
+    result = send(on, message(9 * 20))
+    first_event = result.trace["start_ms"][0]
+    assert result.times_ms[0] == pytest.approx(first_event + 2 * 30 + 0.676)
 
 
 @pytest.mark.parametrize(("rate", "length", "captured"), [(106, 9, 779), (424, 18, 386)])

@@ -2,19 +2,25 @@ from dataclasses import replace
 from itertools import product
 
 import pytest
-from helpers import device, lengths, signings, workload_of
+from helpers import channel, device, lengths, signings, workload_of
 from hypothesis import given
 from hypothesis import strategies as st
 
 import icssim
-from icssim.engines.simpy_engine import Silence, execute
+from icssim.engines.execution import Silence
+from icssim.engines.simpy_engine import execute
 from icssim.protocols.fairness import advantage, unfair_releases
 from icssim.protocols.graph import JOIN, contract_levels
 from icssim.protocols.schedules import SCHEDULES
 from icssim.workload.ordering import overlap
 
 
-@given(signings(lengths), st.sampled_from([None, "lora-sf7", "ble-1m", "gsm-2s"]))
+BLE_WITHOUT_EVENTS = channel(
+    link={"type": "ble", "phy": 1, "packet_bytes": 251, "interval": 50, "latency": 0}
+)
+
+
+@given(signings(lengths), st.sampled_from([None, "lora-sf7", BLE_WITHOUT_EVENTS, "gsm-2s"]))
 def test_overlapped_lies_between_the_bound_and_lockstep(keys, link):
     keys |= {"channel": link} if link else {}
     lockstep, overlapped = (
@@ -72,7 +78,7 @@ def test_the_critical_path_and_sensitivity_follow_the_slowest_device():
 
 def largest_advantage(workload):
     """Abort each user at every task boundary."""
-    durations, graph = workload.mean_durations(), workload.graph
+    durations, graph = workload.mean_durations, workload.graph
     boundaries = {
         time for span in execute(workload, durations).spans for time in (span.start_ms, span.end_ms)
     }
@@ -102,7 +108,9 @@ def test_an_early_release_lets_an_abort_gain_two_levels():
     tasks = [
         task._replace(after=task.after[:1]) if task.kind == JOIN else task for task in workload.graph.tasks
     ]
-    unfair = replace(workload, graph=replace(workload.graph, tasks=tasks))
+    unfair = replace(
+        workload, graph=replace(workload.graph, tasks=tasks), inputs=[task.after for task in tasks]
+    )
     # User 1 sends both her levels before user 2 has sent any.
     order = sorted(
         range(len(tasks)),

@@ -11,14 +11,15 @@ from pathlib import Path
 import pytest
 
 from icssim.analysis.cost_model import counts
-from icssim.engines.simpy_engine import Silence, execute
-from icssim.engines.simulate import build_workload
+from icssim.engines.execution import Silence
+from icssim.engines.simpy_engine import execute
 from icssim.protocols.graph import contract_levels
 from icssim.protocols.schedules import SCHEDULES
 from icssim.realcrypto import conductor, group, rehearsal
 from icssim.realcrypto.live import live
 from icssim.realcrypto.machine import machine_scenario
 from icssim.realcrypto.settle import settle
+from icssim.workload.planning import build_workload
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
 
@@ -146,7 +147,7 @@ def test_an_abort_leaves_the_levels_that_the_simulator_gives_for_some_moment(spy
     workload = build_workload(machine_scenario([0], [0], [10], algorithm="ecdsa-256", closing=True, **keys))
     possible = []
     for moment in range(0, 81, 5):  # real tasks are never faster than these, but can be any amount slower
-        done = execute(workload, workload.mean_durations(), Silence(2, moment)).succeeded
+        done = execute(workload, workload.mean_durations, Silence(2, moment)).succeeded
         possible.append(contract_levels(3, (workload.graph.tasks[index] for index in done)))
     assert levels in possible
     assert result.advantage == levels[1] - min(levels) <= 1

@@ -8,7 +8,6 @@ import pytest
 
 from icssim import signers
 from icssim.engines.batch_engine import BatchEngine
-from icssim.engines.simulate import build_workload, simulate
 from icssim.profiles.catalogue import load
 from icssim.profiles.device import Device
 from icssim.protocols.schedules import SCHEDULES
@@ -16,6 +15,9 @@ from icssim.realcrypto import claims, stopwatch
 from icssim.realcrypto.machine import machine_scenario
 from icssim.realcrypto.trial import predict
 from icssim.realcrypto.validate import validate
+from icssim.studies.outcome import Outcome
+from icssim.workload.planning import build_workload
+from icssim.workload.precedence import Precedence
 
 with (Path(__file__).parent.parent / "known-answers.csv").open() as file:
     KNOWN = [row for row in csv.DictReader(file) if row["closing"] == "false"]
@@ -147,15 +149,15 @@ def test_a_trial_predicts_what_run_would_from_the_same_samples(schedule):
     keys = {"schedule": schedule, "users": 3, "prolongations": 4, "replications": 20_000}
     scenario = machine_scenario(calls["create"], calls["verify"], [0], algorithm="rsa-512", **keys)
     workload = build_workload(scenario)
-    predicted = predict(BatchEngine(workload), calls, np.random.default_rng(1), 5000)
-    assert predicted == pytest.approx(simulate(scenario, workload).mean(), rel=0.01)
+    predicted = predict(BatchEngine(Precedence.of(workload)), calls, np.random.default_rng(1), 5000)
+    assert predicted == pytest.approx(Outcome(scenario, workload).times.mean, rel=0.01)
 
 
 def test_a_prediction_from_few_calls_still_waits_for_the_slower_user():
     calls = {"create": [1, 9], "verify": [2, 4]}
     keys = {"schedule": "parallelized", "users": 2, "prolongations": 1}
     workload = build_workload(machine_scenario(*calls.values(), [0], algorithm="rsa-512", **keys))
-    assert predict(BatchEngine(workload), calls, np.random.default_rng(1)) == 9 + 4
+    assert predict(BatchEngine(Precedence.of(workload)), calls, np.random.default_rng(1)) == 9 + 4
 
 
 def test_the_reports_inner_ratios_are_those_of_its_bundled_phones():

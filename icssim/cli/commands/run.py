@@ -1,14 +1,16 @@
 import re
+from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 from icssim.base.errors import InputError
+from icssim.base.notes import Weight
 from icssim.cli import run_report
 from icssim.cli.app import JsonFlag, app
 from icssim.cli.flags import ScenarioArgument, scenario_flags
-from icssim.cli.output import PlotFlag, print_json, print_notes, status, warn, write_figure
+from icssim.cli.output import PlotFlag, print_json, print_notes, progress_bar, status, warn, write_figure
 
 _OFTEN_LISTED = ("users", "prolongations", "algorithm")
 
@@ -74,17 +76,20 @@ def _run_one(
     )  # before the heavy imports, so that bad input is refused at once
     _require_deadline(check, resolved.settings.deadline)
     from icssim.base.files import write_csv
+    from icssim.studies.explain import sensitivities
     from icssim.studies.outcome import Outcome
     from icssim.studies.result import Result
     from icssim.studies.trace import CSV_COLUMNS
 
-    outcome = Outcome(resolved)
-    for warning in outcome.workload.warnings:
-        warn(f"{warning} Check its unit: a bare number is milliseconds.")
-    result = Result(outcome)
-    described = result.to_dict()
-    if sensitivity:
-        described["sensitivity"] = result.sensitivity().to_dict("records")
+    with progress_bar("Replications") as progress:
+        outcome = Outcome(resolved, progress=progress)
+        for note in outcome.workload.notes:
+            if note.weight is Weight.SUSPICIOUS:
+                warn(note.text)
+        result = Result(outcome)
+        described = result.to_dict()
+        if sensitivity:
+            described["sensitivity"] = [asdict(row) for row in sensitivities(outcome)]
     if trace:
         write_csv(trace, result.trace[CSV_COLUMNS])
         status(f"Wrote {trace}")
@@ -104,7 +109,8 @@ def _compare(
 ) -> list[Any]:
     from icssim.studies.run import compare
 
-    comparison = compare(scenario, **keys)
+    with progress_bar("Replications") as progress:
+        comparison = compare(scenario, progress=progress, **keys)
     described = [result.to_dict() for result in comparison.results.values()]
     _require_deadline(check, described[0]["deadline"])
     write_figure(plot, comparison.plot)
@@ -112,5 +118,9 @@ def _compare(
         print_json(described)
     else:
         print_notes(comparison.notes, before=True)
-        run_report.print_comparison(comparison._setting, described)
+        run_report.print_comparison(
+            comparison._setting,
+            described,
+            [each._outcome.lowest_level for each in comparison.results.values()],
+        )
     return [result["deadline"] for result in described]

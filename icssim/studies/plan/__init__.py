@@ -90,7 +90,7 @@ def _cap_note(cap: Cap) -> str:
 def _check_comparable(first: Option, other: Option) -> None:
     if other.energy_mj is None:
         raise InputError("--minimise energy needs every device's power; add `power` to the profiles")
-    if first.energy_parts != other.energy_parts:
+    if first.unknown_powers != other.unknown_powers:
         raise InputError(
             f"the energies of {first.scenario.setting} and of {other.scenario.setting} cannot be compared: "
             "one lacks a power figure that the other has; complete the profiles, or narrow the search"

@@ -70,7 +70,7 @@ class Plan:
             sentences.append(
                 f"Of those that fit with it, none is {'cheaper' if by_energy else 'faster'}: {margin}."
             )
-        if bottleneck := critical_path(Outcome(first.scenario))["bottleneck"]:
+        if bottleneck := critical_path(Outcome(first.scenario)).bottleneck:
             sentences.append(f"Its bottleneck is {bottleneck}.")
         return " ".join(sentences)
 

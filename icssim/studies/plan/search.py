@@ -6,16 +6,16 @@ from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from icssim.analysis.statistics import Times, Verdict
-from icssim.analysis.usage import ENERGY_PARTS
 from icssim.base.errors import InputError
+from icssim.base.notes import texts
 from icssim.engines.sampler import BLOCK
-from icssim.engines.simulate import simulate
 from icssim.protocols.schedules.own import OwnSchedule
 from icssim.scenario import Scenario
 from icssim.scenario.request import Request
 from icssim.scenario.resolve import resolve
 from icssim.scenario.settings import MAX_REPLICATIONS
 from icssim.studies.outcome import Outcome
+from icssim.studies.remarks import notes_of
 
 CONFIRMATION_FACTOR = 10
 _FRESH = (MAX_REPLICATIONS // BLOCK + 1) * BLOCK  # the first replication that no run can reach
@@ -31,8 +31,8 @@ class Option:
     interval_ms: tuple[float, float]
     verdict: Verdict
     energy_mj: float | None
-    energy_parts: set[str]
-    """Those that are known for every user."""
+    unknown_powers: set[str]
+    """Those that some user's profile lacks."""
     notes: list[str]
     confirmation: dict[str, Any] | None = None
 
@@ -46,9 +46,9 @@ def _judged(scenario: Scenario, times: Times) -> tuple[float, tuple[float, float
 def confirmed(option: Option) -> Option:
     """Judge again on random numbers that took no part in the choice, which favours the lucky."""
     outcome = Outcome(option.scenario)
-    exact = not outcome.workload.is_random
-    count = 1 if exact else min(CONFIRMATION_FACTOR * outcome.settings.replications, MAX_REPLICATIONS)
-    times = Times(simulate(option.scenario, outcome.workload, _FRESH, _FRESH + count), exact=exact)
+    count = min(CONFIRMATION_FACTOR * outcome.settings.replications, MAX_REPLICATIONS)
+    times = outcome.further_times(range(_FRESH, _FRESH + count))
+    count = len(times.values)
     time_ms, interval, verdict = _judged(option.scenario, times)
     record = {"time_ms": time_ms, "time_ci95": interval, "replications": count, "verdict": verdict}
     return replace(option, verdict=verdict, confirmation=record)
@@ -101,9 +101,14 @@ class Ladder:
             point = self._point | self._rungs[rung]
             outcome = Outcome(self._scenario(rung))
             judgement = _judged(outcome.scenario, outcome.times)
-            parts = {part for part in ENERGY_PARTS if all(row[part] is not None for row in outcome.energy)}
+            unknown = {part for energy in outcome.energy for part in energy.missing}
             self.tried[rung] = Option(
-                point, outcome.scenario, *judgement, outcome.total_energy_mj, parts, outcome.notes
+                point,
+                outcome.scenario,
+                *judgement,
+                outcome.total_energy_mj,
+                unknown,
+                texts(notes_of(outcome)),
             )
         return self.tried[rung]
 

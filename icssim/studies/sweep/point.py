@@ -2,17 +2,20 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import asdict, replace
 from typing import Any, NamedTuple
 
 from icssim.analysis.ratios import ratio
-from icssim.analysis.statistics import mean_interval
+from icssim.analysis.resolution import replications_for_mean, skewness
+from icssim.analysis.statistics import mean_interval, variance_of
 from icssim.base.errors import InputError
+from icssim.base.notes import Note, Weight, texts
 from icssim.base.units import finite_or_none
 from icssim.base.version import __version__
 from icssim.protocols.schedules import Schedule, allows
 from icssim.scenario import Scenario
 from icssim.studies.outcome import Outcome
+from icssim.studies.remarks import notes_of
 
 MOST_REPLICATIONS_FOR_PRECISION = 1_000_000
 NOTE_SEPARATOR = " | "
@@ -93,16 +96,26 @@ def _tightened(outcome: Outcome, precision: float) -> Outcome:
     return outcome
 
 
-def _against_baseline(outcome: Outcome, baseline: Schedule) -> Figures:
+def _against_baseline(outcome: Outcome, baseline: str, notes: list[Note]) -> Figures:
     """Both meet the same draws, so the difference is taken replication by replication."""
     same = outcome.settings.schedule == baseline
     other = outcome if same else Outcome(_changed(outcome.scenario, schedule=baseline))
-    signatures = ratio(outcome.counts["signatures"], other.counts["signatures"])
+    signatures = ratio(outcome.counts.signatures, other.counts.signatures)
     figures = {"baseline": baseline, "baseline_signature_ratio": signatures}
     ours, theirs = outcome.times, other.times
     if min(ours.completed, theirs.completed) < 1:
         return figures
-    mean, (low, high) = mean_interval(ours.values - theirs.values, exact=ours.exact and theirs.exact)
+    differences = ours.values - theirs.values
+    mean, (low, high) = mean_interval(differences, exact=same or (ours.exact and theirs.exact))
+    # What both share cancels, so a rare event can weigh far more on the difference than on either.
+    skew = max(abs(skewness(each.workload, variance_of(differences))) for each in (outcome, other))
+    if not same and len(differences) < replications_for_mean(skew):
+        low, high = -math.inf, math.inf
+        text = (
+            "The difference has no interval: rare events weigh on it, and the replications hold too few "
+            "of them."
+        )
+        notes.append(Note("open-difference", "statistics", text, Weight.DECISIVE))
     return figures | dict(zip(_PAIRED, (ratio(ours.mean, theirs.mean), mean, low, high), strict=True))
 
 
@@ -110,10 +123,10 @@ def _compute(scenario: Scenario, options: Options) -> Figures:
     outcome = Outcome(scenario)
     if options.precision:
         outcome = _tightened(outcome, options.precision)
-    times, settings, notes = outcome.times, outcome.settings, outcome.notes
-    summary = times.summary()
+    times, settings, notes = outcome.times, outcome.settings, notes_of(outcome)
+    summary = asdict(times.summary())
     figures: Figures = {
-        **outcome.counts,
+        **outcome.counts._asdict(),
         **{f"{key}_ms": summary[key] for key in ("mean", "p50", "p95", "p99", "sd", "mean_if_completed")},
         **{
             f"{key}_ci95_{end}_ms": bound
@@ -122,20 +135,20 @@ def _compute(scenario: Scenario, options: Options) -> Figures:
         },
         "energy_mj": outcome.total_energy_mj,
         "completed": times.completed,
-        "lowest_level": min(outcome.final_levels, default=None),
+        "lowest_level": outcome.lowest_level,
     }
     if settings.deadline is not None:
         figures["deadline_probability"] = times.share_within(settings.deadline)
         figures["verdict"] = times.verdict(settings.deadline, settings.quantile)
     if options.baseline and not allows(options.baseline, settings.order):
-        notes.append(f"The baseline cannot follow the order {settings.order}.")
+        text = f"The baseline cannot follow the order {settings.order}."
+        notes.append(Note("no-baseline", "protocol", text))
     elif options.baseline:
-        figures |= _against_baseline(outcome, options.baseline)
+        figures |= _against_baseline(outcome, options.baseline, notes)
     if options.precision and _looseness(outcome) > options.precision:
-        notes.append(
-            f"The precision was not reached within {MOST_REPLICATIONS_FOR_PRECISION:,} replications."
-        )
+        text = f"The precision was not reached within {MOST_REPLICATIONS_FOR_PRECISION:,} replications."
+        notes.append(Note("precision-missed", "statistics", text, Weight.DECISIVE))
     figures |= {"replications": settings.replications, "seed": settings.seed, "version": __version__}
-    figures["notes"] = NOTE_SEPARATOR.join(notes) or None
+    figures["notes"] = NOTE_SEPARATOR.join(texts(notes)) or None
     known = finite_or_none(figures)
     return {key: kind(known[key]) for key, kind in FIGURE_TYPES.items() if known.get(key) is not None}

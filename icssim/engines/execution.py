@@ -1,0 +1,82 @@
+"""What happened in one replication."""
+
+import math
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+from icssim.workload.workload import Durations, Workload
+
+
+class Silence(NamedTuple):
+    """An abort: every node that this user stops, and that would end after this time, is cancelled."""
+
+    user: int
+    time_ms: float
+
+
+class Span(NamedTuple):
+    """When a node ran."""
+
+    ready_ms: float
+    start_ms: float
+    end_ms: float
+    legs: list[tuple[float, float]]
+    """The start and the length of each leg that took place."""
+    failed: bool
+
+
+@dataclass(frozen=True)
+class Execution:
+    """One replication of a workload."""
+
+    workload: Workload
+    durations: Durations
+    spans: list[Span | None]
+    """For each node, when it ran, or None if it was cancelled."""
+    served: list[int]
+    """The nodes that ran, in the order in which they began."""
+    silenced: bool
+    """Whether an abort cancelled any."""
+
+    def has_succeeded(self, node: int) -> bool:
+        """Whether the node ran, and did not fail."""
+        span = self.spans[node]
+        return span is not None and not span.failed
+
+    @property
+    def succeeded(self) -> list[int]:
+        """The tasks that were done."""
+        return [task for task, node in enumerate(self.workload.last_nodes) if self.has_succeeded(node)]
+
+    @cached_property
+    def time_ms(self) -> float:
+        """Endless unless the run reached its finish, or else every task succeeded."""
+        finish = self.workload.finish
+        awaited = self.spans if finish is None else [self.spans[finish]]
+        return max(span.end_ms if span and not span.failed else math.inf for span in awaited)
+
+    @cached_property
+    def end_ms(self) -> float:
+        """When the run finished, or else when its last work ended."""
+        if math.isfinite(self.time_ms):
+            return self.time_ms
+        return max((span.end_ms for span in self.spans if span), default=0.0)
+
+    def as_served(self) -> Workload:
+        """The workload with this run's order as its plan, so that its precedence form describes this run."""
+        return replace(self.workload, order=self.served, first_come=False)
+
+    def needed(self) -> set[int]:
+        """The nodes that led to the finish: of a quorum's inputs, those that came first."""
+        workload = self.workload
+        if workload.finish is None or math.isinf(self.time_ms):
+            return set(self.served)
+        ends = [span.end_ms if span and not span.failed else math.inf for span in self.spans]
+        needed, pending = set(), [workload.finish]
+        while pending:
+            node = pending.pop()
+            if node not in needed:
+                needed.add(node)
+                pending += sorted(workload.inputs[node], key=ends.__getitem__)[: workload.needs.get(node)]
+        return needed

@@ -1,0 +1,134 @@
+"""What every link model is asked, and the words in which it answers."""
+
+from collections.abc import Callable
+from typing import Any, ClassVar, Literal, NamedTuple
+
+from pydantic import BeforeValidator
+
+from icssim.base.documents import Model
+from icssim.base.errors import InputError
+from icssim.base.notes import Note, Weight
+from icssim.profiles.durations import Duration
+from icssim.profiles.timing import Timing
+
+Sharing = bool | Literal["per-sender"]
+"""What a transmission holds: the whole medium, nothing, or its sender's uplink."""
+
+
+class Frames(NamedTuple):
+    """A run of equal frames. After each, the sender may have to rest for its duty cycle."""
+
+    number: int
+    air_ms: float
+    rest_ms: float = 0.0
+
+
+class Transmission(NamedTuple):
+    """A payload on its way in one direction: it waits, its frames hold the medium, and then it travels."""
+
+    frames: tuple[Frames, ...]
+    pause_ms: float = 0.0
+    """Silence between frames that the link's own rhythm forces."""
+    wait_ms: float = 0.0
+    """How much later than `Message.start_ms` it may start. The wait holds nothing."""
+    travel: Duration | None = None
+    """From the end of the last frame to the arrival, besides the link's `delay`. It holds nothing."""
+
+    @property
+    def air_ms(self) -> float:
+        """The time for which its frames are on the air."""
+        return sum(run.number * run.air_ms for run in self.frames)
+
+    @property
+    def rest_ms(self) -> float:
+        """The rest after the last frame, which delays only this sender's next transmission."""
+        return self.frames[-1].rest_ms
+
+    @property
+    def silent_ms(self) -> float:
+        """The time for which the transmission holds the medium with the radios off."""
+        return self.pause_ms + sum(run.number * run.rest_ms for run in self.frames) - self.rest_ms
+
+
+class Message(NamedTuple):
+    """A payload, as a link that remembers earlier ones is shown it."""
+
+    sender: int
+    receivers: tuple[int, ...]
+    size: int
+    start_ms: float
+    """When, on mean times, it is ready, its pair is connected, and the medium is free for it."""
+
+
+class Events(NamedTuple):
+    """A pair can start to talk only once an interval, at a phase that is drawn for each pair and run."""
+
+    interval_ms: float
+    frames_each_way: int | None = None
+    """The most frames that one event carries in a direction, across messages."""
+
+
+Transmitter = Callable[[Message], Transmission]
+
+
+class LinkModel(Model):
+    """A link model needs a `type` and `transmit`. Everything else is for links that do more."""
+
+    type: Any
+    latency: Timing | None = None
+    """Added to each transmission, during which it holds the medium."""
+    delay: Timing | None = None
+    """Travel time one way, which holds nothing."""
+
+    usual_sharing: ClassVar[Sharing] = True
+    """Applies where the channel does not give `shared`."""
+
+    def transmit(self, payload: int) -> Transmission:
+        """How a payload of this many bytes is sent, with nothing sent before it."""
+        raise NotImplementedError
+
+    def transmitter(self, loss: float) -> Transmitter | None:
+        """For a link that remembers earlier messages: a new memory, which is shown them in planned order."""
+        return None
+
+    def connecting(self, loss: float) -> Duration | None:
+        """What a pair's first message waits for."""
+        return None
+
+    @property
+    def events(self) -> Events | None:
+        """The clock that messages wait for."""
+        return None
+
+    @property
+    def is_reliable(self) -> bool:
+        """Whether it delivers in order and repairs loss itself, in the time of its travel."""
+        return False
+
+    def notes(self, channel: str) -> list[Note]:
+        """What the model leaves out, for every result that uses it."""
+        return []
+
+    def _floor_notes(self) -> list[Note]:
+        """For a model of airtime alone, to which the user has added nothing."""
+        if self.latency or self.delay:
+            return []
+        text = "Airtime is a floor: a real stack adds delays, which the link's `delay` can stand for."
+        return [Note("airtime-floor", "links", text, Weight.DECISIVE)]
+
+
+def fragments(payload: int, capacity: int) -> tuple[int, int]:
+    """The number of full frames before the last one, and the bytes in the last."""
+    full = max(payload - 1, 0) // capacity
+    return full, payload - full * capacity
+
+
+def one_of(*choices: int) -> BeforeValidator:
+    """Accepts only these numbers."""
+
+    def check(value: Any) -> int:
+        if str(value) not in map(str, choices):
+            raise InputError(f"no such setting; choose from: {', '.join(map(str, choices))}")
+        return int(value)
+
+    return BeforeValidator(check)

@@ -1,0 +1,33 @@
+"""NFC-A."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from icssim.base.notes import Note
+from icssim.profiles.links.model import Frames, LinkModel, Transmission, fragments, one_of
+
+_GAP_MS = 0.0864
+_OVERHEAD_BYTES = 3
+
+
+class Nfc(LinkModel):
+    """NFC-A. Each chained frame gets a 3-byte reply, and a gap follows every frame."""
+
+    type: Literal["nfc"]
+    kbit_per_s: Annotated[int, one_of(106, 212, 424, 848)]
+    frame_bytes: Annotated[int, Field(ge=16, le=256)] = 256
+    """The longest frame, of which 3 bytes are overhead."""
+
+    def frame_ms(self, length: int) -> float:
+        """The airtime of a frame of this many bytes."""
+        return (9 * length + 2) * 128 / (13.56 * (self.kbit_per_s // 106)) / 1000
+
+    def transmit(self, payload: int) -> Transmission:
+        full, last = fragments(payload, self.frame_bytes - _OVERHEAD_BYTES)
+        chained_ms = self.frame_ms(self.frame_bytes) + self.frame_ms(_OVERHEAD_BYTES) + 2 * _GAP_MS
+        last_ms = self.frame_ms(last + _OVERHEAD_BYTES) + _GAP_MS
+        return Transmission((Frames(full, chained_ms), Frames(1, last_ms)))
+
+    def notes(self, channel: str) -> list[Note]:
+        return self._floor_notes()

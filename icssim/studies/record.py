@@ -1,0 +1,179 @@
+"""Everything that one run found. `run --json` prints it field by field."""
+
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from icssim.analysis.statistics import Interval, Summary, Verdict
+from icssim.base.collector import paused_collector
+from icssim.base.notes import Note, texts
+from icssim.base.units import finite_or_none
+from icssim.base.version import __version__
+from icssim.protocols.fairness import advantage
+from icssim.studies import explain
+from icssim.studies.aborts import Aborted, describe_abort, in_hours
+from icssim.studies.outcome import Counts, Outcome
+from icssim.studies.remarks import notes_of
+
+
+@dataclass(frozen=True)
+class UserFigures:
+    """One user's times and energy, as means over the replications."""
+
+    user: int
+    name: str
+    device: str
+    state: str
+    cpu_ms: float
+    waiting_ms: float
+    offline_ms: float
+    radio_ms: float
+    energy_mj: float | None
+    computing_mj: float | None
+    radio_mj: float | None
+    idle_mj: float | None
+    signings_per_charge: float | None
+    contract_level: int | None
+    base_mj: float | None
+
+
+@dataclass(frozen=True)
+class MediumFigures:
+    """How much one medium is used."""
+
+    name: str
+    on_air_ms: float
+    busy_share: float | None
+    """Only a medium that carries one transmission at a time has one."""
+
+
+@dataclass(frozen=True)
+class DeadlineCheck:
+    """The chance of meeting the deadline, and the verdict at the scenario's quantile."""
+
+    probability: float
+    verdict: Verdict
+    deadline_ms: float
+    quantile: float
+    time_ms: float
+    time_ci95: Interval
+
+
+@dataclass(frozen=True)
+class RunRecord:
+    """A time that is endless is infinite here, and a figure that is unknown is None or not a number."""
+
+    version: str
+    seed: int
+    scenario: dict[str, Any]
+    sources: dict[str, str]
+    counts: Counts
+    time_ms: Summary
+    completed: float
+    closed_form_ms: float | None
+    closed_form_from_medians_ms: float | None
+    lower_bound: explain.LowerBound
+    critical_path: explain.CriticalPath
+    channel_busy_share: float | None
+    media: list[MediumFigures]
+    energy_mj: float | None
+    per_user: list[UserFigures]
+    advantage: int | None
+    advantage_h: float | None
+    abort: Aborted | None
+    deadline: DeadlineCheck | None
+    notes: list[Note]
+
+    def to_dict(self) -> dict[str, Any]:
+        """The same as plain values, with None for all that is endless or unknown."""
+        plain: dict[str, Any] = asdict(self) | {
+            "counts": counts_as_dict(self.counts),
+            "notes": texts(self.notes),
+        }
+        if self.abort and self.abort.max_advantage is None:
+            del plain["abort"]["max_advantage"], plain["abort"]["max_advantage_h"]
+        return dict(finite_or_none(plain))
+
+
+def counts_as_dict(counts: Counts) -> dict[str, int | None]:
+    """`hashes` appears only where there are any."""
+    return {name: count for name, count in counts._asdict().items() if name != "hashes" or count}
+
+
+@paused_collector()
+def record_of(outcome: Outcome) -> RunRecord:
+    """Work every figure out."""
+    scenario, media = outcome.scenario, _media(outcome)
+    lead = advantage(outcome.final_levels, scenario.quitter) if outcome.final_levels else None
+    profiles = [*(party.device for party in scenario.parties), *(medium.channel for medium in scenario.media)]
+    return RunRecord(
+        version=__version__,
+        seed=outcome.settings.seed,
+        scenario=scenario.describe(),
+        sources={profile.name: profile.source for profile in profiles},
+        counts=outcome.counts,
+        time_ms=outcome.times.summary(),
+        completed=outcome.times.completed,
+        closed_form_ms=explain.closed_form_ms(outcome),
+        closed_form_from_medians_ms=explain.closed_form_ms(outcome, "median"),
+        lower_bound=explain.lower_bound(outcome),
+        critical_path=explain.critical_path(outcome),
+        channel_busy_share=media[0].busy_share if scenario.channel else None,
+        media=media,
+        energy_mj=outcome.total_energy_mj,
+        per_user=user_figures(outcome),
+        advantage=lead,
+        advantage_h=in_hours(lead, outcome.settings.risk),
+        abort=describe_abort(outcome),
+        deadline=check_deadline(outcome),
+        notes=notes_of(outcome),
+    )
+
+
+def check_deadline(outcome: Outcome) -> DeadlineCheck | None:
+    """None unless the scenario has a deadline."""
+    times, deadline, quantile = outcome.times, outcome.settings.deadline, outcome.settings.quantile
+    if deadline is None:
+        return None
+    return DeadlineCheck(
+        probability=times.share_within(deadline),
+        verdict=times.verdict(deadline, quantile),
+        deadline_ms=deadline,
+        quantile=quantile,
+        time_ms=times.quantile(quantile),
+        time_ci95=times.quantile_interval(quantile),
+    )
+
+
+def user_figures(outcome: Outcome) -> list[UserFigures]:
+    """A row for each user."""
+    usage, levels = outcome.usage, outcome.final_levels
+    return [
+        UserFigures(
+            user=user,
+            name=party.name,
+            device=party.device.name,
+            state=party.state,
+            cpu_ms=usage.cpu_ms[user],
+            waiting_ms=usage.waiting_ms(user),
+            offline_ms=usage.offline_ms[user],
+            radio_ms=sum(usage.radios_of(user).values(), 0.0),
+            energy_mj=energy.total_mj,
+            computing_mj=energy.computing_mj,
+            radio_mj=energy.radio_mj,
+            idle_mj=energy.idle_mj,
+            signings_per_charge=outcome.signings_per_charge(user),
+            contract_level=levels[user - 1] if levels else None,
+            base_mj=energy.base_mj,
+        )
+        for user, (party, energy) in enumerate(zip(outcome.scenario.parties, outcome.energy, strict=True), 1)
+    ]
+
+
+def _media(outcome: Outcome) -> list[MediumFigures]:
+    usage, figures = outcome.usage, []
+    for index, medium in enumerate(outcome.scenario.media):
+        has_share = medium.channel.shared is True and usage.elapsed_ms
+        # The time on air is exact and the elapsed time a sample's, which chance can make the shorter.
+        share = min(usage.on_air_ms[index] / usage.elapsed_ms, 1.0) if has_share else None
+        figures.append(MediumFigures(medium.name, usage.on_air_ms[index], share))
+    return figures

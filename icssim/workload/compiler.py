@@ -1,0 +1,109 @@
+"""Compiling a task graph into nodes, with the prices of a scenario's profiles."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from icssim.protocols.graph import JOIN, TRANSFER, WAIT, Graph, Task
+from icssim.scenario import Scenario
+from icssim.workload.builder import Builder
+from icssim.workload.media import Medium
+from icssim.workload.operations import Notes, Operations
+from icssim.workload.staged_media import StagedMedium
+from icssim.workload.work import JOINING
+from icssim.workload.workload import Workload
+
+
+def compile_graph(
+    scenario: Scenario,
+    graph: Graph,
+    *,
+    order: Sequence[int] | None = None,
+    lockstep: bool = True,
+    openers: Mapping[int, int] | None = None,
+) -> Workload:
+    """The nodes of these tasks, served in this order of tasks, or else as listed.
+
+    `openers` names the transfers whose pair starts to connect earlier, with another transfer's inputs.
+    """
+    compiler = _Compiler(scenario, graph, lockstep, openers or {})
+    compiler.add_tasks(range(len(graph.tasks)) if order is None else order)
+    return compiler.finished()
+
+
+class _Compiler:
+    def __init__(self, scenario: Scenario, graph: Graph, lockstep: bool, openers: Mapping[int, int]) -> None:
+        self._scenario, self._graph, self._openers = scenario, graph, openers
+        self._notes: Notes = {}
+        self._nodes = Builder(graph, lockstep)
+        self._operations = Operations(scenario, self._notes)
+        self._media: list[Medium] = []
+        for index, medium in enumerate(scenario.media):
+            kind = StagedMedium if medium.channel.has_stages else Medium
+            self._media.append(kind(scenario, index, self._nodes, self._notes))
+
+    def add_tasks(self, order: Sequence[int]) -> None:
+        nodes, tasks = self._nodes, self._graph.tasks
+        last_nodes, rows, cold = nodes.workload.last_nodes, self._rows(), self._cold_tasks()
+        same_numbers = True  # while each task is the node of its own number, the graph's tuples serve
+        for index in order:
+            task = tasks[index]
+            nodes.task, nodes.phase, nodes.row = index, task.phase, rows[index]
+            inputs = task.after if same_numbers else self._inputs(task)
+            if task.kind == TRANSFER:
+                node = self._transfer(index, task, inputs)
+            elif task.kind == JOIN:
+                node = nodes.add(JOINING, inputs)
+                if task.need:
+                    nodes.workload.needs[node] = task.need
+            elif task.kind == WAIT:
+                node = nodes.add(self._operations.pause(task), inputs)
+            else:
+                node = nodes.add(self._operations.work(task, index in cold), inputs)
+            same_numbers = same_numbers and node == index
+            last_nodes[index] = index if same_numbers else node
+
+    def finished(self) -> Workload:
+        workload, finish = self._nodes.workload, self._graph.finish
+        sizes = [medium.payload_bytes for medium in self._media]
+        return replace(
+            workload,
+            order=range(len(workload.works)),
+            finish=None if finish is None else workload.last_nodes[finish],
+            frames=sum(medium.frames for medium in self._media),
+            payload_bytes=None if None in sizes else sum(size or 0 for size in sizes),
+            notes=(*self._notes, *(note for medium in self._media for note in medium.closing_notes())),
+        )
+
+    def _inputs(self, task: Task) -> tuple[int, ...]:
+        return tuple(map(self._nodes.workload.last_nodes.__getitem__, task.after))
+
+    def _transfer(self, index: int, task: Task, inputs: tuple[int, ...]) -> int:
+        medium = self._media[self._scenario.medium_between(task.user, task.receivers[0])]
+        if index in self._openers and isinstance(medium, StagedMedium):
+            opener = self._graph.tasks[self._openers[index]]
+            medium.connect((opener.user, *opener.receivers), self._inputs(opener))
+        return medium.carry(task, inputs)
+
+    def _rows(self) -> list[int]:
+        """Each task's occurrence in its random stream, counted as listed, so that no order changes a draw."""
+        seen: Counter[object] = Counter()
+        medium_between, rows = self._scenario.medium_between, []
+        for task in self._graph.tasks:
+            stream = (
+                medium_between(task.user, task.receivers[0]) if task.receivers else (task.kind, task.user)
+            )
+            rows.append(seen[stream])
+            seen[stream] += 1
+        return rows
+
+    def _cold_tasks(self) -> set[int]:
+        """On a cold start, each device's first execution of each operation."""
+        settings = self._scenario.settings
+        if not settings.cold_start:
+            return set()
+        firsts: dict[tuple[object, ...], int] = {}
+        for index, task in enumerate(self._graph.tasks):
+            if task.repeats:
+                firsts.setdefault((task.kind, task.user, task.algorithm or settings.algorithm), index)
+        return set(firsts.values())

@@ -1,0 +1,124 @@
+"""Compiling transfers on links that wait and travel, where one message is several nodes."""
+
+from icssim.base.notes import Note, Weight
+from icssim.profiles.durations import Uniform
+from icssim.profiles.links.model import Events, Frames, Message, Transmission
+from icssim.protocols.graph import Task
+from icssim.scenario import Scenario
+from icssim.workload.builder import Builder
+from icssim.workload.media import Inputs, Medium, Users
+from icssim.workload.operations import Notes, note_shape
+from icssim.workload.work import JOINING, Leg, Rest, Work
+
+
+class StagedMedium(Medium):
+    """A medium on which each direction of a transfer goes its own way, through stages that are nodes."""
+
+    def __init__(self, scenario: Scenario, index: int, nodes: Builder, notes: Notes) -> None:
+        super().__init__(scenario, index, nodes, notes)
+        assert self._channel.link is not None
+        self._link = self._channel.link
+        self._transmitter = self._link.transmitter(self._channel.loss)
+        self._connecting = self._link.connecting(self._channel.loss)
+        self._works: dict[tuple[object, ...], Work] = {}
+        self._transmissions: dict[int, Transmission] = {}
+        self._frames_sent: dict[Users, int] = {}
+
+    def connect(self, users: Users, inputs: Inputs) -> Inputs:
+        """Add the wait for these users' connection, if the link needs one."""
+        if self._connecting is None:
+            return inputs
+        name = f"{self.stream}: connection of {sorted(users)}"
+        if (name, users) not in self._works:
+            work = self._work("waiting", "connecting", users, Leg.of(self._connecting, name))
+            self._works[name, users] = work._replace(once=name)
+        return (self._nodes.add_drawn_once(self._works[name, users], inputs),)
+
+    def _add_nodes(self, task: Task, key: tuple[object, ...], sizes: list[int | None], inputs: Inputs) -> int:
+        users = (task.user, *task.receivers)
+        inputs = self.connect(users, inputs)
+        if self._link.events:
+            inputs = self._next_event(self._link.events, users, inputs)
+        if not task.is_exchange:
+            return self._one_way(users, sizes[0] or 0, "0", inputs)
+        if self._scenario.steps:
+            text = (
+                f"On {self._name}, a `reply` is a swap: it leaves without waiting for the message to arrive. "
+                "For a request and its answer, write two steps."
+            )
+            self._notes[Note("reply-is-a-swap", "links", text, Weight.DECISIVE)] = None
+        there = self._one_way(users, sizes[0] or 0, "0", inputs)
+        back = self._one_way(users[::-1], sizes[1] or 0, "1", inputs)
+        return self._nodes.add(JOINING, (there, back))
+
+    def _next_event(self, events: Events, users: Users, inputs: Inputs) -> Inputs:
+        name = f"{self.stream}: events of {sorted(users)}"
+        if (name, users) not in self._works:
+            clock = Leg.of(Uniform(events.interval_ms), name)._replace(period_ms=events.interval_ms)
+            self._works[name, users] = self._work("waiting", "waiting for connection events", users, clock)
+        return (self._nodes.add_drawn_once(self._works[name, users], inputs),)
+
+    def _one_way(self, users: Users, size: int, part: str, inputs: Inputs) -> int:
+        if self._transmitter:
+            start_ms = self._nodes.mean_start_ms(inputs, self._held(users[:1], rests=False))
+            sent = self._transmitter(Message(users[0], users[1:], size, start_ms))
+            if sent.wait_ms:
+                wait = Leg(start_ms + sent.wait_ms - self._nodes.mean_start_ms(inputs))
+                inputs = (self._nodes.add(self._work("waiting", "waiting for credit", users, wait), inputs),)
+        else:
+            sent = self._transmissions.get(size) or self._transmissions.setdefault(
+                size, self._link.transmit(size)
+            )
+        self.frames += sum(run.number for run in sent.frames)
+        events = self._link.events
+        if events and events.frames_each_way:
+            node = self._frame_by_frame(events, users, sent, part, inputs)
+        else:
+            node = self._nodes.add(self._holding(users, sent._replace(wait_ms=0.0), part), inputs)
+        if sent.travel or self._link.delay:
+            node = self._nodes.add(self._travelling(users, sent, part), (node,))
+        return node
+
+    def _holding(self, users: Users, sent: Transmission, part: str, lead: bool = True) -> Work:
+        key = ("holding", users, sent, part)
+        if key not in self._works:
+            self._works[key] = self._sending(
+                users, users[:1], self._air(self._link, sent, users[0], part, lead)
+            )
+        return self._works[key]
+
+    def _travelling(self, users: Users, sent: Transmission, part: str) -> Work:
+        key = ("travelling", users, sent.travel, part)
+        if key not in self._works:
+            legs = [Leg.of(sent.travel, self.stream, f"{part}.travel")] if sent.travel else []
+            if self._link.delay:
+                note_shape(self._notes, self._link.delay, f"Delays of {self._channel.name}")
+                legs.append(Leg.of(self._link.delay.duration, self.stream, f"{part}.delay"))
+            lane = f"{self.stream}: arrivals of {users}" if self._link.is_reliable else ""
+            self._works[key] = self._work("travelling", "travel", users, *legs)._replace(lane=lane)
+        return self._works[key]
+
+    def _frame_by_frame(
+        self, events: Events, users: Users, sent: Transmission, part: str, inputs: Inputs
+    ) -> int:
+        """Frames take an event's places in turn, and a place is free again an event later."""
+        assert events.frames_each_way is not None
+        frames_ms = [run.air_ms for run in sent.frames for _ in range(run.number)]
+        self._nodes.check_room(2 * len(frames_ms), "send less, or leave `packets_per_interval` out")
+        previous: Inputs = ()
+        for number, air_ms in enumerate(frames_ms):
+            count = self._frames_sent[users] = self._frames_sent.get(users, -1) + 1
+            place = self._nodes.add(self._place(events, users, count % events.frames_each_way), inputs)
+            frame = self._holding(
+                users, Transmission((Frames(1, air_ms),)), f"{part}.{number}", lead=not number
+            )
+            previous = (self._nodes.add(frame, (place, *previous)),)
+        return previous[0]
+
+    def _place(self, events: Events, users: Users, number: int) -> Work:
+        name = f"{self.stream}: place {number} of {users}"
+        if (name,) not in self._works:
+            taking = Leg(rest=Rest(name, events.interval_ms))
+            work = self._work("waiting", "waiting for connection events", users, taking)
+            self._works[(name,)] = work._replace(resources=(name,))
+        return self._works[(name,)]
