@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from icssim.reports.plots.sweeps import plot_sweep
     from icssim.studies.calibrate import calibrate
     from icssim.studies.calibration import Calibration
+    from icssim.studies.link_validation import LinkValidation, validate_links
     from icssim.studies.plan import Plan, plan
     from icssim.studies.result import Result
     from icssim.studies.run import Comparison, compare, run
@@ -34,6 +35,7 @@ __all__ = [
     "Calibration",
     "Comparison",
     "InputError",
+    "LinkValidation",
     "LiveRun",
     "Plan",
     "Result",
@@ -58,6 +60,7 @@ __all__ = [
     "settle",
     "sweep",
     "validate",
+    "validate_links",
 ]
 
 # Imported on first use, so that the command line starts quickly.
@@ -81,6 +84,8 @@ _HOMES = {
     "live": "realcrypto.live",
     "Validation": "realcrypto.validate",
     "validate": "realcrypto.validate",
+    "LinkValidation": "studies.link_validation",
+    "validate_links": "studies.link_validation",
     "Calibration": "studies.calibration",
     "calibrate": "studies.calibrate",
     "Plan": "studies.plan",

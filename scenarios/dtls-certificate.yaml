@@ -1,27 +1,27 @@
 format: 1
 name: dtls-certificate
-description: A DTLS 1.3 handshake with certificates between two nRF52840
+description: A DTLS 1.3 handshake with certificates between two nRF52840, over IEEE 802.15.4
 notes:
-  - The 10 messages and 2701 bytes were measured (geonnave/edhoc-dtls-comparison); their split and the operations are assumed.
-  - The measurement was over 802.15.4. BLE stands in for it until `icssim calibrate` gives you a channel.
+  - The 10 messages were captured, and their bytes include the frames' headers (geonnave/edhoc-dtls-comparison).
+  - The operations are assumed.
 algorithm: ecdsa-256
 devices: {client: nrf52840, server: nrf52840}
-channel: ble-1m
+channel: ieee-802154
 steps:
   - {at: client, do: keygen}
-  - {from: client, to: server, bytes: 271}
-  - {from: server, to: client, bytes: 270}
-  - {from: client, to: server, bytes: 270}
+  - {from: client, to: server, bytes: 280}
+  - {from: server, to: client, bytes: 204}
+  - {from: client, to: server, bytes: 353}
   - {at: server, do: keygen}
   - {at: server, do: agree}
   - {at: server, do: create}
-  - {from: server, to: client, bytes: 270}
-  - {from: server, to: client, bytes: 270}
-  - {from: server, to: client, bytes: 270}
-  - {from: server, to: client, bytes: 270}
-  - {from: server, to: client, bytes: 270}
+  - {from: server, to: client, bytes: 204}
+  - {from: server, to: client, bytes: 66}
+  - {from: server, to: client, bytes: 1163}
+  - {from: server, to: client, bytes: 169}
+  - {from: server, to: client, bytes: 96}
   - {at: client, do: agree}
   - {at: client, do: verify}  # the certificate
   - {at: client, do: verify}  # the handshake's signature
-  - {from: client, to: server, bytes: 270}
-  - {from: server, to: client, bytes: 270}
+  - {from: client, to: server, bytes: 96}
+  - {from: server, to: client, bytes: 70}

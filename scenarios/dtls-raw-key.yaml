@@ -1,26 +1,26 @@
 format: 1
 name: dtls-raw-key
-description: A DTLS 1.3 handshake with raw public keys between two nRF52840
+description: A DTLS 1.3 handshake with raw public keys between two nRF52840, over IEEE 802.15.4
 notes:
-  - The 10 messages and 1760 bytes were measured (geonnave/edhoc-dtls-comparison); their split and the operations are assumed.
-  - The measurement was over 802.15.4. BLE stands in for it until `icssim calibrate` gives you a channel.
+  - The 10 messages were captured, and their bytes include the frames' headers (geonnave/edhoc-dtls-comparison).
+  - The operations are assumed.
 algorithm: ecdsa-256
 devices: {client: nrf52840, server: nrf52840}
-channel: ble-1m
+channel: ieee-802154
 steps:
   - {at: client, do: keygen}
-  - {from: client, to: server, bytes: 176}
-  - {from: server, to: client, bytes: 176}
-  - {from: client, to: server, bytes: 176}
+  - {from: client, to: server, bytes: 292}
+  - {from: server, to: client, bytes: 204}
+  - {from: client, to: server, bytes: 365}
   - {at: server, do: keygen}
   - {at: server, do: agree}
   - {at: server, do: create}
-  - {from: server, to: client, bytes: 176}
-  - {from: server, to: client, bytes: 176}
-  - {from: server, to: client, bytes: 176}
-  - {from: server, to: client, bytes: 176}
-  - {from: server, to: client, bytes: 176}
+  - {from: server, to: client, bytes: 204}
+  - {from: server, to: client, bytes: 71}
+  - {from: server, to: client, bytes: 194}
+  - {from: server, to: client, bytes: 168}
+  - {from: server, to: client, bytes: 96}
   - {at: client, do: agree}
   - {at: client, do: verify}
-  - {from: client, to: server, bytes: 176}
-  - {from: server, to: client, bytes: 176}
+  - {from: client, to: server, bytes: 96}
+  - {from: server, to: client, bytes: 70}

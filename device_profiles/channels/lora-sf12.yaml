@@ -1,7 +1,7 @@
 format: 1
 name: lora-sf12
-description: LoRaWAN EU868 at SF12, 125 kHz and 4/5, with a 1% duty cycle
-source: airtime as in lora-rs; payload cap and duty cycle as in LoRaMac-node
+description: LoRaWAN EU868 at SF12, 125 kHz and 4/5, with a 1% duty cycle kept by the hour
+source: airtime as in lora-rs; payload cap, duty cycle and hourly credit as in LoRaMac-node
 provenance: derived
 link:
   type: lora
@@ -11,3 +11,4 @@ link:
   payload_bytes: 51
   header_bytes: 13
   duty_cycle: 1%
+  duty_rule: hourly

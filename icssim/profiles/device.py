@@ -11,9 +11,9 @@ from icssim.base.documents import BadKeyError, Capacity, Milliwatts, Model, key_
 from icssim.base.errors import InputError, suggest
 from icssim.base.units import parse_mw
 from icssim.profiles.described import Described
+from icssim.profiles.links import LINK_TYPES
 from icssim.profiles.timing import Provenance, Timing
 
-LINK_TYPES = ("linear", "ble", "nfc", "lora", "sms", "ip")
 MAX_BYTES = 10_000_000
 ByteCount = Annotated[int, Field(ge=0, le=MAX_BYTES)]
 

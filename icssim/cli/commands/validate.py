@@ -1,9 +1,14 @@
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from icssim.base.errors import InputError
 from icssim.cli.app import JsonFlag, app
 from icssim.cli.output import PlotFlag, print_answer, progress_bar, warn, write_figure
+
+if TYPE_CHECKING:
+    from icssim.realcrypto.validate import Validation
+    from icssim.studies.link_validation import LinkValidation
 
 
 def _option(metavar: str, text: str) -> Any:
@@ -21,15 +26,38 @@ def validate_command(
     tolerance: Annotated[
         str | None, _option("SHARE", "The largest median error of an algorithm; 10% by default.")
     ] = None,
+    links: Annotated[
+        bool, typer.Option("--links", help="Check the link models against measured times instead.")
+    ] = False,
     plot: PlotFlag = None,
     json: JsonFlag = False,
 ) -> None:
-    """Check the model against real signatures on this machine. Exits 1 past the tolerance."""
-    from icssim.realcrypto.validate import validate
-
+    """Check the model against real signatures on this machine, or real links. Exits 1 past the tolerance."""
     given = {"users": users, "prolongations": prolongations, "runs": runs, "tolerance": tolerance}
     given["algorithm"] = ",".join(algorithm) if algorithm else None
     keys: dict[str, Any] = {key: value for key, value in given.items() if value is not None}
+    if links and keys:
+        raise InputError(
+            f"--links replays fixed measurements, so --{next(iter(keys))} does not apply; remove it"
+        )
+    result = _check_links(json) if links else _check_signatures(keys, json)
+    write_figure(plot, result.plot)
+    if not result.passed:
+        raise typer.Exit(1)
+
+
+def _check_links(json: bool) -> "LinkValidation":
+    from icssim.studies.link_validation import validate_links
+
+    with progress_bar("Simulating") as progress:
+        result = validate_links(progress=progress)
+    print_answer(result, json)
+    return result
+
+
+def _check_signatures(keys: dict[str, Any], json: bool) -> "Validation":
+    from icssim.realcrypto.validate import validate
+
     with progress_bar("Signing") as progress:
         result = validate(**keys, progress=progress)
     print_answer(result, json)
@@ -39,6 +67,4 @@ def validate_command(
             f"this machine is too noisy to judge a tolerance of {100 * result.tolerance:.4g}%: chance alone "
             f"can give a median error of {noise:.1%}. Close other programs, or raise --runs"
         )
-    write_figure(plot, result.plot)
-    if not result.passed:
-        raise typer.Exit(1)
+    return result

@@ -1,0 +1,164 @@
+"""Each measurement as a scenario of steps, run through `icssim.run` as a user's would be."""
+
+import csv
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from icssim.base.arrays import Floats
+from icssim.profiles.channel import Channel
+from icssim.studies.run import run
+
+_REPLICATIONS = 20_000
+_IDLE_MS = 2500
+_ANY_DEVICE: dict[str, Any] = {"device": "nrf52840", "algorithm": "ecdsa-256"}  # no step computes
+
+_LORA = {"type": "lora", "payload_bytes": 255, "header_bytes": 0}
+_BLE = {"type": "ble", "interval": "30 ms"}
+_RADIOS: dict[str, tuple[str, dict[str, Any]]] = {
+    "lora-sf7": ("lora", _LORA | {"spreading_factor": 7, "bandwidth": "250 kHz", "coding_rate": "4/5"}),
+    "lora-sf11": (
+        "lora",
+        _LORA
+        | {"spreading_factor": 11, "bandwidth": "62.5 kHz", "coding_rate": "4/6", "low_data_rate": False},
+    ),
+    "ble-nrf52840": ("ble-nrf52840", _BLE | {"phy": 2, "packet_bytes": 251}),
+    "ble-esp32-nimble": ("ble-esp32", _BLE | {"phy": 1, "packet_bytes": 204}),
+    # The bundled ieee-802154, less the 0.544 ms of its acknowledgement.
+    "ieee802154": (
+        "ieee-802154",
+        {"type": "linear", "per_byte": "0.032 ms", "frame_bytes": 127, "per_frame": "2.272 ms"},
+    ),
+}
+_QUANTILES = {"median": 0.5, "p75": 0.75, "p95": 0.95}
+
+Row = dict[str, str]
+Step = dict[str, Any]
+
+
+class Point(NamedTuple):
+    """One measured figure, and the simulator's."""
+
+    case: str
+    statistic: str
+    setting: str
+    measured_ms: float
+    predicted_ms: float
+
+    @property
+    def error(self) -> float:
+        """Negative where the simulator is too fast."""
+        return self.predicted_ms / self.measured_ms - 1
+
+
+def measured_rows() -> list[tuple[str, Row]]:
+    """Every measurement, with the name of its file."""
+    rows = []
+    for name in _REPLAYS:
+        lines = Path(__file__).with_name(f"{name}.csv").read_text(encoding="utf-8").splitlines()
+        rows += [(name, row) for row in csv.DictReader(lines)]
+    return rows
+
+
+def replay(name: str, row: Row) -> list[Point]:
+    """Simulate one row of the file of this name."""
+    return list(_REPLAYS[name](row))
+
+
+def _times_ms(steps: list[Step], replications: int, **channel: Any) -> Floats:
+    users = max(max(step.get("from", 0), step.get("to", 0)) for step in steps)
+    profile = Channel.model_validate({"name": "measured", **channel})
+    result = run(steps=steps, users=users, channel=profile, replications=replications, **_ANY_DEVICE)
+    return np.asarray(result.times_ms, dtype=float)
+
+
+def _quantiles(case: str, setting: str, row: Row, times_ms: Floats, *statistics: str) -> Iterator[Point]:
+    for statistic in statistics:
+        predicted_ms = np.quantile(times_ms, _QUANTILES[statistic], method="inverted_cdf")
+        yield Point(case, statistic, setting, float(row[f"{statistic}_ms"]), float(predicted_ms))
+
+
+def _request_and_reply(row: Row) -> list[Step]:
+    return [
+        {"from": 1, "to": 2, "bytes": int(row["request_bytes"])},
+        {"wait": float(row.get("cpu_ms", 0))},
+        {"from": 2, "to": 1, "bytes": int(row["reply_bytes"])},
+    ]
+
+
+def _all_to_all(row: Row) -> list[Step]:
+    hosts = range(1, int(row["hosts"]) + 1)
+    steps = []
+    for number in range(int(row["rounds"])):
+        for sender in hosts:
+            others = [host for host in hosts if host != sender]
+            last_round = [f"{number - 1}-{other}-{sender}" for other in others if number]
+            for receiver in others:
+                message = {"from": sender, "to": receiver, "bytes": int(row["request_bytes"])}
+                steps.append(message | {"id": f"{number}-{sender}-{receiver}", "after": last_round})
+    return steps
+
+
+def _untimed_and_timed(row: Row) -> tuple[list[Step], list[Step]]:
+    """The steps that came before the stopwatch started, and those that it timed."""
+    exchange = _request_and_reply(row)
+    match row["case"]:
+        case "all-to-all":
+            return [], _all_to_all(row)
+        case "tcp-again":
+            return exchange, exchange
+        case "tcp-after-idle":
+            return [*exchange, *exchange, {"wait": _IDLE_MS}], exchange
+    return [], exchange
+
+
+def _ip_setting(row: Row) -> str:
+    return (
+        f"{row['request_bytes']} and {row['reply_bytes']} bytes, rtt {row['rtt_ms']} ms, loss {row['loss']}"
+    )
+
+
+def _linux(row: Row) -> Iterator[Point]:
+    case, loss = row["case"], float(row["loss"])
+    link: dict[str, Any] = {"type": "ip", "rate": f"{row['rate_bit_s']} bit/s", "rtt": row["rtt_ms"]}
+    setting = f"{_ip_setting(row)}, {row['rate_bit_s']} bit/s"
+    if case == "udp":
+        link["transport"] = "udp"
+    if case == "all-to-all":
+        link["connected"] = True
+        setting += f", {row['hosts']} hosts, {row['rounds']} rounds, shared: {row['shared']}"
+    channel = {"link": link, "shared": row["shared"], "loss": loss}
+    untimed, timed = _untimed_and_timed(row)
+    if loss:
+        times_ms = _times_ms(timed, _REPLICATIONS, **channel)
+        yield from _quantiles("tcp-lossy", setting, row, times_ms, "median", "p95")
+        return
+    predicted_ms = _times_ms(untimed + timed, 1, **channel)[0]
+    if untimed:
+        predicted_ms -= _times_ms(untimed, 1, **channel)[0]
+    yield Point(case, "min", setting, float(row["min_ms"]), float(predicted_ms))
+
+
+def _tls(row: Row) -> Iterator[Point]:
+    link = {"type": "ip", "rate": "1 Gbit/s", "rtt": row["rtt_ms"]}
+    times_ms = _times_ms(_request_and_reply(row), _REPLICATIONS, link=link, loss=row["loss"])
+    if float(row["loss"]):
+        yield from _quantiles("paquin-lossy", _ip_setting(row), row, times_ms, "median", "p75", "p95")
+    else:
+        yield from _quantiles("paquin", _ip_setting(row), row, times_ms, "median")
+
+
+def _radio(row: Row) -> Iterator[Point]:
+    case, link = _RADIOS[row["link"]]
+    times_ms = _times_ms([{"from": 1, "to": 2, "bytes": int(row["bytes"])}], _REPLICATIONS, link=link)
+    yield from _quantiles(case, f"{row['link']}, {row['bytes']} bytes", row, times_ms, "median", "p95")
+
+
+def _dtls(row: Row) -> Iterator[Point]:
+    predicted_ms = run(row["scenario"]).time_ms["mean"]
+    yield Point("dtls", "mean", row["scenario"], float(row["mean_ms"]), predicted_ms)
+
+
+_REPLAYS = {"linux": _linux, "tls": _tls, "radios": _radio, "dtls": _dtls}
