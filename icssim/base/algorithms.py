@@ -52,6 +52,8 @@ _FIXED = {
         Algorithm("ml-dsa-87", "ml-dsa", 87, 4627, 2592, 256),
         Algorithm("falcon-512", "falcon", 512, 666, 897, 128),
         Algorithm("falcon-1024", "falcon", 1024, 1280, 1793, 256),
+        Algorithm("falcon-padded-512", "falcon-padded", 512, 666, 897, 128),
+        Algorithm("falcon-padded-1024", "falcon-padded", 1024, 1280, 1793, 256),
         *_slh_dsa(),
         Algorithm("ml-kem-512", "ml-kem", 512, None, 800, 128, ciphertext_bytes=768),
         Algorithm("ml-kem-768", "ml-kem", 768, None, 1184, 192, ciphertext_bytes=1088),

@@ -7,56 +7,20 @@ import warnings
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from icssim.base.arrays import Floats
-from icssim.base.cells import decimal_mark, tidy, typed_numbers
+from icssim.base.cells import decimal_mark, shows_decimal_point, tidy, typed_numbers
 from icssim.base.errors import InputError
 from icssim.base.files import PathLike, read_text
+from icssim.base.headings import CYCLES, HEAD_CHARACTERS, Header, Heading, candidate_headers, unit_cell
 from icssim.base.units import LARGEST_QUANTITY, TIME_UNITS
 
-CYCLES = "cycles"
-_SEPARATORS = ";,\t"
-_HEAD_CHARACTERS = 50_000  # the header is looked for in these
-_MOST_COLUMNS = 200
 _MOST_NAMES = 20_000
-
-
-class Heading(NamedTuple):
-    """`Sign time (µs)` has the name `sign time` and the unit `µs`."""
-
-    written: str
-    name: str
-    unit: str | None
-
-
-class Header(NamedTuple):
-    line: int
-    offset: int
-    """Where in the text the rows start."""
-    separator: str
-    headings: list[Heading]
-
-
-def _words(text: str) -> list[str]:
-    parted = re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", " ", tidy(text))
-    return re.findall(r"[^\W_]+", parted.lower())
-
-
-def unit_of(text: str) -> str | None:
-    word = " ".join(_words(text.lower()))
-    return word if word in TIME_UNITS or word == CYCLES else None
-
-
-def _heading(written: str) -> Heading:
-    words = _words(written)
-    # `min` is a minimum, and `h` or `d` anything but the unit of a signature's time.
-    if words and (words[-1] == CYCLES or TIME_UNITS.get(words[-1], np.inf) <= TIME_UNITS["s"]):
-        return Heading(tidy(written), " ".join(words[:-1]).removesuffix(" in"), words[-1])
-    return Heading(tidy(written), " ".join(words), None)
 
 
 def plain_lines(text: str) -> str:
@@ -64,19 +28,6 @@ def plain_lines(text: str) -> str:
     if "\r" in text:
         text = io.IncrementalNewlineDecoder(None, translate=True).decode(text, final=True)
     return text.replace("\0", "") if "\0" in text else text
-
-
-def candidate_headers(text: str) -> Iterator[Header]:
-    """Each of the first lines, split by each separator, the one that gives most cells first."""
-    offset = 0
-    for number, line in enumerate(text[:_HEAD_CHARACTERS].split("\n")[:100], 1):
-        offset += len(line) + 1
-        splits = {
-            mark: next(csv.reader([line], delimiter=mark, skipinitialspace=True)) for mark in _SEPARATORS
-        }
-        separator = max(splits, key=lambda mark: len(splits[mark]))
-        if 0 < len(splits[separator]) <= _MOST_COLUMNS:
-            yield Header(number, offset, separator, [_heading(cell) for cell in splits[separator]])
 
 
 @dataclass
@@ -89,29 +40,39 @@ class Table:
     overlong: dict[int, str]
     """Rows left out because they have more cells than the header."""
     decimal: str
-    units: dict[int, str | None]
+    units: dict[int, Heading]
+    """For each column of times, the heading or the cell under it that gives its unit."""
+    has_points: bool
+    """Whether a cell of the first rows shows that points are decimal, and so that commas group digits."""
     bare: bool = False
     """Whether a number with no unit anywhere was taken as milliseconds."""
 
     def labels(self, column: int, rename: Callable[[str], str] = str) -> pd.Categorical:
         """A text column, tidied and renamed. Spellings of one name become one category."""
-        written = self.rows[column].astype("category").cat
+        cells = self.rows[column]
+        written = (cells.astype(object).fillna("") if cells.hasnans else cells).astype("category").cat
         if len(written.categories) > _MOST_NAMES:
             title = self.header.headings[column].written
             raise InputError(
                 f"{self.path}: {title} has more than the limit of {_MOST_NAMES:,} names; use fewer"
             )
         codes, names = pd.factorize(
-            pd.Index([rename(tidy(cell).rstrip(".")) for cell in written.categories], dtype=object)
+            pd.Index([rename(tidy(str(cell)).rstrip(".")) for cell in written.categories], dtype=object)
         )
         return pd.Categorical.from_codes(codes.astype(np.int32).take(written.codes), pd.Index(names))
 
     def is_empty(self, column: int) -> "pd.Series[bool]":
+        """Which cells of a column hold nothing."""
         cells = self.rows[column]
         return cells.isna() if cells.dtype.kind in "fiu" else cells.isna() | cells.isin(["", " "])
 
-    def milliseconds(self, column: int, unit_ms: float | Floats | None) -> Floats:
-        """A column of times, with NaN for each cell that holds none. A cell's own unit wins."""
+    def milliseconds(
+        self, column: int, unit_ms: float | Floats | None, is_rate: bool | NDArray[np.bool_] = False
+    ) -> Floats:
+        """A column of times or rates as times, with NaN for each cell that holds none.
+
+        A cell's own unit wins over `unit_ms`. With neither, a number is milliseconds.
+        """
         cells = self.rows[column]
         own_units = np.full(len(cells), np.nan)
         if cells.dtype.kind in "fiu":
@@ -121,11 +82,14 @@ class Table:
             typed = np.isnan(numbers) & cells.notna().to_numpy()
             if self.decimal == "," or cells[typed].astype(str).str.contains(r"\d,\d").any():
                 typed = np.array([isinstance(cell, str) for cell in cells], dtype=bool)
-            points = bool(np.any(np.isfinite(numbers) & (numbers != np.round(numbers))))
+            fractions = bool(np.any(np.isfinite(numbers) & (numbers != np.round(numbers))))
+            points = fractions or self.has_points or self.units[column].unit == CYCLES
             numbers[typed], own_units[typed] = typed_numbers(self.path, cells[typed], self.decimal, points)
         unitless = np.isnan(own_units)
         self.bare |= unit_ms is None and bool((unitless & ~np.isnan(numbers)).any())
-        with np.errstate(over="ignore", invalid="ignore"):
+        with np.errstate(all="ignore"):
+            if np.any(is_rate):
+                numbers = np.where(unitless & is_rate, 1 / numbers, numbers)
             times = numbers * np.where(unitless, 1.0 if unit_ms is None else unit_ms, own_units)
         return np.where((times >= 0) & (times <= LARGEST_QUANTITY), np.abs(times), np.nan)
 
@@ -133,23 +97,31 @@ class Table:
 def read_table(path: str, text: str, header: Header, labels: Sequence[int], times: Sequence[int]) -> Table:
     """Read the rows under a header. `labels` and `times` are the positions of the columns wanted."""
     start, line, width = header.offset, header.line + 1, len(header.headings)
-    first_rows = _split_rows(path, text[start : start + _HEAD_CHARACTERS], header.separator, line)
+    first_rows = _split_rows(path, text[start : start + HEAD_CHARACTERS], header.separator, line)
     head = [cells for _, cells in islice(first_rows, 200)]
-    units = {column: header.headings[column].unit for column in times}
-    below = dict(enumerate(head[0])) if head else {}
-    if all(unit_of(below.get(column, "")) for column in times):
-        units = {column: unit_of(below[column]) for column in times}
+    units = {column: header.headings[column] for column in times}
+    below = {column: unit for column, cell in enumerate(head[0] if head else ()) if (unit := unit_cell(cell))}
+    if below.keys() >= set(times):
+        units = {column: below[column] for column in times}
         start, line = text.find("\n", start) + 1 or len(text), line + 1
     decimal = _decimal_of(header, [cells[at] for cells in head for at in times if at < len(cells)])
+    points = header.separator != ";" and any(shows_decimal_point(cell) for cells in head for cell in cells)
     fits = all(len(cells) <= width for cells in head)
-    rows = _read_quickly(text, header._replace(offset=start), labels, times, decimal) if fits else None
+    names = [*labels, *(at for at in range(width) if at not in times and _repeats_words(head, at))]
+    rows = _read_quickly(text, header._replace(offset=start), names, times, decimal) if fits else None
     if rows is not None:
-        return Table(path, header, rows.set_axis(range(line, line + len(rows))), {}, decimal, units)
+        return Table(path, header, rows.set_axis(range(line, line + len(rows))), {}, decimal, units, points)
     split = dict(_split_rows(path, text[start:], header.separator, line))
     overlong = {at: header.separator.join(cells) for at, cells in split.items() if any(cells[width:])}
     kept = {at: (cells + [""] * width)[:width] for at, cells in split.items() if at not in overlong}
     rows = pd.DataFrame(list(kept.values()), list(kept), range(width), dtype=object)
-    return Table(path, header, rows, overlong, decimal, units)
+    return Table(path, header, rows, overlong, decimal, units, points)
+
+
+def _repeats_words(head: list[list[str]], column: int) -> bool:
+    """Whether a column's first cells are a few names, which are quickest to read as categories."""
+    names = {cells[column] for cells in head if column < len(cells)}
+    return 0 < len(names) <= len(head) / 10 and all(name[:1].isalpha() for name in names)
 
 
 def _decimal_of(header: Header, numbers: list[str]) -> str:
@@ -215,8 +187,12 @@ def read_columns(path: PathLike, labels: Sequence[str], time: str = "time") -> p
     table = read_table(str(path), text, header, positions, [timed])
     for line, row in table.overlong.items():
         raise InputError(f"{path}, line {line}: {row!r} has more cells than the header; quote its commas")
-    if (unit := table.units[timed]) == CYCLES:
-        raise InputError(f"{path}, line {header.line}: expected times, not cycles; name the column {time}_ms")
+    unit = table.units[timed].unit
+    if unit == CYCLES or table.units[timed].is_rate:
+        wrong = "cycles" if unit == CYCLES else "rates"
+        raise InputError(
+            f"{path}, line {header.line}: expected times, not {wrong}; name the column {time}_ms"
+        )
     columns = {name: table.labels(at).astype(str) for name, at in zip(labels, positions, strict=True)}
     frame = pd.DataFrame(columns, index=table.rows.index.rename("line"))
     frame[f"{time}_ms"] = table.milliseconds(timed, TIME_UNITS[unit] if unit else None)

@@ -1,11 +1,12 @@
 """What a reader finds in one file: its figures, and the rows that it had to skip."""
 
+import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from icssim.base.algorithms import algorithm_name, operation_name
 from icssim.base.arrays import Floats
@@ -14,11 +15,13 @@ from icssim.base.units import LARGEST_QUANTITY, format_ms
 
 ROUND_TRIP = "rtt"
 NUMBER = r"[-+]?(?:\d{1,20}(?:\.\d{1,20})?|inf|nan)"
-BULK = "a hash, cipher or other bulk rate, not a public-key operation"
-ENCAPSULATION = "key encapsulation, not a signature"
-UNKNOWN_ROW = "not a signature or key agreement that icssim knows in this format"
+BULK = "the bulk rate of a cipher, or of another hash than SHA-256"
+UNKNOWN_ROW = "not an operation that icssim knows in this format"
+DAMAGED = "the row is cut short or damaged"
 NO_TIME = "no positive, finite time"
+ONE_BLOCK_BYTES = 55  # the longest message that SHA-256 pads to one block
 
+_BLOCK_BYTES = 64
 _LONGEST_LINE = 400  # no tool's row is longer, and a bound keeps every pattern quick
 _ITEMS_LISTED = 12
 _AGREEMENT = 0.01
@@ -31,7 +34,10 @@ _PREFIX = re.compile(
 
 @dataclass(frozen=True, eq=False)
 class Reading:
-    """One operation's times in ms: raw samples, or the summary that a tool printed."""
+    """One operation's times in ms: raw samples, or the summary that a tool printed.
+
+    The algorithm or the operation is empty while the file has not told it.
+    """
 
     algorithm: str
     operation: str
@@ -50,10 +56,26 @@ class Reading:
     line: int = 0
     provenance: str | None = None
     note: str | None = None
+    source: str | None = None
+    assumption: str | None = None
+    """What was assumed to arrive at this figure."""
+    written: str = ""
+    """The row's name in the file, where people choose such names freely."""
+    family: str = ""
+    """The family that the name gives without a size, such as `rsa`."""
+    doubt: str = ""
+    """Why the name cannot be trusted, so that only `--row` takes the row."""
+    has_unknown_words: bool = False
 
     @property
     def label(self) -> str:
+        """The algorithm and the operation."""
         return f"{self.algorithm} {self.operation}".strip()
+
+    @property
+    def row(self) -> str:
+        """The name by which `--row` finds it."""
+        return self.written or self.label
 
 
 class Printed(NamedTuple):
@@ -64,6 +86,7 @@ class Printed(NamedTuple):
 
 
 def printed_time(text: str, unit_ms: float) -> Printed | None:
+    """The time that a printed number stands for, if it is positive and finite."""
     value = float(text)
     if not 0 < value * unit_ms <= LARGEST_QUANTITY:
         return None
@@ -77,6 +100,7 @@ def printed_rate(text: str) -> Printed | None:
 
 
 def listed(items: Iterable[str], separator: str = ", ") -> str:
+    """The first few of the distinct items, and how many more there are."""
     distinct = list(dict.fromkeys(items))
     more = len(distinct) - _ITEMS_LISTED
     return separator.join(distinct[:_ITEMS_LISTED]) + (f" and {more:,} more" if more > 0 else "")
@@ -100,8 +124,8 @@ class Findings:
     implementations: tuple[str, ...] = ()
     formats: list[str] = field(default_factory=list)
     readings: list[Reading] = field(default_factory=list)
-    skipped: dict[str, dict[int, str]] = field(default_factory=dict)
-    """By reason, what each skipped line holds."""
+    skipped: dict[str, list[tuple[int, str]]] = field(default_factory=dict)
+    """By reason, each skipped row's line and what it holds."""
     warnings: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     details: dict[str, str] = field(default_factory=dict)
@@ -117,19 +141,38 @@ class Findings:
         bare = ((number, _PREFIX.sub("", line[:_LONGEST_LINE], count=1).strip()) for number, line in numbered)
         return {number: line for number, line in bare if line}
 
+    @cached_property
+    def json(self) -> Any:
+        """The text as JSON, or None."""
+        try:
+            return json.loads(self.text)
+        except (ValueError, RecursionError):
+            return None
+
     def has(self, pattern: re.Pattern[str]) -> bool:
+        """Whether any line holds the pattern."""
         return any(pattern.search(line) for line in self.lines.values())
 
     def skip(self, line: int, content: str, reason: str) -> None:
-        self.skipped.setdefault(reason, {})[line] = " ".join(content.split())[:60]
+        """Record a row that is not used."""
+        self.skipped.setdefault(reason, []).append((line, " ".join(content.split())[:120]))
 
     def warn(self, message: str, line: int | None = None) -> None:
+        """Tell whoever imports the file."""
         self.warnings.append(f"{self.path}{f', line {line}' if line else ''}: {message}")
 
+    def caution(self, note: str, remedy: str) -> None:
+        """Tell whoever imports the file, and also every result that uses the profile."""
+        if note not in self.notes:
+            self.notes.append(note)
+            self.warn(f"{note} {remedy}")
+
     def error(self, message: str, line: int | None = None) -> InputError:
+        """An error that names the file, and the line if there is one."""
         return InputError(f"{self.path}{f', line {line}' if line else ''}: {message}")
 
     def cycle_ms(self, line: int) -> float:
+        """The length of a cycle, which only `--clock` can tell."""
         if self.clock_hz is None:
             raise self.error(
                 "counts cycles and names no clock; give the board's, such as --clock 24MHz", line
@@ -146,8 +189,9 @@ class Findings:
         *,
         calls: int | None = None,
         state: str | None = None,
+        unknown: str = "",
     ) -> None:
-        """Add a mean from whichever of its columns has more digits."""
+        """Add a mean from the column with more digits. `unknown` names a row that only `--row` takes."""
         algorithm, operation = algorithm_name(algorithm), operation_name(operation)
         usable = sorted((column for column in columns if column), key=lambda column: column.rounding)
         if not usable:
@@ -155,21 +199,36 @@ class Findings:
             return
         best, other = usable[0], usable[-1]
         if abs(best.ms - other.ms) > max(best.ms, other.ms) * (best.rounding + other.rounding + _AGREEMENT):
+            name = unknown or f"{algorithm} {operation}"
             self.warn(
-                f"the two columns of {algorithm} {operation} disagree: {format_ms(best.ms)} against "
+                f"the two columns of {name} disagree: {format_ms(best.ms)} against "
                 f"{format_ms(other.ms)}. The first has more digits and is used; run the benchmark again",
                 line,
             )
-        summary = {"mean": best.ms}
-        self.readings.append(
-            Reading(algorithm, operation, None, summary, calls, best.rounding, state=state, line=line)
-        )
+        reading = Reading(algorithm, operation, None, {"mean": best.ms}, calls, best.rounding, state=state)
+        doubt = UNKNOWN_ROW if unknown else ""
+        self.readings.append(replace(reading, line=line, written=unknown, doubt=doubt))
+
+    def add_hash(
+        self, line: int, rate: Printed | None, unit_bytes: float, size: int = 0, state: str | None = None
+    ) -> None:
+        """Add SHA-256 of one block. `rate` is the time for `unit_bytes`, in messages of `size` if known."""
+        if rate is None:
+            self.skip(line, self.lines[line], NO_TIME)
+            return
+        note = None
+        if not 0 < size <= ONE_BLOCK_BYTES:
+            size = _BLOCK_BYTES
+            note = "one block's share of a bulk rate; a single call also pays for its set-up"
+        summary = {"mean": rate.ms * size / unit_bytes}
+        reading = Reading("sha-256", "hash", None, summary, None, rate.rounding, state=state, line=line)
+        self.readings.append(replace(reading, note=note, provenance=note and "derived"))
 
     def skip_reports(self) -> list[str]:
         """A sentence for each reason to skip, with the lines that it applied to."""
         reports = []
         for reason, rows in self.skipped.items():
-            lines = listed(_ranges(sorted(rows)))
-            which = f"line {lines}" if len(rows) == 1 else f"{len(rows):,} rows, lines {lines}"
-            reports.append(f"skipped {which} ({listed(rows.values(), '; ')}): {reason}")
+            lines = listed(_ranges(sorted({line for line, _ in rows})))
+            which = f"line {lines}" if len(set(rows)) == 1 else f"{len(set(rows)):,} rows, lines {lines}"
+            reports.append(f"skipped {which} ({listed((content for _, content in rows), '; ')}): {reason}")
         return reports

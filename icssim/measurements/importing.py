@@ -8,9 +8,11 @@ from typing import Any
 from icssim.base.errors import InputError
 from icssim.base.files import PathLike
 from icssim.base.units import parse_hz, parse_ms
+from icssim.measurements.choosing import RowOption, choose, parse_choice
 from icssim.measurements.findings import ROUND_TRIP, Findings, listed
 from icssim.measurements.merging import merge
 from icssim.measurements.readers import pqm4, read_file
+from icssim.measurements.retries import add_spread
 from icssim.measurements.writing import NewProfile, check_output, new_profile, with_unit
 
 
@@ -23,19 +25,32 @@ def import_profile(
     clock: str | None = None,
     implementation: str | None = None,
     timeout: str | float | None = None,
+    algorithm: str | None = None,
+    operation: str | None = None,
+    row: RowOption = None,
 ) -> NewProfile:
     """Read measurements into one profile, and write it to `output` if that is given.
 
     `state` names the condition, once or for each file. `clock`, such as "24 MHz", turns cycles into
     time. `implementation` picks among pqm4's rows, and may list several, the preferred one first.
     `timeout` is how long a lost ping would hold the channel.
+
+    `algorithm` and `operation` fill in what a file does not say. `row` takes just the rows named: one or
+    several of "NAME=ALGORITHM:OPERATION", or a mapping from NAME to "ALGORITHM:OPERATION".
     """
     paths = [files] if isinstance(files, str | os.PathLike) else list(files)
     states: list[str | None] = [state] if state is None or isinstance(state, str) else list(state) or [None]
     _check_arguments(paths, states, output)
     clock_hz, timeout_ms = _flag("clock", clock, parse_hz), _flag("timeout", timeout, parse_ms)
     implementations = tuple((implementation or "").replace(",", " ").split())
+    choice = parse_choice(algorithm, operation, row)
     found = [read_file(path, clock_hz, implementations) for path in paths]
+    _require_rows(found)
+    used_flags = choose(found, choice)
+    if not choice.rows:
+        _require_rows(found)
+    for each in found:
+        add_spread(each)
     is_channel = _holds_round_trips(found)
     if is_channel and any(states):
         raise InputError("--state: a channel has no states; leave it out, and import each link on its own")
@@ -61,6 +76,8 @@ def import_profile(
         "--clock": clock_hz and not details["clock"],
         "--implementation": implementations and not any(pqm4.NAME in each.formats for each in found),
         "--timeout": timeout_ms is not None and not is_channel,
+        "--algorithm": algorithm and "--algorithm" not in used_flags,
+        "--operation": operation and "--operation" not in used_flags,
     }
     warnings += [
         f"{flag} has no effect on these files; leave it out" for flag, idle in unused.items() if idle
@@ -73,7 +90,7 @@ def import_profile(
         {"file": each.path, "line": line, "content": content, "reason": reason}
         for each in found
         for reason, rows in each.skipped.items()
-        for line, content in rows.items()
+        for line, content in dict.fromkeys(rows)
     )
     return new_profile(head, merged, output, warnings, skipped)
 
@@ -85,9 +102,14 @@ def _check_arguments(paths: list[PathLike], states: list[str | None], output: Pa
         raise InputError(
             f"--state is given {len(states)} times for {len(paths)} files; give one, or one a file"
         )
-    if output is not None and Path(output).resolve() in [Path(path).resolve() for path in paths]:
-        raise InputError(f"{output}: is one of the files to import; choose another name for the profile")
-    check_output(output)
+    check_output(output, paths)
+
+
+def _require_rows(found: list[Findings]) -> None:
+    for each in found:
+        if not each.readings:
+            cause = ". It ".join(each.skip_reports()) or "holds no results"
+            raise each.error(f"no usable row. Read as {each.formats[0]}, it {cause}")
 
 
 def _flag(name: str, value: object, parse: Callable[[object], float]) -> float | None:

@@ -1,9 +1,10 @@
-"""A profile of this machine, from real key generations, signatures and verifications."""
+"""A profile of this machine, from real key generations, signatures, verifications and hashes."""
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from icssim import signers
+from icssim.base.algorithms import algorithm_name
 from icssim.base.errors import InputError
 from icssim.base.files import PathLike
 from icssim.base.version import __version__
@@ -13,6 +14,12 @@ from icssim.measurements.writing import NewProfile, check_output, new_profile
 
 MOST_ROUNDS = 10_000
 _THE_REPORTS = ("rsa-512", "rsa-768", "rsa-1024", "rsa-2048", "ecdsa-192", "ecdsa-239", "ecdsa-256")
+
+
+def _available(spelling: str) -> str:
+    if algorithm_name(spelling) == stopwatch.HASH:
+        return stopwatch.HASH
+    return signers.require_available(spelling)
 
 
 def measure_profile(
@@ -27,7 +34,7 @@ def measure_profile(
 ) -> NewProfile:
     """Time this machine, and write its profile to `output` if that is given.
 
-    `algorithm` is a name, a list or a comma-separated list; by default, all that the library has.
+    `algorithm` is a name, a list or a comma-separated list; by default, sha-256 and all of the library.
     Each of the `rounds` gives a sample of signing and verifying, and each of the `keys` one of key
     generation. `progress` is called with the steps done and their total.
     """
@@ -36,8 +43,8 @@ def measure_profile(
             raise InputError(f"--{flag} {count}: outside the limits; give 1 to {MOST_ROUNDS:,}")
     check_output(output)
     given = ",".join([algorithm] if isinstance(algorithm, str) else algorithm or ())
-    wanted = [signers.require_available(each) for each in given.split(",") if each.strip()]
-    algorithms = list(dict.fromkeys(wanted)) or signers.available_algorithms()
+    wanted = [_available(each) for each in given.split(",") if each.strip()]
+    algorithms = list(dict.fromkeys(wanted)) or [*signers.available_algorithms(), stopwatch.HASH]
     missing = [] if wanted else [each for each in _THE_REPORTS if each not in algorithms]
     keys = min(keys, rounds)
     readings = stopwatch.measure(algorithms, rounds, keys, progress or (lambda done, total: None))

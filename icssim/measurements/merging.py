@@ -19,6 +19,11 @@ def _slug(text: str) -> str:
     return "-".join(re.findall(r"[^\W_]+", text.lower()))
 
 
+def state_name(written: str) -> str:
+    """A state as a profile names it."""
+    return "-".join(written.lower().split())
+
+
 def _key(reading: Reading) -> tuple[str, str]:
     return reading.algorithm, reading.operation
 
@@ -30,7 +35,7 @@ def _clash(one: Reading | None, other: Reading) -> bool:
 
 def _runs(found: Findings, readings: list[Reading]) -> list[tuple[str, list[Reading]]]:
     """Split where a figure repeats, at the last sign of a new start. Each run comes with its heading."""
-    if all(reading.samples is not None for reading in readings):
+    if len({_key(reading) for reading in readings}) == len(readings):
         return [("", readings)]
     headings = {at: text[1] for at, line in found.lines.items() if (text := re.match(r"#{2,6} (.+)", line))}
     starts = [*found.run_starts, *headings]
@@ -56,7 +61,7 @@ def _runs(found: Findings, readings: list[Reading]) -> list[tuple[str, list[Read
 def _named_runs(found: Findings, given: str | None) -> list[tuple[str, list[Reading]]]:
     by_state: dict[str, list[Reading]] = {}
     for reading in sorted(found.readings, key=lambda reading: reading.line):
-        by_state.setdefault("-".join((reading.state or "").lower().split()), []).append(reading)
+        by_state.setdefault(state_name(reading.state or ""), []).append(reading)
     named = []
     for own, readings in by_state.items():
         runs = _runs(found, readings)

@@ -1,5 +1,6 @@
 """Timing this machine by the report's method (Sections VII-B and VII-C)."""
 
+import hashlib
 import math
 import os
 import platform
@@ -18,6 +19,7 @@ from icssim.measurements.findings import Reading
 from icssim.measurements.quality import retries_at_random
 
 MESSAGE_BYTES = 128
+HASH = "sha-256"
 SHORTEST_TIMING_MS = 0.5
 _MOST_REPEATS = 1_000
 _OPERATIONS = ("keygen", "create", "verify")
@@ -79,6 +81,12 @@ class _Test:
             )
         return {"create": create_ms, "verify": verify_ms}
 
+    def run_round(self, renews_key: bool) -> None:
+        if renews_key:
+            self.times["keygen"].append(self.generate_key())
+        for operation, ms in self.sign_and_verify().items():
+            self.times[operation].append(ms)
+
     def readings(self) -> list[Reading]:
         note = (
             "this key is too weak to use, and is for measurement only"
@@ -99,6 +107,29 @@ class _Test:
         ]
 
 
+@dataclass
+class _HashTest:
+    """SHA-256 of one block: the 32 bytes of the hash before, as in a hash chain."""
+
+    times: list[float] = field(default_factory=list)
+
+    def prepare(self) -> None:
+        self.hash_chain()
+
+    def hash_chain(self) -> float:
+        link = os.urandom(32)
+        start = time.perf_counter_ns()
+        for _ in range(_MOST_REPEATS):
+            link = hashlib.sha256(link).digest()
+        return (time.perf_counter_ns() - start) / 1e6 / _MOST_REPEATS
+
+    def run_round(self, renews_key: bool) -> None:
+        self.times.append(self.hash_chain())
+
+    def readings(self) -> list[Reading]:
+        return [Reading(HASH, "hash", np.array([*map(_rounded, self.times)]), warm=True)]
+
+
 def _rounded(ms: float) -> float:
     """Further digits would be noise, and would double the file."""
     return float(f"{ms:.4g}")
@@ -108,18 +139,16 @@ def measure(
     algorithms: Sequence[str], rounds: int, keys: int, progress: Callable[[int, int], None]
 ) -> list[Reading]:
     """Run each algorithm once a round, so that a disturbance falls on all alike."""
-    tests, steps = [], len(algorithms) * (rounds + 1)
+    tests: list[_Test | _HashTest] = []
+    steps = len(algorithms) * (rounds + 1)
     for algorithm in algorithms:
-        tests.append(_Test(algorithm, signers.generate_key(algorithm)))
+        tests.append(_HashTest() if algorithm == HASH else _Test(algorithm, signers.generate_key(algorithm)))
         tests[-1].prepare()
         progress(len(tests), steps)
     renewals = {index * rounds // keys for index in range(keys)}
     for index in range(rounds):
         for done, test in enumerate(tests, 1):
-            if index in renewals:
-                test.times["keygen"].append(test.generate_key())
-            for operation, ms in test.sign_and_verify().items():
-                test.times[operation].append(ms)
+            test.run_round(renews_key=index in renewals)
             progress((index + 1) * len(tests) + done, steps)
     return [reading for test in tests for reading in test.readings()]
 

@@ -1,7 +1,7 @@
 """Readings as a profile: checked by the profile's own model, and written so that people can read it."""
 
 import uuid
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
 from pathlib import Path
@@ -13,7 +13,7 @@ from pydantic import ValidationError
 from icssim.base.display import tables_html
 from icssim.base.documents import FORMAT, first_problem
 from icssim.base.errors import InputError
-from icssim.base.files import PathLike, write_atomically
+from icssim.base.files import PathLike, check_writable, write_atomically
 from icssim.measurements.findings import ROUND_TRIP, Reading
 from icssim.measurements.merging import State
 from icssim.measurements.quality import has_slow_first_call, quality_warnings
@@ -76,6 +76,16 @@ def with_unit(ms: float) -> str:
 
 
 def _timing(reading: Reading, readable: bool) -> Any:
+    """A figure as a profile writes it, with what it has of its own to say about its origin."""
+    duration = _duration(reading, readable)
+    source = "; ".join(filter(None, (reading.source, reading.assumption)))
+    if not source:
+        return duration
+    origin = {"provenance": "assumed"} if reading.assumption else {}
+    return (duration if isinstance(duration, dict) else {"mean": duration}) | origin | {"source": source}
+
+
+def _duration(reading: Reading, readable: bool) -> Any:
     if reading.samples is None:
         figures = {name: float(f"{ms:.7g}") for name, ms in sorted(reading.summary.items())}
         if "min" in figures and figures["min"] < figures["mean"] < figures["max"]:
@@ -124,7 +134,7 @@ def _as_yaml(data: dict[str, Any]) -> str:
     def mapping(dumper: Any, value: dict[str, Any]) -> Any:
         if isinstance(value.get("packed_samples"), str):
             packed.append(value["packed_samples"])
-            value = {"packed_samples": marker}
+            value = value | {"packed_samples": marker}
         short = all(isinstance(each, str) and each.endswith(" ms") for each in value.values())
         return dumper.represent_mapping("tag:yaml.org,2002:map", value.items(), flow_style=short)
 
@@ -134,10 +144,11 @@ def _as_yaml(data: dict[str, Any]) -> str:
     return "".join(chain.from_iterable(zip(text.split(marker), [*packed, ""], strict=True)))
 
 
-def check_output(output: PathLike | None) -> None:
-    """Refuse a name that no profile should have, before any work is done."""
+def check_output(output: PathLike | None, inputs: Sequence[PathLike] = ()) -> None:
+    """Refuse a place where no profile should or can be written, before any work is done."""
     if output is not None and (Path(output).suffix.lower() not in (".yaml", ".yml") or Path(output).is_dir()):
         raise InputError(f"{output}: a profile is a YAML file; give a file name that ends in .yaml")
+    check_writable(output, inputs=inputs)
 
 
 def new_profile(

@@ -1,5 +1,7 @@
+import hashlib
 import itertools
 import time
+from types import SimpleNamespace
 
 import pytest
 
@@ -95,3 +97,17 @@ def test_bad_flags_are_refused_before_measuring(cli, monkeypatch, flags, cause):
     done = cli("profile", "measure", *flags.split())
     assert done.code == 2
     assert cause in done.err
+
+
+def test_a_hash_is_one_call_on_one_block(monkeypatch):
+    now, lengths, sha256 = [0], set(), hashlib.sha256
+
+    def timed_hash(message):
+        now[0] += 700
+        lengths.add(len(message))
+        return sha256(message)
+
+    monkeypatch.setattr(stopwatch, "hashlib", SimpleNamespace(sha256=timed_hash))
+    monkeypatch.setattr(time, "perf_counter_ns", lambda: now[0])
+    device = measuring.measure_profile(algorithm="SHA256", rounds=3).profile
+    assert (device.entry("default", "sha-256", "hash").timing.samples, lengths) == ((0.0007,) * 3, {32})

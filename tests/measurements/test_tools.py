@@ -180,27 +180,32 @@ ED25519 = {"ed25519 create": 0.04, "ed25519 verify": 0.125}
 LAYOUTS = {
     "openssl 1.0": (
         OPENSSL_1_0,
-        {"rsa-4096 create": 812.345, "rsa-4096 verify": 10, "ecdsa-256 agree": 2} | P256 | BRAINPOOL,
-        [3, 9],
+        {"rsa-4096 create": 812.345, "rsa-4096 verify": 10, "ecdsa-256 agree": 2, "sha-256 hash": 0.016}
+        | P256
+        | BRAINPOOL,
+        [9],
     ),
     "openssl 3.5": (
         OPENSSL_3_5,
         RSA
         | {
             "rsa-2048 keygen": 50,
+            "rsa-2048 encapsulate": 0.025,
+            "rsa-2048 decapsulate": 0.8,
             "ml-dsa-44 keygen": 0.1,
             "ml-dsa-44 create": 0.4,
             "ml-dsa-44 verify": 0.125,
         },
-        [5, 7],
+        [7],
     ),
     "openssl 4": (OPENSSL_4, P256 | ED25519, []),
     "openssl -multi": (OPENSSL_MULTI, {"ed25519 create": 0.05, "ed25519 verify": 0.2}, []),
     "openssl -mr": (
         OPENSSL_MR,
         {**RSA, **P256, **BRAINPOOL, **ED25519, "ecdsa-256 agree": 0.1}
-        | {"ml-dsa-65 keygen": 0.2, "ml-dsa-65 create": 1, "ml-dsa-65 verify": 0.125},
-        [3, 9],
+        | {"ml-dsa-65 keygen": 0.2, "ml-dsa-65 create": 1, "ml-dsa-65 verify": 0.125}
+        | {"ml-kem-512 keygen": 0.2, "ml-kem-512 encapsulate": 0.5, "ml-kem-512 decapsulate": 1},
+        [3],
     ),
     "openssl -mr in seconds": (
         OPENSSL_MR_1_0,
@@ -210,26 +215,38 @@ LAYOUTS = {
     "wolfcrypt": (
         WOLFCRYPT,
         {"rsa-2048 verify": 10, "rsa-2048 create": 4500, "ecdsa-secp256k1 create": 0.03125}
-        | {"ecdsa-256 agree": 20, "x25519 agree": 25, "ed25519 create": 12.5, "falcon-1024 verify": 100},
-        [2, 10],
+        | {"ecdsa-256 agree": 20, "x25519 agree": 25, "ed25519 create": 12.5, "falcon-1024 verify": 100}
+        | {"ml-kem-512 keygen": 100, "sha-256 hash": 64e3 / (2 * 2**20)},
+        [],
     ),
-    "wolfcrypt -csv": (WOLFCRYPT_CSV, {"rsa-2048 create": 0.5, "ecdsa-256 verify": 0.0625}, [2]),
+    "wolfcrypt -csv": (
+        WOLFCRYPT_CSV,
+        {"rsa-2048 create": 0.5, "ecdsa-256 verify": 0.0625, "sha-256 hash": 64e3 / (200 * 2**20)},
+        [],
+    ),
     "mbedtls": (
         MBEDTLS,
         {"rsa-2048 verify": 0.4, "rsa-2048 create": 80, "ecdsa-256 create": 300}
-        | {"ecdsa-brainpoolp256r1 create": 900, "ecdsa-256 handshake": 500, "x25519 agree": 250},
-        [1],
+        | {"ecdsa-brainpoolp256r1 create": 900, "ecdsa-256 handshake": 500, "x25519 agree": 250}
+        | {"sha-256 hash": 64e3 / (1600 * 1024)},
+        [],
     ),
-    "liboqs": (LIBOQS, {"dilithium2 create": 3, "ml-dsa-44 keygen": 0.5, "ml-dsa-44 create": 4}, [10, 11]),
+    "liboqs": (
+        LIBOQS,
+        {"dilithium2 create": 3, "ml-dsa-44 keygen": 0.5, "ml-dsa-44 create": 4}
+        | {"ml-kem-512 keygen": 0.5, "ml-kem-512 encapsulate": 0.5},
+        [],
+    ),
     "pqm4": (
         PQM4,
         {
+            "ml-kem-512 encapsulate": 40,
             "ml-dsa-44 create": 400,
             "ml-dsa-44 verify": 100,
             "falcon-512 create": 5000,
             "falcon-512 verify": 70,
         },
-        [3, 5, 10],
+        [5, 10],
     ),
     "pqm4 markdown": (PQM4_MARKDOWN, {"ml-dsa-44 create": 400, "ml-dsa-44 verify": 0.09}, []),
     "linux ping": (LINUX_PING, {"rtt": 20}, [3]),
@@ -417,7 +434,7 @@ def test_two_logs_give_a_prediction_without_editing(cli, tmp_path):
     (tmp_path / "speed.txt").write_text(OPENSSL_1_0)
     (tmp_path / "ping.txt").write_text(RUSSIAN_PING, encoding="utf-8")
     device = cli("profile", "import", "speed.txt", "-o", "board.yaml", "--json")
-    assert [row["line"] for row in device.json["skipped"]] == [3, 9]
+    assert [row["line"] for row in device.json["skipped"]] == [9]
     assert all(line.startswith("warning: ") for line in device.err.splitlines())
     assert "loss 0%" in cli("profile", "import", "ping.txt", "-o", "link.yaml").out
     flags = "--schedule parallelized --users 2 --prolongations 1 --algorithm rsa-4096 --json"

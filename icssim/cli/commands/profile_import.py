@@ -11,7 +11,7 @@ from icssim.cli.output import print_json, print_table, say, warn
 if TYPE_CHECKING:
     from icssim.measurements.writing import NewProfile
 
-_USUAL_ORDER = ("keygen", "create", "verify")
+_USUAL_ORDER = ("keygen", "create", "verify", "agree", "encapsulate", "decapsulate")
 
 OutputOption = Annotated[Path, typer.Option("--output", "-o", help="The profile to write, a .yaml file.")]
 NameOption = Annotated[str | None, typer.Option(help="The profile's name. [default: the file's]")]
@@ -27,12 +27,19 @@ def import_command(
     state: Annotated[
         list[str] | None, typer.Option(help="The condition measured; once for all, or once for each file.")
     ] = None,
+    algorithm: Annotated[str | None, typer.Option(help="The algorithm of rows that name none.")] = None,
+    operation: Annotated[str | None, typer.Option(help="The operation of rows that name none.")] = None,
+    row: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="NAME=ALGORITHM:OPERATION",
+            help="Take just the rows named; repeatable. NAME is a whole name, or a part that one row has.",
+        ),
+    ] = None,
     clock: Annotated[str | None, typer.Option(help="Turns cycles into time, such as 24MHz.")] = None,
     implementation: Annotated[
         str | None,
-        typer.Option(
-            help="Which of pqm4's rows to take, such as m4f or m4f,clean. [default: the fastest signer]"
-        ),
+        typer.Option(help="Which of pqm4's rows to take, such as m4f or m4f,clean. [default: the fastest]"),
     ] = None,
     timeout: Annotated[
         str | None, typer.Option(help="How long a lost message holds the channel, such as 200ms.")
@@ -41,13 +48,23 @@ def import_command(
 ) -> None:
     """Turn benchmark or ping output into a profile.
 
-    Reads CSV of raw timings, openssl speed, the wolfCrypt, Mbed TLS and liboqs benchmarks, pqm4's table, ping
-    and l2ping. The format is recognised by the content.
+    Reads tables (CSV, tab-separated, Markdown), openssl speed, bssl speed, the wolfCrypt, Mbed TLS and liboqs
+    benchmarks, pqm4's table, criterion, cargo bench, go test -bench, Google Benchmark, JMH, ping and l2ping.
+    The format is recognised by the content.
     """
     from icssim.measurements.importing import import_profile
 
     imported = import_profile(
-        files, output, name=name, state=state, clock=clock, implementation=implementation, timeout=timeout
+        files,
+        output,
+        name=name,
+        state=state,
+        clock=clock,
+        implementation=implementation,
+        timeout=timeout,
+        algorithm=algorithm,
+        operation=operation,
+        row=row,
     )
     print_new_profile(imported, json)
 

@@ -14,7 +14,9 @@ def measure_command(
     output: OutputOption,
     algorithm: Annotated[
         list[str] | None,
-        typer.Option(help="Algorithms, separated by commas. [default: all that the library has]"),
+        typer.Option(
+            help="Algorithms, separated by commas. [default: all that the library has, and sha-256]"
+        ),
     ] = None,
     rounds: Annotated[
         int, typer.Option(help="Samples of signing and of verifying, for each algorithm.")
@@ -26,7 +28,7 @@ def measure_command(
     state: Annotated[str | None, typer.Option(help="The condition measured, such as on-battery.")] = None,
     json: JsonFlag = False,
 ) -> None:
-    """Time key generation, signing and verifying on this machine.
+    """Time key generation, signing, verifying and hashing on this machine.
 
     All algorithms take about half a minute, most of it for the long RSA and DSA keys.
     """

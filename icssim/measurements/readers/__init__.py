@@ -1,11 +1,42 @@
-"""A reader a format. Each module has a `NAME`, `recognises(found)` and `read(found)`."""
+"""A reader a format. Each has a `NAME`, `recognises(found)` and `read(found)`."""
+
+from typing import Protocol
 
 from icssim.base.files import PathLike, read_text
+from icssim.base.headings import HEAD_CHARACTERS, HEAD_LINES
 from icssim.base.tables import plain_lines
 from icssim.measurements.findings import Findings
-from icssim.measurements.readers import liboqs, mbedtls, openssl, ping, pqm4, raw_csv, wolfcrypt
+from icssim.measurements.readers import liboqs, mbedtls, openssl, ping, pqm4, tables, wolfcrypt
+from icssim.measurements.readers.harnesses import HARNESSES
+from icssim.measurements.readers.jmh import JMH
 
-_TOOLS = (openssl, wolfcrypt, mbedtls, liboqs, pqm4, ping)
+_TABLE_TO_TYPE = "algorithm,operation,time_ms\necdsa-256,sign,2.5\necdsa-256,verify,4.1"
+
+
+class _Reader(Protocol):
+    @property
+    def NAME(self) -> str: ...  # noqa: N802
+
+    def recognises(self, found: Findings) -> bool: ...
+
+    def read(self, found: Findings) -> None: ...
+
+
+TOOLS: tuple[_Reader, ...] = (openssl, wolfcrypt, mbedtls, liboqs, pqm4, *HARNESSES, JMH, ping)
+
+
+def readers_of(found: Findings) -> list[_Reader]:
+    """A tool's own reader goes before that of tables. A long table is never split into lines to find out."""
+    opening = found
+    if len(found.text) > HEAD_CHARACTERS:
+        opening = Findings(found.path, "\n".join(found.text[:HEAD_CHARACTERS].split("\n")[:HEAD_LINES]))
+    if tables.is_delimited(found) and not any(tool.recognises(opening) for tool in TOOLS):
+        return [tables]
+    if tools := [tool for tool in TOOLS if tool.recognises(found)]:
+        return tools
+    if tables.recognises(found):
+        return [tables]
+    return [ping] if ping.has_started(found) else []
 
 
 def read_file(
@@ -15,20 +46,13 @@ def read_file(
     found = Findings(str(path), plain_lines(read_text(path)), clock_hz, implementations)
     if not found.text or found.text.isspace():
         raise found.error("is empty; save the measurements again")
-    for reader in [raw_csv] if raw_csv.recognises(found) else _TOOLS:
-        if reader.recognises(found):
-            found.formats.append(reader.NAME)
-            reader.read(found)
+    for reader in readers_of(found):
+        found.formats.append(reader.NAME)
+        reader.read(found)
     if not found.formats:
-        raw_csv.explain_header(found)
         raise found.error(
-            f"unknown format; give the output of {', '.join(tool.NAME for tool in _TOOLS)} or l2ping, "
-            f"or a CSV file with {raw_csv.LAYOUTS}"
-        )
-    if not found.readings:
-        cause = ". It ".join(found.skip_reports()) or "holds no results"
-        raise found.error(
-            f"no usable row. Read as {found.formats[0]}, it {cause}. "
-            "Give a file with signature or round-trip times"
+            f"unknown format{tables.what_is_missing(found)}. icssim reads tables, and the whole output of "
+            f"{', '.join(tool.NAME for tool in TOOLS)} and l2ping. "
+            f"For anything else, type the times into a file like this:\n{_TABLE_TO_TYPE}"
         )
     return found

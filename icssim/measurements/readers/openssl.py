@@ -4,10 +4,10 @@ import re
 from collections import Counter
 from statistics import median
 
-from icssim.base.algorithms import algorithm_name
+from icssim.base.algorithms import algorithm_name, lookup
 from icssim.measurements.findings import (
     BULK,
-    ENCAPSULATION,
+    DAMAGED,
     NUMBER,
     UNKNOWN_ROW,
     Findings,
@@ -15,19 +15,28 @@ from icssim.measurements.findings import (
     printed_rate,
     printed_time,
 )
+from icssim.measurements.readers import openssl_progress
 
 NAME = "openssl speed"
 
-_ROW = re.compile(rf"(\S.{{0,60}}?)((?: +{NUMBER}s){{1,4}})((?: +{NUMBER}){{1,4}})")
+# Other tools print much the same table, so a row must also be labelled as openssl labels it.
+_LABEL = r"[rd]sa \d+ bits?|\d+ bits? \w+(?: \(\S+\))?|[\w+-]{1,60}"
+_RATE = r"(?:\d{1,20}\.\d|[-+]?inf|-?nan)"
+_ROW = re.compile(rf"({_LABEL})((?: {NUMBER}s){{1,4}})((?: {_RATE}){{1,4}})")
 _HEADER = re.compile(r"(?:(?:sign|verify|op|keygen|enc|dec)[a-z./]* +)+[a-z.]+/s$")
 _RECORD = re.compile(r"\+F(\d{0,2}):(\d{1,3}):(.+)")
 _NAMED_COUNT = re.compile(r"\+R(17|20):(\d{1,12}):([^:]+):(\d{1,6}\.\d+)$")
 _BULK_ROW = re.compile(r"(\S.{0,60}?)(?: (?:\d+\.\d\dk|0\.00)){1,8}")
 _VERSION = re.compile(r"(?:version: |(?:Open|Libre)SSL )(\d\S*)")
-_SIGNS = re.compile(r"^\+F\d*:\d+:|^Got: \+F|\bbits? .*\ds +\d|sign/s +verify/s|1000s of bytes per|op +op/s")
+_SIZES = re.compile(r"type(?: \d+ bytes)+|\+H(?::\d+)+")
+_SIGNS = re.compile(
+    r"^\+F\d*:\d+:|^Got: \+F|\bbits? .*\ds +\d|sign/s +verify/s|encaps/s +decaps/s|op +op/s"
+    r"|1000s of bytes per|^Doing .* for \d+s|^type +\d+ bytes"
+)
 
 _USUAL_COLUMNS = {1: ["op"], 2: ["sign", "verify"], 4: ["sign", "verify", "encrypt", "decrypt"]}
 _OPERATIONS = {"sign": "create", "signs": "create", "verify": "verify", "keygen": "keygen", "op": "agree"}
+_OPERATIONS |= {"encaps": "encapsulate", "decaps": "decapsulate"}
 # `-mr` gives a curve's place in this list, from which a build may lack the binary curves.
 _PRIME = [f"P-{bits}" for bits in (160, 192, 224, 256, 384, 521)]
 _BINARY = [f"{kind}-{bits}" for kind in "KB" for bits in (163, 233, 283, 409, 571)]
@@ -36,13 +45,20 @@ _BY_SIZE = {("4", "253"): "ed25519", ("4", "456"): "ed448", ("5", "253"): "x2551
 
 
 def recognises(found: Findings) -> bool:
+    """Whether the file has a header, a row or a record of the command."""
     return found.has(_SIGNS)
 
 
 def read(found: Findings) -> None:
+    """Read the tables or records, or else the lines that report the progress."""
     reader = _Reader(found)
     for number, line in found.lines.items():
         reader.read_line(number, " ".join(line.split()))
+    if reader.workers != 1 and not reader.has_results and found.readings:
+        raise found.error("the workers of -multi are listed after their table; give the output in its order")
+    openssl_progress.check(found)
+    if not reader.has_any_results:
+        openssl_progress.read(found)
 
 
 def _algorithm(label: str) -> str:
@@ -77,15 +93,15 @@ class _Reader:
         self.seconds = _records_hold_seconds(found)
         self.columns: list[str] = []
         self.workers: int | None = 1
-        self.has_results = False
+        self.sizes: list[int] = []
+        self.has_results = self.has_any_results = False
         self.in_own_table: set[str] = set()
         self.named_rates: Counter[tuple[str, str]] = Counter()
 
     def read_line(self, number: int, line: str) -> None:
         if re.search(r"\bopenssl(?:\.exe)?\"? speed\b", line):
             self.start(number)
-            multi = re.search(r"-multi[ =](\d{1,4}\b)?", line)
-            self.workers = 1 if not multi else int(multi[1]) if multi[1] else None
+            self.read_command(line)
         elif worker := re.match(r"Forked child (\d{1,4})$|Got: .* from (\d{1,4})$", line):
             self.start(number)
             self.workers = max(self.workers or 1, int(worker[1] or worker[2]) + 1)
@@ -98,14 +114,27 @@ class _Reader:
             self.named_rates[count[1], count[3]] += round(1e3 * int(count[2]) / float(count[4]))
         elif _HEADER.match(line):
             self.columns = [word for word in line.split() if not word.endswith("/s")]
+        elif _SIZES.fullmatch(line):
+            self.sizes = [int(size[:9]) for size in re.findall(r"\d+", line)]
         elif record := _RECORD.match(line):
             self.read_record(number, record[1], int(record[2]), record[3].split(":"))
         elif row := _ROW.fullmatch(line):
             self.read_row(number, row[1], row[2].replace("s", "").split(), row[3].split())
         elif row := _BULK_ROW.fullmatch(line):
-            self.found.skip(number, row[1], BULK)
-        elif re.match(r"(?:[rd]sa )?\d+ bits? .*\ds\b", line) and " in " not in line:
-            self.found.skip(number, line, "the row is cut short or damaged")
+            self.read_bulk(number, row[1], re.findall(r"(\d+\.\d\d)k?", line[len(row[1]) :]), 1000)
+        elif re.search(r"\d\.\d+s\b", line) and " in " not in line:
+            self.found.skip(number, line, f"{DAMAGED}, or is another tool's")
+        self.has_any_results |= self.has_results
+
+    def read_command(self, line: str) -> None:
+        self.workers = 1
+        if multi := re.search(r"-multi[ =](\d{1,4}\b)?", line):
+            self.workers = int(multi[1]) if multi[1] else None
+        if jobs := re.search(r"-async_jobs[ =](\S+)", line):
+            self.found.caution(
+                f"Times are the throughput of {jobs[1]} jobs at once (-async_jobs), not one call's time.",
+                "A single call may take that many times as long; run openssl speed without the flag",
+            )
 
     def start(self, number: int) -> None:
         """What comes before a run's results ends the run before it."""
@@ -115,17 +144,26 @@ class _Reader:
             self.named_rates.clear()
             self.in_own_table.clear()
 
+    def read_bulk(self, number: int, name: str, rates: list[str], unit_bytes: int) -> None:
+        """Of SHA-256, the shortest message is taken, which is as a rule one block."""
+        self.has_results = True
+        if algorithm_name(name) != "sha-256":
+            self.found.skip(number, name, BULK)
+        elif len(rates) != len(self.sizes):
+            self.found.skip(number, name, f"{DAMAGED}, or lacks the header with the messages' lengths")
+        else:
+            rate = self.of_one(number, printed_rate(rates[0]))
+            self.found.add_hash(number, rate, unit_bytes, self.sizes[0])
+
     def read_row(self, number: int, label: str, seconds: list[str], rates: list[str]) -> None:
         self.has_results = True
         columns = self.columns if len(self.columns) == len(seconds) else _USUAL_COLUMNS.get(len(seconds))
-        if len(seconds) != len(rates):
-            self.found.skip(number, label, "the row is cut short or damaged")
-        elif columns is None:
-            self.found.skip(
-                number, label, "only the table's header tells signing from encapsulation; include it"
-            )
-        elif "encaps" in columns:
-            self.found.skip(number, label, ENCAPSULATION)
+        is_known = " " in label or lookup(label).size
+        is_cut_to_one = len(seconds) == 1 and "dh" not in label.lower() and self.columns != ["op"]
+        if len(seconds) != len(rates) or is_cut_to_one:
+            self.found.skip(number, label, DAMAGED)
+        elif columns is None or not (is_known or columns is self.columns):
+            self.found.skip(number, label, "only the table's header tells what its columns are; include it")
         else:
             times = {
                 _OPERATIONS[column]: [printed_rate(rate), printed_time(second, 1e3)]
@@ -136,10 +174,10 @@ class _Reader:
 
     def read_record(self, number: int, record: str, place: int, fields: list[str]) -> None:
         self.has_results = True
-        values = [field for field in fields if re.fullmatch(NUMBER, field) and not field.isdigit()]
+        values = [field for field in fields if re.fullmatch(r"\d{1,20}\.\d{6}|-?inf|-?nan", field)]
         bits, label, operations = fields[0], None, ["create", "verify"]
         if not record:
-            self.found.skip(number, bits, BULK)
+            self.read_bulk(number, bits, [rate for rate in fields if re.fullmatch(r"\d+\.\d\d", rate)], 1)
             return
         if len(values) == len(fields) == 3:
             self.read_unnamed_record(number, values)
@@ -167,21 +205,29 @@ class _Reader:
             self.found.skip(number, self.found.lines[number], reason)
             return
         del self.named_rates[nearest]
-        if nearest[0] == "17":
-            self.found.skip(number, nearest[1], ENCAPSULATION)
-            return
+        operations = ("encapsulate", "decapsulate") if nearest[0] == "17" else ("create", "verify")
         times = [[printed_rate(rate)] for rate in rates]
-        self.add(
-            number, algorithm_name(nearest[1]), dict(zip(("keygen", "create", "verify"), times, strict=True))
-        )
+        self.add(number, algorithm_name(nearest[1]), dict(zip(("keygen", *operations), times, strict=True)))
 
-    def add(self, number: int, algorithm: str, times: dict[str, list[Printed | None]]) -> None:
+    def of_one(self, number: int, time: Printed | None) -> Printed | None:
+        """One worker's time, from that which the sum of all workers gives."""
         if self.workers is None:
             raise self.found.error(
                 "-multi sums its workers, and their number is missing; include the `Forked child` lines",
                 number,
             )
-        if "keygen" in times and algorithm in self.in_own_table:
+        note = f"Times are those of one of {self.workers} workers that ran at once (openssl speed -multi)."
+        if self.workers > 1 and note not in self.found.notes:
+            self.found.notes.append(note)
+        return time and Printed(time.ms * self.workers, time.rounding)
+
+    def add(self, number: int, algorithm: str, times: dict[str, list[Printed | None]]) -> None:
+        if _is_under_another_header(algorithm, times):
+            self.found.skip(number, algorithm, "these times do not fit the header above them")
+            return
+        if "encapsulate" in times and lookup(algorithm).signature_bytes:
+            times.pop("keygen", None)  # the table of signatures has it too
+        elif "keygen" in times and algorithm in self.in_own_table:
             self.found.skip(
                 number, algorithm, "signing and verifying repeat an earlier table; only keygen is used"
             )
@@ -189,8 +235,13 @@ class _Reader:
         elif "create" in times and "keygen" not in times:
             self.in_own_table.add(algorithm)
         for operation, columns in times.items():
-            each = [column and Printed(column.ms * self.workers, column.rounding) for column in columns]
-            self.found.add_mean(number, algorithm, operation, each)
-        note = f"Times are those of one of {self.workers} workers that ran at once (openssl speed -multi)."
-        if self.workers > 1 and note not in self.found.notes:
-            self.found.notes.append(note)
+            self.found.add_mean(number, algorithm, operation, [self.of_one(number, each) for each in columns])
+
+
+def _is_under_another_header(algorithm: str, times: dict[str, list[Printed | None]]) -> bool:
+    """RSA stands in two tables of one shape. Its private operation is always the slower one."""
+    ms = {operation: columns[0].ms for operation, columns in times.items() if columns[0]}
+    private, public = ms.get("create", ms.get("decapsulate")), ms.get("verify", ms.get("encapsulate"))
+    if lookup(algorithm).family != "rsa" or "keygen" not in times or private is None or public is None:
+        return False
+    return private < public

@@ -4,9 +4,10 @@ import csv
 import re
 from typing import NamedTuple
 
-from icssim.base.algorithms import algorithm_name, operation_name
+from icssim.base.algorithms import algorithm_name
 from icssim.base.errors import suggest
-from icssim.measurements.findings import ENCAPSULATION, NO_TIME, Findings, Reading
+from icssim.measurements.findings import NO_TIME, Findings, Reading
+from icssim.measurements.names import operation_of
 
 NAME = "pqm4"
 
@@ -14,6 +15,7 @@ _HEADER = re.compile(r"(?i)^[| \"]*scheme[ \"]*([,;\t|])[ \"]*implementation\b")
 _COLUMN = re.compile(r"(.+?) \[cycles\](?: \((mean|min|max)\))?")
 _SCHEME = re.compile(r"(.+?)(?: \((\d{1,9}) executions?\))?")
 _COUNT = re.compile(r"(?:(AVG|MIN|MAX): *)?(?<![\w.,+-])(\d{1,3}(?:,\d{3}){1,5}|\d{1,15})(?![\w.,])")
+_MAIN_OPERATIONS = {"create", "encapsulate", "decapsulate"}  # these decide which implementation is fastest
 
 
 class _Row(NamedTuple):
@@ -26,11 +28,13 @@ class _Row(NamedTuple):
 
 
 def recognises(found: Findings) -> bool:
-    return found.has(_HEADER)
+    """Whether a table of schemes and implementations counts cycles."""
+    return any(_HEADER.match(line) and "[cycles]" in line for line in found.lines.values())
 
 
 def read(found: Findings) -> None:
-    rows = _signature_rows(found)
+    """Read one implementation of each scheme."""
+    rows = _timed_rows(found)
     if not rows:
         return
     cycle_ms = found.cycle_ms(rows[0].line)
@@ -40,7 +44,7 @@ def read(found: Findings) -> None:
             reason = (
                 f"not the implementation asked for ({', '.join(found.implementations)})"
                 if found.implementations
-                else "another implementation signs faster; choose with --implementation"
+                else "another implementation is faster; choose with --implementation"
             )
             found.skip(row.line, f"{row.scheme} {row.implementation}", reason)
             continue
@@ -66,7 +70,7 @@ def read(found: Findings) -> None:
     )
 
 
-def _signature_rows(found: Findings) -> list[_Row]:
+def _timed_rows(found: Findings) -> list[_Row]:
     rows, separator = [], ","
     columns: list[str] = []
     for number, line in found.lines.items():
@@ -80,8 +84,6 @@ def _signature_rows(found: Findings) -> list[_Row]:
             continue
         elif "[cycles]" not in columns[0]:
             found.skip(number, cells[0].split()[0], "memory, hashing or code size, not a time")
-        elif any("encapsulation" in column for column in columns):
-            found.skip(number, cells[0].split()[0], ENCAPSULATION)
         elif (cycles := _cycles(columns, cells[2:])) and (scheme := _SCHEME.fullmatch(cells[0])):
             rows.append(_Row(number, scheme[1], cells[1], int(scheme[2]) if scheme[2] else None, cycles))
         else:
@@ -93,24 +95,36 @@ def _cycles(columns: list[str], cells: list[str]) -> dict[str, dict[str, int]] |
     cycles: dict[str, dict[str, int]] = {}
     for column, cell in zip(columns, cells + [""] * len(columns), strict=False):
         if heading := _COLUMN.fullmatch(column):
-            figures = cycles.setdefault(operation_name(heading[1]), {})
+            figures = cycles.setdefault(operation_of(heading[1]), {})
             for figure, count in _COUNT.findall(cell):
                 figures[figure.lower().replace("avg", "mean") or heading[2] or "mean"] = int(
                     count.replace(",", "")
                 )
-    return cycles if "create" in cycles and all(figures.get("mean") for figures in cycles.values()) else None
+            if not figures.get(heading[2] or "mean"):
+                return None
+        elif cell:
+            return None
+    is_ordered = all(
+        0 < figures.get("min", 1) <= figures.get("mean", 0) <= figures.get("max", 10**15)
+        for figures in cycles.values()
+    )
+    return cycles if is_ordered and cycles.keys() & _MAIN_OPERATIONS else None
+
+
+def _main_cycles(row: _Row) -> int:
+    return sum(figures["mean"] for operation, figures in row.cycles.items() if operation in _MAIN_OPERATIONS)
 
 
 def _choose(found: Findings, rows: list[_Row]) -> dict[str, str]:
-    """Each scheme's implementation: the first of those asked for that it has, or else its fastest signer."""
+    """Each scheme's implementation: the first of those asked for that it has, or else its fastest."""
     wanted = [name.lower() for name in found.implementations]
     known = sorted({row.implementation.lower() for row in rows})
     for name in wanted:
         if name not in known:
-            raise found.error(f"no signature scheme has the implementation {name!r}; {suggest(name, known)}")
+            raise found.error(f"no scheme has the implementation {name!r}; {suggest(name, known)}")
     if wanted:
         offered = [row for row in rows if row.implementation.lower() in wanted]
         ranked = sorted(offered, key=lambda row: wanted.index(row.implementation.lower()))
     else:
-        ranked = sorted(rows, key=lambda row: row.cycles["create"]["mean"])
+        ranked = sorted(rows, key=_main_cycles)
     return {row.scheme: row.implementation for row in reversed(ranked)}

@@ -3,15 +3,7 @@
 import re
 
 from icssim.base.algorithms import lookup
-from icssim.measurements.findings import (
-    BULK,
-    ENCAPSULATION,
-    NUMBER,
-    UNKNOWN_ROW,
-    Findings,
-    printed_rate,
-    printed_time,
-)
+from icssim.measurements.findings import BULK, NUMBER, Findings, printed_rate, printed_time
 
 NAME = "the wolfCrypt benchmark"
 
@@ -20,22 +12,37 @@ _TEXT_ROW = re.compile(
     rf"(?P<label>.*) (?P<calls>\d{{1,12}}) ops took {NUMBER} sec, "
     rf"avg (?P<ms>{NUMBER}) ms, (?P<rate>{NUMBER}) ops/"
 )
-_CSV_ROW = re.compile(rf"(?P<label>[^.]*?[a-z]),(?P<ms>{NUMBER}),(?P<rate>{NUMBER})(?:,|$)")
+_CSV_ROW = re.compile(rf"(?P<label>[^.]*?[a-z]) ?,(?P<ms>{NUMBER}),(?P<rate>\d+\.\d{{3}}|inf)(?:,|$)")
 _BULK_ROW = re.compile(r"(.*?) [\d.]+ (?:[kKMG]i?B|megs|bytes) took |([^,]+),\d+\.\d+,")
+_HASH_ROW = re.compile(rf"SHA-?256 (?:(HW|SW) )?[\d.]+ \w+ took .*?, ({NUMBER}) (\w+)/s")
+_HASH_CSV_ROW = re.compile(r"SHA-256,(\d+\.\d+),")
+_BYTES = {
+    "bytes": 1,
+    "kB": 1e3,
+    "mB": 1e6,
+    "KB": 2**10,
+    "KiB": 2**10,
+    "MB": 2**20,
+    "MiB": 2**20,
+    "GiB": 2**30,
+}
 _LABEL = re.compile(
-    r"(?P<name>[A-Za-z][\w+/-]*) (?:\[ ?(?P<curve>\w+) ?\] )?(?P<size>\d+) "
-    r"(?P<operation>[a-z ]+?)(?: (?P<unit>HW|SW))?$"
+    r"(?P<name>[A-Za-z][\w+/-]*(?: (?:512|768|1024)(?= \d))?) (?:\[ ?(?P<curve>\w+) ?\] )?(?P<size>\d+) "
+    r"(?P<operation>[A-Za-z][a-z ]+?)(?: (?P<unit>HW|SW))?$"
 )
 _OPERATIONS = {
     **dict.fromkeys(("key gen", "key generation", "keygen", "gen"), "keygen"),
     **dict.fromkeys(("sign", "sign time", "private"), "create"),
     **dict.fromkeys(("verify", "verify time", "public"), "verify"),
     **dict.fromkeys(("agree", "key agreement"), "agree"),
+    "encap": "encapsulate",
+    "decap": "decapsulate",
 }
 _BITS_OF_LEVEL = {"1": 128, "3": 192, "5": 256}
 
 
 def recognises(found: Findings) -> bool:
+    """Whether the file has a row or the title of the benchmark."""
     return found.has(_SIGNS)
 
 
@@ -44,6 +51,10 @@ def _algorithm(name: str, curve: str | None, size: str) -> str | None:
         return curve or f"ecdsa-{size}"
     if name == "falcon":
         return {"1": "falcon-512", "5": "falcon-1024"}.get(size)
+    if name in ("slh-dsa-s", "slh-dsa-f"):
+        return f"slh-dsa-shake-{size}{name[-1]}"  # wolfCrypt prints these for its SHAKE sets
+    if name.startswith("kyber"):
+        return name.replace(" ", "")
     if (sphincs := re.fullmatch(r"sphincs-(f|s)[a-z]+(-\w+)?", name)) and size in _BITS_OF_LEVEL:
         return f"sphincs{sphincs[2] or ''}-{_BITS_OF_LEVEL[size]}{sphincs[1]}"
     spelling = {"curve": f"x{size}", "dh": f"dh-{size}", "dilithium": f"dilithium{size}"}.get(name)
@@ -51,7 +62,9 @@ def _algorithm(name: str, curve: str | None, size: str) -> str | None:
 
 
 def read(found: Findings) -> None:
+    """Read each row of a public-key operation, and that of SHA-256."""
     is_csv = "avg ms,ops/sec" in found.text
+    csv_unit = re.search(r"(?m)^Algorithm,(\w+)/s,", found.text)
     for number, written in found.lines.items():
         line = " ".join(written.split())
         if version := re.search(r"wolfSSL version (\S+)", line):
@@ -62,6 +75,10 @@ def read(found: Findings) -> None:
             _add(found, number, row, int(row["calls"]))
         elif is_csv and (row := _CSV_ROW.match(line)):
             _add(found, number, row, None)
+        elif (row := _HASH_ROW.match(line)) and row[3] in _BYTES:
+            found.add_hash(number, printed_rate(row[2]), _BYTES[row[3]], state=row[1] and row[1].lower())
+        elif (row := _HASH_CSV_ROW.match(line)) and csv_unit and csv_unit[1] in _BYTES:
+            found.add_hash(number, printed_rate(row[1]), _BYTES[csv_unit[1]])
         elif (row := _BULK_ROW.match(line)) and (row[1] or is_csv):
             found.skip(number, row[1] or row[2], BULK)
         elif re.search(r"ops took|Benchmark .* failed", line):
@@ -69,12 +86,12 @@ def read(found: Findings) -> None:
 
 
 def _add(found: Findings, number: int, row: re.Match[str], calls: int | None) -> None:
-    label = row["label"].replace(",", " ")
+    label = " ".join(row["label"].replace(",", " ").split())
+    columns = [printed_time(row["ms"], 1.0), printed_rate(row["rate"])]
     parts = _LABEL.search(label)
     algorithm = parts and _algorithm(parts["name"].lower(), parts["curve"], parts["size"])
-    if parts and algorithm and parts["operation"] in _OPERATIONS:
-        columns = [printed_time(row["ms"], 1.0), printed_rate(row["rate"])]
+    if parts and algorithm and (operation := _OPERATIONS.get(parts["operation"].lower())):
         state = parts["unit"] and parts["unit"].lower()
-        found.add_mean(number, algorithm, _OPERATIONS[parts["operation"]], columns, calls=calls, state=state)
+        found.add_mean(number, algorithm, operation, columns, calls=calls, state=state)
     else:
-        found.skip(number, label, ENCAPSULATION if re.search("kyber|kem", label.lower()) else UNKNOWN_ROW)
+        found.add_mean(number, "", "", columns, calls=calls, unknown=label)

@@ -1,0 +1,255 @@
+"""Tables as people make them: CSV, tab-separated or Markdown, with an operation a row or a column."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from icssim.base.algorithms import algorithm_name, lookup
+from icssim.base.headings import Heading, candidate_headers, heading, unit_cell
+from icssim.base.tables import Table, read_table
+from icssim.measurements.findings import Findings, Reading, listed
+from icssim.measurements.merging import state_name
+from icssim.measurements.names import SEVERAL_ALGORITHMS
+from icssim.measurements.readers.tables import figures, pages
+from icssim.measurements.readers.tables.columns import OPERATIONS, RAW, Layout, layout_of, roles
+from icssim.measurements.readers.tables.figures import Quantity
+from icssim.measurements.readers.tables.series import Rows, Series, sort_rows
+
+NAME = "a table"
+
+_SUMMARY_ROWS = ("total", "sum", "mean", "average", "avg", "median", "min", "max", "sd", "stdev")
+_NO_TIME = "a time is missing, negative, infinite or not a number"
+_NO_UNIT = "its unit is missing; name it in the heading, as in `Sign (ms)` or `Sign (ops/s)`"
+_TITLE_UNIT = re.compile(
+    r"(?im)(?: [(\[]|, |\bin )([\w/]+)(?=[)\],;:.]|\s*$)|\b(ops?/s\w*|per second|cycles)\b"
+)
+Mask = NDArray[np.bool_]
+
+
+def _layout(text: str) -> Layout | None:
+    """The first line that has columns of times. A title such as `Times (ms)` gives way to a real header."""
+    narrow = []
+    for layout in filter(None, map(layout_of, candidate_headers(text))):
+        is_wide = sum(bool(cell.written) for cell in layout.header.headings) > 1
+        if is_wide and (layout.is_named or layout.has_unit):
+            return layout
+        if layout.is_channel or layout.has_unit or not layout.header.headings[0].written:
+            narrow.append(layout)
+    return next(iter(narrow), None)
+
+
+def is_delimited(found: Findings) -> bool:
+    """Whether the file starts as CSV or with tabs, which its first lines tell."""
+    return not pages.has_markdown(found.text) and _layout(found.text) is not None
+
+
+def recognises(found: Findings) -> bool:
+    """Whether the file has a Markdown table of times."""
+    return any(_layout(page.text) for page in pages.markdown_tables(found))
+
+
+def what_is_missing(found: Findings) -> str:
+    """A clause on what the header lacks, if the file looks like a table."""
+    for text in [page.text for page in pages.markdown_tables(found)] or [found.text]:
+        for header in candidate_headers(text):
+            if len(header.headings) > 1 and roles(header).keys() & {"algorithm", "operation"}:
+                written = listed(each.written[:40] for each in header.headings)
+                return f": the header ({written}) has no time column with a certain meaning"
+    return ""
+
+
+def read(found: Findings) -> None:
+    """Read every table of the file. Those with no times, such as one of sizes, are reported."""
+    waiting = [pages.Page(found.text)] if is_delimited(found) else pages.markdown_tables(found)
+    while waiting:
+        page = waiting.pop(0)
+        if layout := _layout(page.text):
+            waiting[:0] = _read_page(found, page, layout)
+        else:
+            found.skip(page.first_line, page.text.split("\n", 1)[0], "a table with no column of times")
+        if len(found.run_starts) > pages.MOST_TABLES:
+            raise found.error(f"holds more than the limit of {pages.MOST_TABLES} tables; use a part of it")
+
+
+def _read_page(found: Findings, page: pages.Page, layout: Layout) -> list[pages.Page]:
+    """Read one table, and return what follows it under another header."""
+    title = page.title or page.text[: layout.header.offset].rstrip("\n").rpartition("\n")[0]
+    header = layout.header._replace(line=layout.header.line + page.first_line - 1)
+    layout = layout._replace(header=header)
+    labelled = [at for role, at in layout.labels.items() if role != "count"]
+    table = read_table(found.path, page.text, header, labelled, [each.position for each in layout.figures])
+    table.has_points |= page.has_points
+    following = pages.cut_at_next_header(page, table, layout)
+    if following or page.first_line > 1:
+        found.run_starts.append(header.line)
+    for line, row in table.overlong.items():
+        found.skip(line, row, "more cells than the header; write decimal points, or put the number in quotes")
+    title_units = _units_in(title)
+    if len(title_units) == 1 and not layout.has_unit and not any(unit.unit for unit in table.units.values()):
+        table.units = dict.fromkeys(table.units, title_units[0])
+        found.warn(f"the unit, {title_units[0].written}, is taken from the title above", header.line)
+    is_plain = "algorithm" in layout.labels or layout.is_channel
+    may_be_bare = is_plain and not page.is_markdown and not title_units
+    quantities = figures.quantities(found, table, layout, may_be_bare)
+    labels = {
+        role: table.labels(at, algorithm_name if role == "algorithm" else str)
+        for role, at in layout.labels.items()
+        if role not in ("unit", "count")
+    }
+    named = _report_skipped(found, page, table, labels, quantities)
+    every, splitting = sort_rows(found, table, layout, labels, np.flatnonzero(named))
+    count = len(found.readings)
+    for series in every:
+        for quantity in quantities:
+            _add(found, page, table, layout, series, quantity, len(quantities) > 1)
+    used = {
+        *layout.labels.values(),
+        *splitting,
+        *(at for each in quantities for at in each.positions.values()),
+    }
+    _report_assumptions(found, table, layout, used, found.readings[count:])
+    _report_states(found, layout, every)
+    return following
+
+
+def _units_in(title: str) -> list[Heading]:
+    """The units that a title names, as in `Timings (µs)`, `All times in µs` or `Operations per second`."""
+    phrases = [found[1] or found[2] for found in _TITLE_UNIT.finditer(title)]
+    units = [unit for phrase in phrases if heading(phrase).unit and (unit := unit_cell(phrase))]
+    return list({(unit.unit, unit.is_rate): unit for unit in units}.values())
+
+
+def _among(column: pd.Categorical, names: Sequence[str]) -> Mask:
+    wanted = column.categories.isin(names)
+    return wanted.take(column.codes) if wanted.any() else np.zeros(len(column), bool)
+
+
+def _report_skipped(
+    found: Findings,
+    page: pages.Page,
+    table: Table,
+    labels: dict[str, pd.Categorical],
+    quantities: list[Quantity],
+) -> Mask:
+    """Report each row that holds something unusable, and return which rows have their names and a time."""
+    nothing = np.zeros(len(table.rows), bool)
+    faults = {
+        f"no {role}": _among(labels[role], [""]) for role in ("algorithm", "operation") if role in labels
+    }
+    if "algorithm" in labels:
+        faults["a summary, not a measurement"] = _among(labels["algorithm"], _SUMMARY_ROWS)
+    named = ~np.any([nothing, *faults.values()], axis=0)
+    timeless = [np.isnan(each.columns[each.centre]) for each in quantities]
+    # With a column an operation, the columns may differ in length.
+    filled = [~table.is_empty(each.positions[each.centre]).to_numpy() for each in quantities]
+    damaged = np.any([nothing, *(lacks & has for lacks, has in zip(timeless, filled, strict=True))], axis=0)
+    all_timeless = np.all([~nothing, *timeless], axis=0)
+    lacks_unit = all_timeless.all() and not any(unit.unit for unit in table.units.values())
+    faults[f"{_NO_TIME}, or {_NO_UNIT}" if lacks_unit else _NO_TIME] = named & (damaged | all_timeless)
+    reported = nothing.copy()
+    for reason, faulty in faults.items():
+        for line, row in page.rows_at(table.rows.index[faulty & ~reported].tolist()).items():
+            if row.strip(' \t,;"`'):
+                found.skip(line, row, reason)
+        reported |= faulty
+    return np.asarray(named & ~all_timeless)
+
+
+def _may_be_total(table: Table, layout: Layout, quantity: Quantity, rows: Rows) -> bool:
+    """A lone `time` beside a number of calls may be that of one call or of all, unless a rate settles it."""
+    if "count" not in layout.labels or quantity.centre != RAW or len(rows) > 1 or "sd" in quantity.columns:
+        return False
+    time, by_rate = quantity.first(RAW, rows), quantity.first(figures.RATE, rows)
+    is_per_call = (
+        quantity.said.operation
+        or re.search(r"(?i)(?:per.|/)(?:op|iter|call)", quantity.title)
+        or 0.5 * by_rate < time < 2 * by_rate
+    )
+    return not is_per_call and str(table.rows[layout.labels["count"]].iloc[rows[0]]) not in ("1", "1.0")
+
+
+def _add(
+    found: Findings,
+    page: pages.Page,
+    table: Table,
+    layout: Layout,
+    series: Series,
+    quantity: Quantity,
+    is_wide: bool,
+) -> None:
+    rows = series.rows
+    if is_wide:
+        rows = rows[~np.isnan(quantity.columns[quantity.centre][rows])]
+    if not len(rows):
+        return
+    column, row = quantity.said, series.said
+    written = f"{series.written} {quantity.title if is_wide else ''}".strip()
+    blank = Reading(
+        column.algorithm or row.algorithm,
+        column.operation or row.operation,
+        state=series.state or None,
+        line=int(table.rows.index[rows[0]]),
+        written=written or Path(found.path).name,
+        family="" if column.algorithm else row.family,
+        doubt=row.doubt,
+    )
+    if layout.is_channel:
+        blank = Reading("", column.operation, line=blank.line)
+    elif all(pair := (column.algorithm, row.algorithm)) and len(set(pair)) > 1:
+        blank = replace(blank, doubt=SEVERAL_ALGORITHMS)
+    is_unsure = _may_be_total(table, layout, quantity, rows)
+    if is_unsure and quantity.first(figures.RATE, rows) > 0:
+        quantity = quantity._replace(columns={figures.RATE: quantity.columns[figures.RATE]})
+    elif is_unsure:
+        reason = "this may be the time of one call or of all; if it is of one, call the column `mean`"
+        found.skip(blank.line, blank.row, reason)
+        return
+    reading = figures.with_figure(found, blank, quantity, rows, page.is_markdown)
+    if reading.summary.get("mean") or (reading.samples is not None and reading.samples.any()):
+        found.readings.append(reading)
+        return
+    for line in table.rows.index[rows].tolist():
+        found.skip(line, reading.row, "every time is 0; repeat the call inside the timer, and divide")
+
+
+def _report_assumptions(
+    found: Findings, table: Table, layout: Layout, used: set[int], readings: list[Reading]
+) -> None:
+    line = layout.header.line
+    unused = [
+        each.written for at, each in enumerate(layout.header.headings) if at not in used and each.written
+    ]
+    if unused:
+        found.warn(f"columns not used: {listed(unused)}. Call one `state` if it tells conditions apart", line)
+    if table.bare:
+        found.warn("the times have no unit and are read as ms; if wrong, name it, as in time_us", line)
+    named = [reading for reading in readings if reading.algorithm]
+    stateless = [reading for reading in named if reading.state is None]
+    if stateless and ("state" in layout.labels or len(stateless) < len(named)):
+        found.warn("rows with no state are kept apart from the others; fill in each cell", stateless[0].line)
+    unknown = [each.algorithm for each in named if not lookup(each.algorithm).size and not each.family]
+    unknown += [each.operation for each in named if each.operation and each.operation not in OPERATIONS]
+    if unknown:
+        found.warn(f"unknown names are kept as they are: {listed(unknown)}. Check their spelling")
+
+
+def _report_states(found: Findings, layout: Layout, every: list[Series]) -> None:
+    if layout.is_channel and len(every) > 1:
+        links = listed(series.written or series.state for series in every)
+        raise found.error(
+            f"holds the round trips of several links ({links}); "
+            "keep the rows of one, or delete the column that parts them",
+            layout.header.line,
+        )
+    if any(series.state != series.labels.get("state", "") for series in every):
+        states = listed(state_name(series.state) for series in every)
+        found.warn(
+            f"a column splits the rows, which are kept apart as the states {states}. "
+            "The first is the default; choose another with --state when you run, or delete the column",
+            layout.header.line,
+        )

@@ -1,0 +1,87 @@
+"""Where one table of a file ends and the next begins."""
+
+import re
+from typing import NamedTuple
+
+import numpy as np
+
+from icssim.base.cells import shows_decimal_point
+from icssim.base.headings import HEAD_CHARACTERS, candidate_headers, heading
+from icssim.base.tables import Table
+from icssim.measurements.findings import Findings
+from icssim.measurements.readers.tables.columns import Layout
+
+MOST_TABLES = 100
+_RULE = re.compile(r"(?m)^(?=[^|\n]*\|)(?=[^-\n]*-)[-|:+> \t]+$")
+_MARKUP = re.compile(r"\*+|`|(?<!\w)_+|_+(?!\w)|\\(?=\W)|(?<=\])\([^()]*\)|\[(?=[^\[\]]*\]\()|\](?=\()")
+
+
+class Page(NamedTuple):
+    """A part of a file that starts with a table, as delimited text."""
+
+    text: str
+    first_line: int = 1
+    is_markdown: bool = False
+    title: str = ""
+    has_points: bool = False
+    """Whether any table of the file shows that points are decimal."""
+
+    def rows_at(self, lines: list[int]) -> dict[int, str]:
+        """What stands on these lines of the file, which are in order."""
+        rows = self.text.split("\n", lines[-1] - self.first_line + 1) if lines else []
+        return {line: rows[line - self.first_line] for line in lines}
+
+
+def has_markdown(text: str) -> bool:
+    """Whether the first lines have the rule that stands under a Markdown table's header."""
+    return "|" in text[:HEAD_CHARACTERS] and _RULE.search(text[:HEAD_CHARACTERS]) is not None
+
+
+def _as_tabs(row: str) -> str:
+    cells = re.split(r"(?<!\\)\|", row[:2000].lstrip("> \t").strip().removeprefix("|").removesuffix("|"))
+    plain = (_MARKUP.sub("", re.sub(r"<br ?/?>|&nbsp;", " ", cell)).replace('"', "") for cell in cells)
+    return "\t".join(" ".join(cell.split()) for cell in plain)
+
+
+def markdown_tables(found: Findings) -> list[Page]:
+    """Each Markdown table, with the few lines above it as its title."""
+    lines, tables, end = found.text.split("\n"), [], 0
+    for at, line in enumerate(lines):
+        if at > end and "|" in lines[at - 1] and _RULE.fullmatch(line):
+            title = "\n".join([each for each in lines[end : at - 1] if each.strip()][-3:])
+            end = next((each for each in range(at + 1, len(lines)) if "|" not in lines[each]), len(lines))
+            rows = [_as_tabs(re.sub("[,;]", " ", lines[at - 1])), "", *map(_as_tabs, lines[at + 1 : end])]
+            tables.append(Page("\n".join(rows), at, True, title))
+    has_points = any(shows_decimal_point(cell) for each in tables for cell in re.split("[\t\n]", each.text))
+    return [table._replace(has_points=has_points) for table in tables]
+
+
+def cut_at_next_header(page: Page, table: Table, layout: Layout) -> list[Page]:
+    """End the table where another begins, and return that one.
+
+    The same header with no title above it only repeats, as when files are joined.
+    """
+    at = min([*layout.labels.values(), *(figure.position for figure in layout.figures)])
+    cells, wanted = table.rows[at], layout.header.headings[at].name
+    if cells.dtype.kind in "fiu":
+        return []
+    distinct = cells.cat.categories if cells.dtype == "category" else cells.unique()
+    words = [cell for cell in distinct if isinstance(cell, str) and not cell[:1].isdigit()]
+    repeats = [cell for cell in words if wanted and heading(cell).name == wanted]
+    lines = table.rows.index[np.asarray(cells.isin(repeats))].tolist() if repeats else []
+    lines += [line for line, row in table.overlong.items() if _headings(row)[at : at + 1] == [wanted]]
+    rows = page.text.split("\n") if lines else []
+    for line in sorted(lines):
+        place = line - page.first_line
+        above = next(at for at in range(place - 1, -1, -1) if rows[at].strip(" \t,;"))
+        has_title = len(layout.header.headings) > 1 and len(list(filter(None, _headings(rows[above])))) == 1
+        if has_title or rows[place].strip("\ufeff") != rows[layout.header.line - page.first_line]:
+            start = above if has_title else place
+            table.rows = table.rows[table.rows.index < start + page.first_line].copy()
+            table.overlong = {at: row for at, row in table.overlong.items() if at < start + page.first_line}
+            return [Page("\n".join(rows[start:]), start + page.first_line, page.is_markdown)]
+    return []
+
+
+def _headings(row: str) -> list[str]:
+    return [each.name for header in candidate_headers(row) for each in header.headings]
