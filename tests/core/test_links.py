@@ -28,11 +28,17 @@ def test_lora_airtime_of_38_bytes(name, published):
     assert send(name, message(25)).time_ms["mean"] == pytest.approx(published)
 
 
+def resting(name):
+    """A bundled LoRa channel that rests after each frame."""
+    bundled = load_profile(name)
+    return bundled.model_copy(update={"link": bundled.link.model_copy(update={"duty_rule": "rest"})})
+
+
 def test_a_duty_cycle_delays_only_its_senders_next_frame():
     frame, full = 1974.272, load_profile("lora-sf12").link.frame_ms(64)
-    trace = send("lora-sf12", message(25), message(25, sender=2), message(25)).trace
+    trace = send(resting("lora-sf12"), message(25), message(25, sender=2), message(25)).trace
     assert list(trace["start_ms"]) == pytest.approx([0, frame, 100 * frame])
-    fragmented = send("lora-sf12", message(51 + 25))
+    fragmented = send(resting("lora-sf12"), message(51 + 25))
     assert fragmented.time_ms["mean"] == pytest.approx(100 * full + frame)
     assert fragmented.counts["frames"] == 2
     assert fragmented.per_user["radio_ms"][0] == pytest.approx(full + frame)
@@ -122,7 +128,7 @@ def test_a_failure_rarer_than_a_table_slice_is_still_drawn():
 
 
 def test_a_lost_lora_frame_rests_too():
-    times = send("lora-sf7", message(25), loss="50%", timeout="1 s", retries=1).times_ms
+    times = send(resting("lora-sf7"), message(25), loss="50%", timeout="1 s", retries=1).times_ms
     assert sorted(set(times)) == pytest.approx([82.176, 8217.6 + 82.176, math.inf])
 
 
@@ -219,12 +225,12 @@ def test_failed_runs_drain_the_battery_too():
 
 
 def test_a_resting_channel_is_not_busy():
-    result = send("lora-sf12", message(25), message(25)).to_dict()
+    result = send(resting("lora-sf12"), message(25), message(25)).to_dict()
     assert result["channel_busy_share"] == pytest.approx(2 / 101)
 
 
 def test_an_aborted_run_has_its_radio_time():
-    result = send("lora-sf12", message(51 + 25), message(25), abort="1@290s")
+    result = send(resting("lora-sf12"), message(51 + 25), message(25), abort="1@290s")
     assert result.per_user["radio_ms"][0] == pytest.approx(
         load_profile("lora-sf12").link.frame_ms(64) + 1974.272
     )

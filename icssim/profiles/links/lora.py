@@ -103,11 +103,14 @@ class _Credits:
         self._balances: dict[int, tuple[float, float]] = {}  # by sender: a time, and the credit then
 
     def transmit(self, message: Message) -> Transmission:
-        """A frame starts once the credit covers it. The message's waits are made one, before its start."""
+        """A frame starts once the credit covers it. The message's waits are made one, before its start.
+
+        They count from when it is ready, since real frames would go out between those of other senders.
+        """
         sent = self._link.transmit(message.size)
         since_ms, credit_ms = self._balances.get(message.sender, (0.0, self._full_ms))
-        start_ms = max(message.start_ms, since_ms)
-        credit_ms = min(credit_ms + self._duty_cycle * (start_ms - since_ms), self._full_ms)
+        ready_ms = max(message.start_ms - message.queued_ms, since_ms)
+        credit_ms = min(credit_ms + self._duty_cycle * (ready_ms - since_ms), self._full_ms)
         waited_ms = aired_ms = 0.0
         for run in sent.frames:
             air_ms = run.air_ms * self._attempts
@@ -116,5 +119,9 @@ class _Credits:
                 waited_ms += lacking_ms / self._duty_cycle
                 credit_ms += lacking_ms - air_ms * (1 - self._duty_cycle)
                 aired_ms += air_ms
-        self._balances[message.sender] = start_ms + waited_ms + aired_ms, credit_ms
-        return sent._replace(wait_ms=start_ms - message.start_ms + waited_ms)
+        start_ms = max(ready_ms + waited_ms, message.start_ms)
+        earned_in_queue_ms = self._duty_cycle * (start_ms - (ready_ms + waited_ms))
+        most_ms = self._full_ms - aired_ms * (1 - self._duty_cycle)  # had she started with a full credit
+        credit_ms = max(credit_ms, min(credit_ms + earned_in_queue_ms, most_ms))
+        self._balances[message.sender] = start_ms + aired_ms, credit_ms
+        return sent._replace(wait_ms=start_ms - message.start_ms)
