@@ -1,13 +1,11 @@
 """The report's closed forms. They hold for the round-robin order in lockstep, on equal devices.
 
-The engines never use them: tests hold each against the other.
+The engines never use them: tests hold each against the other. Each schedule has that of its whole time.
 """
 
 from typing import TypeVar
 
 from icssim.base.arrays import Floats
-from icssim.protocols.schedules import BUILT_IN
-from icssim.protocols.schedules.schedule import Calls, Size
 
 _Figure = TypeVar("_Figure", float, Floats)
 """One value, or one for each resample."""
@@ -36,25 +34,3 @@ def semi_sequential_round_time(create: float, verify: float, users: int) -> floa
 def piggybacked_prolongation_time(create: float, verify: float, users: int) -> float:
     """Eq. 5: a prolongation after the first on the semi-sequential ring."""
     return create + (users - 1) ** 2 * verify
-
-
-def counts(schedule: str, users: int, prolongations: int, closing: bool = False) -> dict[str, int]:
-    """The signatures, verifications and messages of a built-in schedule that has a closed form."""
-    counted = BUILT_IN[schedule].counts(Size(users, prolongations, closing))
-    assert counted is not None
-    return counted._asdict()
-
-
-def lockstep_time(
-    schedule: str,
-    users: int,
-    prolongations: int,
-    create: float,
-    verify: float,
-    rtt: float,
-    closing: bool = False,
-) -> float | None:
-    """The time of a built-in schedule on a shared channel, or None if it has no closed form."""
-    if schedule not in BUILT_IN:
-        return None
-    return BUILT_IN[schedule].lockstep_ms(Size(users, prolongations, closing), Calls(create, verify), rtt)

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from icssim.base.errors import InputError
-from icssim.protocols.graph import TRANSFER, VERIFY, Graph
+from icssim.protocols.graph import TRANSFER, Graph
 
 
 def unfair_releases(graph: Graph) -> list[str]:
@@ -29,7 +29,7 @@ def unfair_releases(graph: Graph) -> list[str]:
             readers[earlier] -= 1
             if not readers[earlier]:
                 del certain[earlier]
-        if task.kind == VERIFY:
+        if task.checks:
             for signer, level in task.signatures:
                 verified[task.user, signer] = max(verified[task.user, signer], level)
         elif task.kind == TRANSFER:

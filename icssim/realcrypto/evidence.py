@@ -10,11 +10,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from icssim.analysis.cost_model import lockstep_time
 from icssim.base.algorithms import lookup
 from icssim.base.arrays import Floats
 from icssim.protocols.graph import CREATE, VERIFY
-from icssim.protocols.schedules import Schedule
+from icssim.protocols.schedules import BUILT_IN
+from icssim.protocols.schedules.schedule import Calls, Size
 from icssim.realcrypto.trial import TrialRun
 
 Estimate = Floats
@@ -22,7 +22,7 @@ _RESAMPLES = 400
 
 
 class Case(NamedTuple):
-    schedule: Schedule
+    schedule: str
     users: int
     prolongations: int
     algorithm: str
@@ -83,7 +83,10 @@ class Evidence:
 
     def formula(self, case: Case) -> Estimate:
         """The report's way: the closed form, from median calls."""
-        creates, verifies = (lockstep_time(*case[:3], *unit, rtt=0) for unit in ((1, 0), (0, 1)))
+        creates, verifies = (
+            BUILT_IN[case.schedule].lockstep_ms(Size(*case[1:3]), Calls(*unit), 0)
+            for unit in ((1, 0), (0, 1))
+        )
         assert creates is not None and verifies is not None
         return creates * self.create[case.algorithm] + verifies * self.verify[case.algorithm]
 

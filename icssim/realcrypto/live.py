@@ -161,7 +161,7 @@ def _holding(group: Group, user: int, path: Path, expiries: list[int]) -> Holdin
 
 
 def _notes(asked: Scenario, conductor: Conductor, risk_ms: float, folder: DealFolder) -> list[Note]:
-    notes = [Note("scenario", "scenario", text) for text in asked.notes]
+    notes = list(asked.notes)
     algorithm, users, cores = asked.settings.algorithm or "", len(asked.parties), os.cpu_count() or 1
     if asked.quitter:
         left_at = format_ms(asked.settings.abort.time_ms)

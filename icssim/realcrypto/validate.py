@@ -10,12 +10,13 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
-from icssim.analysis.cost_model import cost_indicator, counts
+from icssim.analysis.cost_model import cost_indicator
 from icssim.base.documents import Document, Model, Share
 from icssim.base.errors import InputError
 from icssim.base.notes import Note, Weight, texts
 from icssim.base.version import __version__
-from icssim.protocols.schedules import SCHEDULES
+from icssim.protocols.schedules import BUILT_IN, SCHEDULES
+from icssim.protocols.schedules.schedule import Size
 from icssim.realcrypto.claims import REPORT_ALGORITHMS, judge_claims, report_inner, report_outer
 from icssim.realcrypto.evidence import Case, Evidence, interval, value
 from icssim.realcrypto.machine import UNMEASURED, machine_scenario
@@ -127,8 +128,9 @@ def validate(
 
 
 def _formula_calls(case: Case) -> tuple[int, int]:
-    counted = counts(case.schedule, case.users, case.prolongations)
-    return counted["signatures"], counted["verifications"]
+    counted = BUILT_IN[case.schedule].counts(Size(case.users, case.prolongations))
+    assert counted
+    return counted.signatures, counted.verifications
 
 
 @contextmanager

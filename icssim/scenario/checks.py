@@ -4,6 +4,7 @@ import math
 
 from icssim.base.documents import BadKeyError, blaming
 from icssim.base.errors import InputError
+from icssim.base.notes import Note
 from icssim.protocols.graph import CREATE, KEYGEN, VERIFY
 from icssim.protocols.key_agreement import MULTIPLY
 from icssim.protocols.schedules import BUILT_IN
@@ -63,7 +64,7 @@ def check_effort(tasks: int, replications: int, uses_simpy: bool) -> None:
         )
 
 
-def count_prolongations(settings: Settings, notes: list[str]) -> int:
+def count_prolongations(settings: Settings, notes: list[Note]) -> int:
     """The levels to sign, given as such or by the validity and the risk."""
     prolongations = settings.prolongations
     if settings.validity is not None:
@@ -75,7 +76,8 @@ def count_prolongations(settings: Settings, notes: list[str]) -> int:
         if prolongations not in (None, needed):
             raise BadKeyError("prolongations", f"validity and risk make {needed}; keep one way of saying it")
         if not math.isclose(steps, needed):
-            notes.append(f"The validity is {steps:.4g} times the risk, so the prolongations are rounded up.")
+            text = f"The validity is {steps:.4g} times the risk, so the prolongations are rounded up."
+            notes.append(Note("rounded-up", "protocol", text))
         prolongations = needed
     if prolongations is None:
         raise missing_key("prolongations", "10")
@@ -90,6 +92,8 @@ def check_schedule(scenario: Scenario) -> None:
         schedule.check_order(settings.order)
     priming = users * (users - 1) * (settings.certificates + 3) if settings.certificates else 0
     signing = schedule.most_tasks(users, settings.prolongations)
+    if scenario.is_chained:
+        signing += users * users  # each makes her chain, and may check a link along with a first signature
     check_size(settings, signing + priming, "fewer users or prolongations")
     operations = (CREATE, VERIFY, KEYGEN) if settings.keygen else (CREATE, VERIFY)
     _check_operations(scenario.parties, settings.algorithm, *operations)

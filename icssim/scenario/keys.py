@@ -97,6 +97,12 @@ class Keys:
         "Channels between some of the parties, each a medium of its own.", shape=Shape.WHOLE
     )
 
+    prolong_by: Annotated[Literal["signature", "hash-chain"], values.AnyCase] = key(
+        "signature (the default), or hash-chain: each user signs once, and further levels are hashes.",
+        "signature",
+        flag="NAME",
+        only_with="schedule",
+    )
     order: Annotated[Order, values.AnyCase] = key(
         "round-robin (the default), rotating, bounce-back, almost-arbitrary or chaotic.",
         "round-robin",

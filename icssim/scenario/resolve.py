@@ -8,7 +8,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from icssim.base.documents import BadKeyError, first_problem
 from icssim.base.files import PathLike
-from icssim.base.notes import texts
+from icssim.base.notes import Note
 from icssim.protocols.key_agreement import key_agreement_steps
 from icssim.protocols.schedules import BUILT_IN
 from icssim.protocols.schedules.own import OwnSchedule, record
@@ -72,10 +72,11 @@ def _resolve(request: Request) -> Scenario:
     if builder:
         settings = Settings.model_validate(builder(users)._keys() | values)
     update: dict[str, Any] = dict.fromkeys(_RESOLVED_ELSEWHERE) | {"users": users}
-    notes = list(settings.notes)
+    notes = [Note("own-note", "scenario", text) for text in settings.notes]
     usable = common_algorithms(parties) if request.is_default("algorithm") else []
     if usable and settings.algorithm not in usable:
-        notes.append(f"No algorithm was named, so {usable[0]} is used: the first that every device has.")
+        text = f"No algorithm was named, so {usable[0]} is used: the first that every device has."
+        notes.append(Note("default-algorithm", "scenario", text))
         request, settings = request.without("algorithm"), settings.model_copy(update={"algorithm": usable[0]})
     notes += _default_notes(request, settings, users)
     steps = settings.steps or ()
@@ -94,7 +95,7 @@ def _resolve(request: Request) -> Scenario:
         check_size(settings, most_tasks(steps, len(parties)), "fewer steps or users")
     channel = general_channel(request, settings)
     links = named_media(request, settings, [party.name for party in parties])
-    notes += texts(loss_notes(settings, channel))
+    notes += loss_notes(settings, channel)
     quitter = _quitter(settings, parties)
     settings = settings.model_copy(update=update)
     own_schedules = (own_schedule,) if own_schedule else ()
@@ -117,21 +118,23 @@ def _own_schedule(request: Request, users: int, prolongations: int) -> OwnSchedu
     return own
 
 
-def _schedule_notes(settings: Settings, own_schedule: OwnSchedule | None) -> list[str]:
+def _schedule_notes(settings: Settings, own_schedule: OwnSchedule | None) -> list[Note]:
     assert settings.schedule
     schedule, notes = own_schedule or BUILT_IN[settings.schedule], []
     if own_schedule and schedule.name in BUILT_IN:
-        notes.append(f"Here {schedule.name} is your own function, not the built-in schedule of that name.")
+        text = f"Here {schedule.name} is your own function, not the built-in schedule of that name."
+        notes.append(Note("own-schedule", "protocol", text))
     if settings.order != KEYS["order"].default and not schedule.follows_order:
-        notes.append(f"The order has no effect on {schedule.name}.")
+        notes.append(Note("order-ignored", "protocol", f"The order has no effect on {schedule.name}."))
     return notes
 
 
-def _default_notes(request: Request, settings: Settings, users: int) -> list[str]:
+def _default_notes(request: Request, settings: Settings, users: int) -> list[Note]:
     taken = [key for key in request.files if key != "format" and (key != "users" or settings.users == users)]
     if request.default_name is None or not taken:
         return []
-    return [f"Taken from the bundled scenario {request.default_name}: {', '.join(taken)}."]
+    text = f"Taken from the bundled scenario {request.default_name}: {', '.join(taken)}."
+    return [Note("defaults", "scenario", text)]
 
 
 def _quitter(settings: Settings, parties: tuple[Party, ...]) -> int | None:

@@ -7,6 +7,7 @@ from itertools import permutations
 from typing import Any
 
 from icssim.base.errors import InputError
+from icssim.base.notes import Note
 from icssim.profiles.channel import Channel
 from icssim.profiles.device import Device
 from icssim.protocols.graph import Graph
@@ -45,7 +46,7 @@ class Scenario:
     """The user's own, or those of a key agreement."""
     quitter: int | None = None
     """The number of the user who aborts."""
-    notes: tuple[str, ...] = ()
+    notes: tuple[Note, ...] = ()
     own_schedules: tuple[OwnSchedule, ...] = ()
     """The moves of the user's functions: the one that `settings.schedule` names, and a sweep's baseline."""
     links: tuple[Medium, ...] = ()
@@ -103,6 +104,11 @@ class Scenario:
                 return own
         return BUILT_IN[name]
 
+    @property
+    def is_chained(self) -> bool:
+        """Whether levels are links of hash chains."""
+        return self.settings.prolong_by == "hash-chain"
+
     def graph(self) -> Graph:
         """The protocol's tasks."""
         settings = self.settings
@@ -120,6 +126,7 @@ class Scenario:
             keygen=settings.keygen,
             certificates=settings.certificates,
             broadcast=self.broadcasts,
+            chained=self.is_chained,
         )
 
     @property
@@ -131,6 +138,7 @@ class Scenario:
             f"{settings.users} {'parties' if settings.steps else 'users'}",
             count and f"{count} prolongation{'s' * (count > 1)}",
             settings.algorithm,
+            self.is_chained and "hash chains",
             " and ".join(dict.fromkeys(medium.channel.name for medium in self.media)),
             settings.order != "round-robin" and settings.order,
             self._timed,

@@ -63,7 +63,7 @@ def _wasted(outcome: Outcome) -> list[tuple[Task, float]]:
     for task in workload.graph.tasks:
         for signer, level in task.signatures if task.kind == CREATE else ():
             if level >= common:
-                needed.setdefault(signer, level)
+                needed[signer] = min(level, needed.get(signer, level))
     wasted = []
     for task, node in zip(workload.graph.tasks, workload.last_nodes, strict=True):
         span, carried = execution.spans[node], task.signatures + task.reply

@@ -7,6 +7,7 @@ from typing import Any
 from icssim.base.units import format_ms
 from icssim.profiles.channel import Channel
 from icssim.profiles.device import Device
+from icssim.protocols.graph import HASH_ALGORITHM
 from icssim.reports.sections import Table
 from icssim.reports.wording import format_figure, title_of
 from icssim.scenario import Scenario
@@ -66,6 +67,8 @@ def _sources(scenarios: Sequence[Scenario]) -> list[Source]:
 
 def _algorithms(scenario: Scenario) -> list[str]:
     named = [scenario.settings.algorithm, *(step.algorithm for step in scenario.steps)]
+    if scenario.is_chained:
+        named.append(HASH_ALGORITHM)
     return list(dict.fromkeys(filter(None, named)))
 
 

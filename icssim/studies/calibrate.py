@@ -75,7 +75,7 @@ def calibrate(
 
     sizes = max(count.messages for count in counts), max(count.bytes or 0 for count in counts)
     fit = fit_link(predict, table["time_ms"].to_numpy(float), *sizes)
-    notes = [Note("scenario", "scenario", text) for each in outcomes.values() for text in each.scenario.notes]
+    notes = [note for each in outcomes.values() for note in each.scenario.notes]
     notes += [note for each in outcomes.values() for note in each.workload.notes]
     medium = "one transfer at a time" if shared else "transfers side by side"
     text = f"The fitted channel carries {medium}, {'with' if broadcast else 'without'} broadcast."

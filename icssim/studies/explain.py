@@ -6,11 +6,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-from icssim.analysis import cost_model
 from icssim.analysis.bounds import critical_times_ms, lower_bound_ms
 from icssim.analysis.ratios import ratio
 from icssim.engines.simulate import on_mean_times
-from icssim.protocols.graph import CREATE, VERIFY
+from icssim.protocols.graph import CREATE, HASH, HASH_ALGORITHM, VERIFY
+from icssim.protocols.schedules.schedule import Calls, Size
+from icssim.scenario import Scenario
 from icssim.studies.outcome import Outcome, silence_of
 from icssim.workload.precedence import Precedence
 from icssim.workload.work import Work
@@ -55,16 +56,14 @@ class Sensitivity:
 
 
 def closed_form_ms(outcome: Outcome, statistic: str = "mean") -> float | None:
-    """The report's formula on the slowest device's times and the mean transfer, where it applies."""
-    settings, scenario = outcome.settings, outcome.scenario
-    if not (settings.schedule and settings.prolongations and settings.algorithm) or not _is_plain(outcome):
+    """The schedule's formula on the slowest device's times and the mean transfer, where it applies."""
+    settings, scenario, schedule = outcome.settings, outcome.scenario, outcome.scenario.schedule
+    if not (schedule and settings.prolongations and settings.algorithm) or not _is_plain(outcome):
         return None
-    create, verify = (
-        max(
-            getattr(party.device.entry(party.state, settings.algorithm, operation).timing.duration, statistic)
-            for party in scenario.parties
-        )
-        for operation in (CREATE, VERIFY)
+    calls = Calls(
+        _slowest_ms(scenario, settings.algorithm, CREATE, statistic),
+        _slowest_ms(scenario, settings.algorithm, VERIFY, statistic),
+        _slowest_ms(scenario, HASH_ALGORITHM, HASH, statistic),
     )
     on_channel = [
         (work, count) for work, count in outcome.workload.work_counts if work.purpose.medium is not None
@@ -79,10 +78,15 @@ def closed_form_ms(outcome: Outcome, statistic: str = "mean") -> float | None:
         for leg in work.legs
     )
     rtt = transferring_ms / outcome.counts.messages
-    users = len(scenario.parties)
-    return cost_model.lockstep_time(
-        settings.schedule, users, settings.prolongations, create, verify, rtt, settings.closing
-    )
+    size = Size(len(scenario.parties), settings.prolongations, settings.closing, scenario.is_chained)
+    return schedule.lockstep_ms(size, calls, rtt)
+
+
+def _slowest_ms(scenario: Scenario, algorithm: str, operation: str, statistic: str) -> float:
+    """Only a hash time can be missing, and then hashing takes no time."""
+    known = [party.device.states[party.state].get(algorithm) for party in scenario.parties]
+    timings = [times.operations[operation] for times in known if times and operation in times.operations]
+    return max((float(getattr(timing.duration, statistic)) for timing in timings), default=0.0)
 
 
 def _is_plain(outcome: Outcome) -> bool:
@@ -91,7 +95,8 @@ def _is_plain(outcome: Outcome) -> bool:
     if settings.keygen or settings.certificates or settings.cold_start or scenario.quitter:
         return False
     is_one_channel = len(scenario.media) == 1 and scenario.media[0].channel.shared is True
-    return is_one_channel and settings.order == "round-robin" and settings.timing == "lockstep"
+    is_reordered = scenario.schedule and scenario.schedule.follows_order and settings.order != "round-robin"
+    return is_one_channel and not is_reordered and settings.timing == "lockstep"
 
 
 def lower_bound(outcome: Outcome) -> LowerBound:

@@ -39,7 +39,8 @@ class Counts(NamedTuple):
     messages: int
     frames: int
     bytes: int | None
-    hashes: int
+    hashes: int | None
+    """None in a protocol that has nothing to do with hashes."""
 
 
 @dataclass
@@ -204,9 +205,8 @@ class Outcome:
     def counts(self) -> Counts:
         """The protocol's operations and traffic."""
         graph, workload = self.workload.graph, self.workload
-        return Counts(
-            **graph.counts(), frames=workload.frames, bytes=workload.payload_bytes, hashes=graph.hashes()
-        )
+        hashes = graph.hashes() if self.scenario.is_chained else graph.hashes() or None
+        return Counts(**graph.counts(), frames=workload.frames, bytes=workload.payload_bytes, hashes=hashes)
 
     @cached_property
     def energy(self) -> list[Energy]:

@@ -95,8 +95,8 @@ class RunRecord:
 
 
 def counts_as_dict(counts: Counts) -> dict[str, int | None]:
-    """`hashes` appears only where there are any."""
-    return {name: count for name, count in counts._asdict().items() if name != "hashes" or count}
+    """`hashes` appears only in a protocol that hashes."""
+    return {name: count for name, count in counts._asdict().items() if name != "hashes" or count is not None}
 
 
 @paused_collector()

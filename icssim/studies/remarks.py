@@ -19,7 +19,7 @@ def notes_of(outcome: Outcome) -> list[Note]:
     """Every note, each once."""
     notes = [
         *_short_of_the_contract(outcome),
-        *(Note("scenario", "scenario", text) for text in outcome.scenario.notes),
+        *outcome.scenario.notes,
         *outcome.workload.notes,
         *energy_notes(outcome.scenario, outcome.energy),
         *_on_timing(outcome),
@@ -30,13 +30,22 @@ def notes_of(outcome: Outcome) -> list[Note]:
 
 
 def _short_of_the_contract(outcome: Outcome) -> list[Note]:
-    goal = outcome.settings.prolongations or 0
-    short = [str(user) for user, level in enumerate(outcome.final_levels, 1) if level < goal]
-    if not short or outcome.stopped:
+    schedule, goal = outcome.scenario.schedule, outcome.settings.prolongations or 0
+    short = {user: level for user, level in enumerate(outcome.final_levels, 1) if level < goal}
+    if not schedule or not short or outcome.stopped:
         return []
-    who = f"user {short[0]} is" if len(short) == 1 else f"users {', '.join(short)} are"
-    text = f"The ring stops while {who} a level short of the contract; --closing mends that."
-    return [Note("left-short", "protocol", text, Weight.DECISIVE)]
+    numbers = ", ".join(map(str, short))
+    who = f"user {numbers} is" if len(short) == 1 else f"users {numbers} are"
+    if schedule.is_ring:
+        text = f"The ring stops while {who} a level short of the contract; --closing mends that."
+        return [Note("left-short", "protocol", text, Weight.DECISIVE)]
+    levels = ", ".join(map(str, short.values()))
+    if len(set(short.values())) == 1:
+        levels = str(min(short.values()))
+    text = (
+        f"The schedule {schedule.name} stops while {who} short of the contract, at level {levels} of {goal}."
+    )
+    return [Note("stops-early", "protocol", text, Weight.DECISIVE)]
 
 
 def _on_timing(outcome: Outcome) -> list[Note]:
@@ -58,7 +67,8 @@ def _on_timing(outcome: Outcome) -> list[Note]:
         if outcome.uses_simpy:
             text = "The engine is SimPy, since the batch engine cannot abort."
         notes.append(Note("engine", "scenario", text))
-    if outcome.settings.order in DRAWN_ORDERS:
+    schedule = outcome.scenario.schedule
+    if schedule and schedule.follows_order and outcome.settings.order in DRAWN_ORDERS:
         text = "The order is drawn once from the seed; other seeds can give times beyond these intervals."
         notes.append(Note("drawn-order", "statistics", text))
     return notes

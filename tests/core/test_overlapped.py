@@ -14,7 +14,6 @@ from icssim.protocols.graph import JOIN, contract_levels
 from icssim.protocols.schedules import SCHEDULES
 from icssim.workload.ordering import overlap
 
-
 BLE_WITHOUT_EVENTS = channel(
     link={"type": "ble", "phy": 1, "packet_bytes": 251, "interval": 50, "latency": 0}
 )

@@ -110,7 +110,7 @@ def test_a_plan_never_chooses_a_schedule_that_stops_early():
 
 # With 6 users, a round of broadcast takes 100 + 50 + 6 * 50 ms, and none of the report's takes under 550.
 PLAN = {"users": 6, "device": device(100, 10), "channel": channel(50, broadcast=True), "timing": "lockstep"}
-PLAN |= {"order": "round-robin"}
+PLAN |= {"order": "round-robin", "prolong_by": "signature"}
 
 
 def wider(plan):

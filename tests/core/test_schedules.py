@@ -9,11 +9,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import icssim
-from icssim.analysis import cost_model
 from icssim.protocols.fairness import unfair_releases
 from icssim.protocols.graph import JOIN
 from icssim.protocols.orders import handover_sequence, overlapping_sequences
-from icssim.protocols.schedules import SCHEDULES, build_schedule
+from icssim.protocols.schedules import BUILT_IN, SCHEDULES, build_schedule
+from icssim.protocols.schedules.schedule import Calls, Size
 from icssim.scenario import load_scenario
 
 KNOWN = list(csv.DictReader((Path(__file__).parents[1] / "known-answers.csv").read_text().splitlines()))
@@ -75,9 +75,10 @@ def test_equal_constant_durations_give_the_closed_form(schedule, users, levels, 
         closing=closing,
         engine="simpy",
     )
-    expected = cost_model.lockstep_time(schedule, users, levels, create, verify, rtt, closing)
+    size = Size(users, levels, closing)
+    expected = BUILT_IN[schedule].lockstep_ms(size, Calls(create, verify), rtt)
     assert result.time_ms["mean"] == result.to_dict()["closed_form_ms"] == expected
-    assert {key: result.counts[key] for key in COUNTS} == cost_model.counts(schedule, users, levels, closing)
+    assert {key: result.counts[key] for key in COUNTS} == BUILT_IN[schedule].counts(size)._asdict()
 
 
 def parsed(text):

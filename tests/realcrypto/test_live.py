@@ -10,11 +10,11 @@ from pathlib import Path
 
 import pytest
 
-from icssim.analysis.cost_model import counts
 from icssim.engines.execution import Silence
 from icssim.engines.simpy_engine import execute
 from icssim.protocols.graph import contract_levels
-from icssim.protocols.schedules import SCHEDULES
+from icssim.protocols.schedules import BUILT_IN, SCHEDULES
+from icssim.protocols.schedules.schedule import Size
 from icssim.realcrypto import conductor, group, rehearsal
 from icssim.realcrypto.live import live
 from icssim.realcrypto.machine import machine_scenario
@@ -107,7 +107,7 @@ def test_every_party_ends_with_the_contract_after_the_formulas_calls(cli, spy, s
     flags = ("--schedule", schedule, "--users", 3, "--prolongations", 4, "--rtt", "2ms", "--json")
     finished = cli("live", "--contract", "deal.txt", "-o", "out", *flags)
     assert (finished.code, finished.json["completed"]) == (0, True)
-    wanted = counts(schedule, 3, 4, closing=True)
+    wanted = BUILT_IN[schedule].counts(Size(3, 4, closing=True))._asdict()
     assert (sum(spy.calls("sign")), sum(spy.calls("verify"))) == (
         wanted["signatures"],
         wanted["verifications"],

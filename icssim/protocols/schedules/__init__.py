@@ -2,28 +2,24 @@
 
 import pkgutil
 from importlib import import_module
-from typing import Literal, get_args
 
+from icssim.protocols.chain_tasks import ChainTasks
 from icssim.protocols.graph import Graph
 from icssim.protocols.orders import Order
 from icssim.protocols.priming import Priming
-from icssim.protocols.schedules import schedule as _base
-from icssim.protocols.schedules.schedule import Handover
+from icssim.protocols.schedules.schedule import Handover, Schedule
 from icssim.protocols.signing import Signing
 from icssim.protocols.signing_tasks import SigningTasks
 
-Schedule = Literal[
-    "parallelized", "semi-sequential", "piggybacked-parallelized", "piggybacked-semi-sequential"
-]
-SCHEDULES: tuple[Schedule, ...] = get_args(Schedule)
+SCHEDULES = ("parallelized", "semi-sequential", "piggybacked-parallelized", "piggybacked-semi-sequential")
 """The report's four, which is what `all` means."""
 
 
-def _built_in() -> dict[str, _base.Schedule]:
+def _built_in() -> dict[str, Schedule]:
     found = {}
     for module in pkgutil.iter_modules(__path__):
         for value in vars(import_module(f"{__name__}.{module.name}")).values():
-            if isinstance(value, type) and issubclass(value, _base.Schedule) and "name" in vars(value):
+            if isinstance(value, type) and issubclass(value, Schedule) and "name" in vars(value):
                 found[value.name] = value()
     return {name: found[name] for name in (*SCHEDULES, *found)}
 
@@ -40,7 +36,7 @@ def allows(schedule: object, order: str) -> bool:
 
 
 def build_schedule(
-    schedule: str | _base.Schedule,
+    schedule: str | Schedule,
     users: int,
     prolongations: int,
     *,
@@ -50,12 +46,14 @@ def build_schedule(
     keygen: bool = False,
     certificates: int = 0,
     broadcast: bool = False,
+    chained: bool = False,
 ) -> Graph:
     """The tasks of a whole signing, under a schedule or the built-in one of that name."""
     if isinstance(schedule, str):
         schedule = BUILT_IN[schedule]
     schedule.check_order(order)
     priming = Priming(users, keygen=keygen, certificates=certificates)
-    tasks = SigningTasks(priming, prolongations, broadcast=broadcast)
+    kind = ChainTasks if chained else SigningTasks
+    tasks = kind(priming, prolongations, broadcast=broadcast)
     schedule.moves(Signing(tasks), Handover(order, closing, seed))
     return tasks.graph

@@ -116,11 +116,13 @@ class Plan:
 
     def _record(self, option: Option) -> dict[str, Any]:
         settings = option.scenario.settings
+        is_chained = self._ranked[0].scenario.is_chained
         others = [key for key in self._varied if key not in _DESCRIBED]
         return finite_or_none(  # type: ignore[no-any-return]
             {
                 **{key: getattr(settings, key) for key in _DESCRIBED},
                 **({} if settings.schedule else {"order": None}),
+                **({"prolong_by": settings.prolong_by} if is_chained else {}),
                 **{column_name(key): label(key, option.point[key]) for key in others},
                 "risk_ms": settings.risk,
                 "time_ms": option.time_ms,

@@ -12,6 +12,7 @@ from icssim.studies.plan.space import Point
 
 _ONLY_WHEN_ASKED: dict[str, list[str]] = {
     "schedule": [name for name in BUILT_IN if name not in SCHEDULES],
+    "prolong_by": ["hash-chain"],
 }
 
 

@@ -74,7 +74,7 @@ class Sweep:
         if scheduler and arguments.jobs > 1:
             raise InputError("--jobs and --scheduler are two ways to find workers; give one")
         self._file, self._jobs, self._scheduler = scenario, arguments.jobs, scheduler
-        self._options = Options(arguments.baseline, arguments.precision)  # type: ignore[arg-type]
+        self._options = Options(arguments.baseline, arguments.precision)
         self.grid = Grid(request, self._options, baseline if callable(baseline) else arguments.baseline)
         naming = Fingerprints(self._options)
         self._fingerprints = {row: naming.of(each) for row, each in self.grid.scenarios.items()}

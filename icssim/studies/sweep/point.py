@@ -12,7 +12,7 @@ from icssim.base.errors import InputError
 from icssim.base.notes import Note, Weight, texts
 from icssim.base.units import finite_or_none
 from icssim.base.version import __version__
-from icssim.protocols.schedules import Schedule, allows
+from icssim.protocols.schedules import allows
 from icssim.scenario import Scenario
 from icssim.studies.outcome import Outcome
 from icssim.studies.remarks import notes_of
@@ -43,7 +43,7 @@ FIGURE_TYPES = _ALWAYS | _WITH_DEADLINE | _WITH_BASELINE | _RECORD
 
 
 class Options(NamedTuple):
-    baseline: Schedule | None = None
+    baseline: str | None = None
     precision: float | None = None
     version: str = __version__
 
