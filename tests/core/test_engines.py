@@ -24,17 +24,33 @@ LORA = {
     "duty_cycle": "10%",
 }
 BLE = {"type": "ble", "phy": 1, "packet_bytes": 27, "interval": 7.5, "latency": {"mean": 4, "sd": 2}}
+EVENTS = {"type": "ble", "phy": 1, "packet_bytes": 27, "interval": 30}
+IP = {"type": "ip", "rate": "50 kbit/s", "rtt": {"samples": [20, 300]}, "initial_window": 1}
+LINKS = [
+    LORA,
+    LORA | {"delay": 40},
+    LORA | {"duty_rule": "hourly", "duty_cycle": "0.01%"},
+    BLE,
+    EVENTS,
+    EVENTS | {"packets_per_interval": 2, "mtu": 50, "delay": {"mean": 9, "sd": 9}},
+    {"type": "linear", "per_byte": 1, "frame_bytes": 50, "per_frame": 3, "delay": {"samples": [1, 400]}},
+    IP,
+    IP | {"rtt": 90},
+    IP | {"transport": "udp"},
+]
 
 
 @st.composite
 def channels(draw):
-    kind = draw(st.sampled_from([{"rtt": draw(durations)}, {"link": LORA}, {"link": BLE}]))
+    kind = draw(st.sampled_from([{"rtt": draw(durations)}, *({"link": link} for link in LINKS)]))
+    is_tcp = kind.get("link") in (IP, IP | {"rtt": 90})
     lossy = {
-        "loss": draw(st.sampled_from([0, 0.02, 0.3])),
+        "loss": draw(st.sampled_from([0, 0.3] if is_tcp else [0, 0.02, 0.3])),
         "timeout": 200,
         "retries": draw(st.sampled_from([None, 1, 4])),
     }
-    return channel(**kind, **lossy, shared=draw(st.booleans()), broadcast=draw(st.booleans()))
+    shared = draw(st.sampled_from([True, False, "per-sender"]))
+    return channel(**kind, **lossy, shared=shared, broadcast=not is_tcp and draw(st.booleans()))
 
 
 @st.composite
@@ -50,7 +66,7 @@ def random_steps(draw):
             },
             {"from": party, "to": draw(st.sampled_from([peer, "all"])), "bytes": draw(st.integers(0, 300))},
             {"from": party, "to": peer, "carries": "signature", "reply": 20},
-            {"wait": draw(st.integers(0, 500))},
+            {"wait": draw(st.one_of(st.just(0), durations))},
         ]
         after = draw(st.lists(st.integers(0, index - 1), max_size=3)) if index else []
         steps.append(draw(st.sampled_from(options)) | {"id": index, "after": after})
@@ -60,13 +76,43 @@ def random_steps(draw):
 
 
 @settings(max_examples=150)
-@given(st.one_of(signings(), random_steps()), channels())
-def test_the_engines_agree_to_the_last_bit(keys, link):
+@given(st.one_of(signings(), random_steps()), channels(), st.one_of(st.none(), channels()))
+def test_the_engines_agree_to_the_last_bit(keys, link, second_link):
     keys = keys | {"channel": link, "replications": 6}
+    keys["links"] = second_link and [{"between": [1, 2], "channel": second_link}]
     simpy, batch = (icssim.run(**keys, engine=engine) for engine in ("simpy", "batch"))
     assert list(simpy.times_ms) == list(batch.times_ms)
     assert simpy.to_dict() == batch.to_dict()
     assert math.isinf(batch.times_ms[0]) or batch.trace["end_ms"].max() == batch.times_ms[0]
+
+
+@st.composite
+def random_quorums(draw):
+    keys = draw(random_steps())
+    for step in keys["steps"]:
+        if step["after"] and draw(st.booleans()):
+            step["need"] = draw(st.integers(1, len(set(step["after"]))))
+    count = len(keys["steps"])
+    awaited = sorted(draw(st.sets(st.integers(0, count - 1), min_size=1)))
+    keys["steps"].append(
+        {"id": "end", "wait": 1, "after": awaited, "need": draw(st.integers(1, len(awaited)))}
+    )
+    return keys | {"finish": "end"}
+
+
+@settings(max_examples=150)
+@given(random_quorums(), channels())
+def test_the_engines_agree_on_quorums(keys, link):
+    """Where only SimPy can run, the precedence form of the order that it served must give its time."""
+    keys = keys | {"channel": link, "replications": 8}
+    simpy = icssim.run(**keys, engine="simpy")
+    if not simpy._outcome.workload.first_come:
+        assert list(simpy.times_ms) == list(icssim.run(**keys, engine="batch").times_ms)
+    for execution in simpy._outcome.examples(finished=True):
+        if not any(span and span.failed for span in execution.spans):
+            form = Precedence.of(execution.as_served())
+            assert form.ends(execution.durations)[form.end] == pytest.approx(execution.time_ms)
+    simpy.to_dict()
 
 
 def test_a_replication_is_the_same_however_many_are_run():
