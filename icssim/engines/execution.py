@@ -35,7 +35,7 @@ class Execution:
     spans: list[Span | None]
     """For each node, when it ran, or None if it was cancelled."""
     served: list[int]
-    """The nodes that ran, in the order in which they began."""
+    """The nodes in the order in which their turn came."""
     silenced: bool
     """Whether an abort cancelled any."""
 
@@ -64,14 +64,15 @@ class Execution:
         return max((span.end_ms for span in self.spans if span), default=0.0)
 
     def as_served(self) -> Workload:
-        """The workload with this run's order as its plan, so that its precedence form describes this run."""
-        return replace(self.workload, order=self.served, first_come=False)
+        """The workload with only what ran, in this run's order, so that its precedence form describes it."""
+        order = self.served if self.workload.first_come else self.workload.order
+        return replace(self.workload, order=[node for node in order if self.spans[node]], first_come=False)
 
     def needed(self) -> set[int]:
         """The nodes that led to the finish: of a quorum's inputs, those that came first."""
         workload = self.workload
         if workload.finish is None or math.isinf(self.time_ms):
-            return set(self.served)
+            return set(range(len(self.spans)))
         ends = [span.end_ms if span and not span.failed else math.inf for span in self.spans]
         needed, pending = set(), [workload.finish]
         while pending:

@@ -70,8 +70,7 @@ class Simulation:
         """What happened, once `env` has no more to do."""
         if stuck := [node for node, event in enumerate(self._over) if not event.triggered]:
             raise DeadlockError(f"{len(stuck)} nodes wait for each other, the first being node {stuck[0]}")
-        served = [node for node in self._served if self._spans[node]]
-        return Execution(self.workload, self._durations, self._spans, served, self._silenced)
+        return Execution(self.workload, self._durations, self._spans, self._served, self._silenced)
 
     def spend(self, node: int, length_ms: float) -> Process:
         """Let the time of one leg pass. A run with real parties does the node's work here."""

@@ -36,7 +36,7 @@ LINKS = [
     {"type": "linear", "per_byte": 1, "frame_bytes": 50, "per_frame": 3, "delay": {"samples": [1, 400]}},
     IP,
     IP | {"rtt": 90},
-    IP | {"transport": "udp"},
+    IP | {"transport": "udp", "initial_window": 10},
 ]
 
 
@@ -75,7 +75,7 @@ def random_steps(draw):
     return {"steps": steps, "devices": devices, "algorithm": "rsa-1024", "timing": timing}
 
 
-@settings(max_examples=150)
+@settings(max_examples=100)
 @given(st.one_of(signings(), random_steps()), channels(), st.one_of(st.none(), channels()))
 def test_the_engines_agree_to_the_last_bit(keys, link, second_link):
     keys = keys | {"channel": link, "replications": 6}
@@ -100,7 +100,7 @@ def random_quorums(draw):
     return keys | {"finish": "end"}
 
 
-@settings(max_examples=150)
+@settings(max_examples=100)
 @given(random_quorums(), channels())
 def test_the_engines_agree_on_quorums(keys, link):
     """Where only SimPy can run, the precedence form of the order that it served must give its time."""

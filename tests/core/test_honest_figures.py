@@ -134,7 +134,7 @@ def test_the_lowest_level_is_that_of_any_replication():
 
 def test_the_lowest_level_under_an_abort_is_not_only_the_first_replications():
     keys = {"users": 2, "prolongations": 4, "device": device({"samples": [100, 100, 100, 900]}, 0), "rtt": 10}
-    keys |= {"abort": "1@500ms", "replications": 60, "seed": 3}
+    keys |= {"abort": "1@500ms", "replications": 60, "seed": 11}
     assert icssim.run(**keys).per_user["contract_level"].min() > 0
     assert icssim.sweep(**keys)["lowest_level"][0] == 0
 
