@@ -1,6 +1,7 @@
 # The samples are in ms and in the order taken, as `icssim profile import` wrote them.
 format: 1
 name: bouncy-castle-jvm
+group: the papers' devices
 description: The report's library, Bouncy Castle 1.43, on a Java virtual machine that only interprets
 source: measured by this project under java -Xint, 40 interleaved calls each
 details:

@@ -1,15 +1,16 @@
 # The post-quantum times are those of:
-#   icssim profile import benchmarks.csv --clock 24MHz --implementation m4f,clean -o cortex-m4.yaml
+#   icssim profile import benchmarks.csv --clock 24MHz --implementation m4f,m4fspeed,clean -o cortex-m4.yaml
 # A count whose minimum or maximum equals its mean to seven digits is a constant.
 format: 1
 name: cortex-m4
-description: Arm Cortex-M4 at 24 MHz, with ML-DSA, Falcon, SLH-DSA and ECDSA
+group: microcontrollers
+description: Arm Cortex-M4 at 24 MHz, with ML-DSA, Falcon, SLH-DSA, ML-KEM, ECDSA and X25519
 source: "pqm4 (mupq/pqm4 at cc2c1b9), benchmarks.csv: cycles over 24 MHz"
 provenance: derived
 details:
   clock: 24 MHz
-  implementations: m4f for ML-DSA and Falcon, and clean for SPHINCS+
-  executions: 1,000 for ML-DSA, and 10 for Falcon and SPHINCS+
+  implementations: m4f for ML-DSA and Falcon, m4fspeed for ML-KEM, and clean for SPHINCS+
+  executions: 1,000 for ML-DSA, and 10 for the others
 notes:
   - Times are cycle counts at 24 MHz, without flash wait states; scaling them to a faster clock is optimistic.
 power:
@@ -132,3 +133,25 @@ states:
       keygen: 133412.4 ms
       create: 1590654 ms
       verify: {min: 2134.365 ms, mean: 2204.674 ms, max: 2249.156 ms}
+    ml-kem-512:
+      keygen: {min: 16.34212 ms, mean: 16.35096 ms, max: 16.35892 ms}
+      encapsulate: {min: 16.27796 ms, mean: 16.28671 ms, max: 16.29471 ms}
+      decapsulate: {min: 17.83146 ms, mean: 17.84029 ms, max: 17.84821 ms}
+    ml-kem-768:
+      keygen: {min: 26.62983 ms, mean: 26.754 ms, max: 27.12929 ms}
+      encapsulate: {min: 27.32437 ms, mean: 27.44808 ms, max: 27.82371 ms}
+      decapsulate: {min: 29.36908 ms, mean: 29.49279 ms, max: 29.86842 ms}
+    ml-kem-1024:
+      keygen: {min: 42.28654 ms, mean: 42.45733 ms, max: 42.78892 ms}
+      encapsulate: {min: 42.81058 ms, mean: 42.98188 ms, max: 43.31433 ms}
+      decapsulate: {min: 45.41237 ms, mean: 45.58367 ms, max: 45.91613 ms}
+    x25519:
+      provenance: derived
+      source: "Emill/X25519-Cortex-M4: 548,873 cycles for a scalar multiplication, over 24 MHz"
+      keygen: 22.86971 ms
+      agree: 22.86971 ms
+    sha-256:
+      provenance: assumed
+      source: "wolfCrypt on the stm32f446: 64 bytes at 2.832 MiB/s, scaled from 168 to 24 MHz"
+      note: one block's share of a bulk rate on another Cortex-M4
+      hash: 0.1509 ms

@@ -1,5 +1,6 @@
 format: 1
 name: generic-2009
+group: the papers' devices
 description: The rounded phone behind the report's Table IV
 source: "Stini, Baselt, Mauve: Feasibility of Incremental Contract Signing (TR-2009-001), the inputs of Table IV"
 provenance: derived

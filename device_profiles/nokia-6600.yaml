@@ -1,5 +1,6 @@
 format: 1
 name: nokia-6600
+group: the papers' devices
 description: Nokia 6600, Java ME, with the authors' own ECDSA and IAIK's RSA
 source: "Tillich, Großschädl: A Survey of Public-Key Cryptography on J2ME-Enabled Mobile Devices (2004), Tables 1 to 3"
 details:

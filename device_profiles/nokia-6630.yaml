@@ -1,5 +1,6 @@
 format: 1
 name: nokia-6630
+group: the papers' devices
 description: Nokia 6630, a series 60 phone, Bouncy Castle on Java ME
 source: "Limmer, Dressler, Gonzalez: Evaluation of real-time aspects of multiparty security on low-power mobile devices, section 4.2"
 states:

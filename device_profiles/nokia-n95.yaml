@@ -2,6 +2,7 @@
 # only for the standard build at 1024 and 160 bits. It gives no idle or radio power.
 format: 1
 name: nokia-n95
+group: the papers' devices
 description: Nokia N95 8GB, 332 MHz, Bouncy Castle on Java ME, as shipped and optimised
 source: "Castiglione et al.: Engineering a Secure Mobile Messaging Framework, Tables 2 and 4"
 details:

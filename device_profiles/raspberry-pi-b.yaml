@@ -1,6 +1,7 @@
 # Each time comes from whichever of the table's two columns, seconds or rate, has more digits.
 format: 1
 name: raspberry-pi-b
+group: computers
 description: Raspberry Pi Model B, OpenSSL 1.0.1e
 source: "openssl speed, as published in rfinnie/jekyll-finnie at 7664327"
 details:
@@ -36,3 +37,4 @@ states:
     ecdsa-b283: {create: 14.0845 ms, verify: 62.3 ms, agree: 30.6748 ms}
     ecdsa-b409: {create: 35 ms, verify: 140.1 ms, agree: 69.7 ms}
     ecdsa-b571: {create: 84.4 ms, verify: 329 ms, agree: 163.4 ms}
+    sha-256: {hash: 0.0043735 ms}  # messages of 16 bytes

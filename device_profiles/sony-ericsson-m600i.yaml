@@ -2,6 +2,7 @@
 # The report's ratios are those of the online-powered state, and serve for both states here.
 format: 1
 name: sony-ericsson-m600i
+group: the papers' devices
 description: Sony Ericsson M600i, 2006, ARM9 at 208 MHz, Bouncy Castle on Java ME
 source: "Stini, Baselt, Mauve: Feasibility of Incremental Contract Signing (TR-2009-001), Table III times Tables I and II"
 provenance: derived

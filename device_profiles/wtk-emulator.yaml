@@ -2,6 +2,7 @@
 # ECDSA. The two differ on RSA-1024 key generation (1272500 ms in Table II).
 format: 1
 name: wtk-emulator
+group: the papers' devices
 description: Sun's Wireless Toolkit 2.5.2 emulator, by bytecodes a millisecond, Bouncy Castle on Java ME
 source: "Xuan, Du, Chen: Comparison Research on Digital Signature Algorithms in Mobile Web Services, Tables II and III"
 notes:

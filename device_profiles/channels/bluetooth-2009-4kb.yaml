@@ -1,5 +1,6 @@
 format: 1
 name: bluetooth-2009-4kb
+group: the papers' channels
 description: Bluetooth 2.0 between two phones of one model, with 4 kB of payload
 source: "Stini, Baselt, Mauve: Feasibility of Incremental Contract Signing (TR-2009-001), Table VI"
 rtt:

@@ -1,5 +1,6 @@
 format: 1
 name: bluetooth-2009
+group: the papers' channels
 description: Bluetooth 2.0 between the report's phones, by sender and replier, with 1 kB of payload
 source: "Stini, Baselt, Mauve: Feasibility of Incremental Contract Signing (TR-2009-001), Table V"
 rtt:

@@ -1,5 +1,6 @@
 """From the files that a benchmark tool or ping wrote to a device or channel profile."""
 
+import math
 import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -7,7 +8,7 @@ from typing import Any
 
 from icssim.base.errors import InputError
 from icssim.base.files import PathLike
-from icssim.base.units import parse_hz, parse_ms
+from icssim.base.units import parse_bit_s, parse_hz, parse_ms
 from icssim.measurements.choosing import RowOption, choose, parse_choice
 from icssim.measurements.findings import ROUND_TRIP, Findings, listed
 from icssim.measurements.merging import merge
@@ -28,12 +29,14 @@ def import_profile(
     algorithm: str | None = None,
     operation: str | None = None,
     row: RowOption = None,
+    rate: str | None = None,
 ) -> NewProfile:
     """Read measurements into one profile, and write it to `output` if that is given.
 
     `state` names the condition, once or for each file. `clock`, such as "24 MHz", turns cycles into
     time. `implementation` picks among pqm4's rows, and may list several, the preferred one first.
-    `timeout` is how long a lost ping would hold the channel.
+    `timeout` is how long a lost ping would hold the channel. With `rate`, such as "20 Mbit/s", round trips
+    become those of an `ip` link, on which a message's size counts.
 
     `algorithm` and `operation` fill in what a file does not say. `row` takes just the rows named: one or
     several of "NAME=ALGORITHM:OPERATION", or a mapping from NAME to "ALGORITHM:OPERATION".
@@ -42,6 +45,7 @@ def import_profile(
     states: list[str | None] = [state] if state is None or isinstance(state, str) else list(state) or [None]
     _check_arguments(paths, states, output)
     clock_hz, timeout_ms = _flag("clock", clock, parse_hz), _flag("timeout", timeout, parse_ms)
+    _flag("rate", rate, parse_bit_s)
     implementations = tuple((implementation or "").replace(",", " ").split())
     choice = parse_choice(algorithm, operation, row)
     found = [read_file(path, clock_hz, implementations) for path in paths]
@@ -75,7 +79,8 @@ def import_profile(
     unused = {
         "--clock": clock_hz and not details["clock"],
         "--implementation": implementations and not any(pqm4.NAME in each.formats for each in found),
-        "--timeout": timeout_ms is not None and not is_channel,
+        "--timeout": timeout_ms is not None and (not is_channel or rate is not None),
+        "--rate": rate is not None and not is_channel,
         "--algorithm": algorithm and "--algorithm" not in used_flags,
         "--operation": operation and "--operation" not in used_flags,
     }
@@ -85,7 +90,13 @@ def import_profile(
     if is_channel:
         [[round_trips]] = [readings.values() for readings in merged.values()]
         head["provenance"] = round_trips.provenance
-        _add_loss(head, found, timeout_ms, warnings)
+        sent, answered = sum(each.sent for each in found), sum(each.answered for each in found)
+        if sent:
+            head["details"]["replies"] = f"{answered} of {sent}"
+        if rate is None:
+            head |= _round_trip_loss(sent, answered, timeout_ms, warnings)
+        else:
+            head |= _ip_link(sent, answered, rate, warnings)
     skipped = tuple(
         {"file": each.path, "line": line, "content": content, "reason": reason}
         for each in found
@@ -129,18 +140,29 @@ def _holds_round_trips(found: list[Findings]) -> bool:
     return True in examples
 
 
-def _add_loss(
-    head: dict[str, Any], found: list[Findings], timeout_ms: float | None, warnings: list[str]
-) -> None:
+def _round_trip_loss(
+    sent: int, answered: int, timeout_ms: float | None, warnings: list[str]
+) -> dict[str, Any]:
     """A run needs to know what a loss costs, which ping cannot tell."""
-    sent, answered = sum(each.sent for each in found), sum(each.answered for each in found)
-    if sent:
-        head["details"]["replies"] = f"{answered} of {sent}"
-    if sent > answered:
-        head["loss"] = f"{100 * (sent - answered) / sent:.6g}%"
-    if sent > answered and timeout_ms is None:
+    keys = {} if timeout_ms is None else {"timeout": with_unit(timeout_ms)}
+    if sent == answered:
+        return keys
+    if timeout_ms is None:
         warnings.append(
             f"{sent - answered} of {sent} pings were lost, and ping does not tell how long a sender waits "
             "before repeating. To run on this channel, give --timeout, here or to run"
         )
-    head["timeout"] = None if timeout_ms is None else with_unit(timeout_ms)
+    return {"loss": f"{100 * (sent - answered) / sent:.6g}%"} | keys
+
+
+def _ip_link(sent: int, answered: int, rate: str, warnings: list[str]) -> dict[str, Any]:
+    """An `ip` link loses single packets, and a ping is answered only if both of its packets arrive."""
+    keys: dict[str, Any] = {"link": {"type": "ip", "rate": rate}}
+    if sent > answered:
+        loss = 1 - math.sqrt(answered / sent)
+        keys["loss"] = f"{100 * loss:.6g}%"
+        warnings.append(
+            f"{sent - answered} of {sent} pings were lost. Each is two packets, so the link loses {loss:.3%} "
+            "of its packets, if both directions are alike"
+        )
+    return keys

@@ -20,6 +20,7 @@ from icssim.measurements.quality import has_slow_first_call, quality_warnings
 from icssim.profiles.channel import Channel
 from icssim.profiles.device import AlgorithmTimes, Device
 from icssim.profiles.durations import Samples
+from icssim.profiles.links.ip import Ip
 from icssim.profiles.timing import pack_samples
 
 MOST_SAMPLES = 5_000_000  # packed, they stay under the limit on a file's size
@@ -49,7 +50,8 @@ class NewProfile:
         if isinstance(profile, Device):
             timings = [(*entry[:3], entry.timing) for entry in profile.entries()]
         else:
-            timings = [("", "", ROUND_TRIP, profile.rtt)] if profile.rtt else []
+            round_trip = profile.link.rtt if isinstance(profile.link, Ip) else profile.rtt
+            timings = [("", "", ROUND_TRIP, round_trip)] if round_trip else []
         entries = [
             {
                 "state": state,
@@ -165,15 +167,17 @@ def new_profile(
         for reading in state.values()
     }
     readable = _check_size(list(readings.values()))
-    data = {"format": FORMAT} | {key: value for key, value in head.items() if value}
+    data: dict[str, Any] = {"format": FORMAT} | {key: value for key, value in head.items() if value}
     # A file's name need not be valid Unicode.
     data |= {key: head[key].encode(errors="replace").decode() for key in ("name", "source")}
-    if ROUND_TRIP in readings:
+    if "link" in data:
+        data["link"] = data["link"] | {"rtt": _timing(readings[ROUND_TRIP], readable)}
+    elif ROUND_TRIP in readings:
         data["rtt"] = _timing(readings[ROUND_TRIP], readable)
     else:
         data["states"] = _states(states, readable)
     try:
-        profile: Device | Channel = (Channel if "rtt" in data else Device).model_validate(data)
+        profile: Device | Channel = (Device if "states" in data else Channel).model_validate(data)
     except ValidationError as error:
         location, problem = first_problem(error)
         raise InputError(f"{head['source']}: {' '.join(map(str, location))}: {problem}") from None

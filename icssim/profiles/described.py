@@ -5,8 +5,12 @@ from icssim.profiles.timing import Provenance
 
 
 class Described(Model):
+    """The keys that devices and channels share."""
+
     format: FormatVersion = 1
     name: str
+    group: str = ""
+    """The heading under which `profile list` shows a bundled profile."""
     description: str = ""
     source: str = ""
     provenance: Provenance = "measured"

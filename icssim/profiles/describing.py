@@ -12,20 +12,33 @@ from icssim.profiles.durations import Samples
 from icssim.profiles.links import Link
 from icssim.profiles.timing import Timing
 
+_CHANNELS = "channels"  # the group of a bundled channel that names none
+_GROUPS = (
+    "cards and secure chips",
+    "microcontrollers",
+    "computers",
+    _CHANNELS,
+    "the papers' devices",
+    "the papers' channels",
+)
 _LINK_UNITS = {"per_byte": "_ms", "per_part": "_ms", "interval": "_ms", "latency": "_ms", "bandwidth": "_hz"}
 
 
 def list_profiles() -> pd.DataFrame:
-    """The bundled devices and channels, a row each."""
+    """The bundled devices and channels, a row each: today's groups first, and the papers' last."""
     profiles = [load_profile(name) for kind in (Device, Channel) for name in bundled(kind)]
-    rows = [(each.name, type(each).__name__.lower(), each.description, each.source) for each in profiles]
-    return pd.DataFrame(rows, columns=["name", "kind", "description", "source"])
+    rows = [
+        (each.name, type(each).__name__.lower(), each.description, each.source, each.group or _CHANNELS)
+        for each in profiles
+    ]
+    rows.sort(key=lambda row: _GROUPS.index(row[-1]))
+    return pd.DataFrame(rows, columns=["name", "kind", "description", "source", "group"])
 
 
 def describe_profile(reference: PathLike) -> dict[str, Any]:
     """A device's or channel's figures with their sources, as `profile show --json` prints them."""
     profile = load_profile(reference)
-    common = profile.model_dump(include={"name", "description", "source", "provenance", "details"})
+    common = profile.model_dump(include={"name", "group", "description", "source", "provenance", "details"})
     return common | (_device(profile) if isinstance(profile, Device) else _channel(profile))
 
 

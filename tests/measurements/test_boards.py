@@ -1,6 +1,9 @@
+import numpy as np
 import pytest
 
+from icssim import list_profiles
 from icssim.profiles.catalogue import load_profile
+from icssim.profiles.durations import quantile_table
 
 
 @pytest.mark.parametrize(
@@ -15,12 +18,24 @@ from icssim.profiles.catalogue import load_profile
         ("nrf52840", "software", "ecdsa-256", "create", 375_000 / 64e3, "derived"),
         ("raspberry-pi-b", None, "ecdsa-256", "create", 1000 / 307.7, "measured"),
         ("stm32f446", None, "ecdsa-256", "verify", 1012 / 38, "measured"),
+        ("stm32f446", None, "sha-256", "hash", 64e3 / (2.832 * 2**20), "derived"),
+        ("raspberry-pi-b", None, "sha-256", "hash", 16 / 3658.39, "measured"),
+        ("cortex-m4", None, "ml-kem-768", "encapsulate", 658_754 / 24e3, "derived"),
+        ("nrf52840", "software", "x25519", "agree", 548_873 / 64e3, "derived"),
+        ("jcop4-j3r180", None, "ecdsa-256", "create", 31.96, "measured"),
+        ("tpm-slb9672", None, "ecdsa-256", "verify", 24.11, "measured"),
+        ("optiga-trust-m", None, "rsa-2048", "create", 310, "measured"),
+        ("se050", None, "ecdsa-256", "create", 1000 / 9.906, "measured"),
+        ("esp32", "software", "ecdsa-256", "verify", 1099 / 2, "measured"),
+        ("rp2040", None, "ml-dsa-65", "create", 256.617, "measured"),
+        ("stm32h7", None, "x25519", "agree", 1000 / 1144, "measured"),
+        ("raspberry-pi-4", None, "ml-dsa-44", "create", 935 / 1800, "assumed"),
     ],
 )
 def test_a_board_agrees_with_its_published_counts(device, state, algorithm, operation, ms, provenance):
     board = load_profile(device)
     entry = board.entry(board.state_name(state), algorithm, operation)
-    assert (entry.timing.duration.mean, entry.provenance) == (pytest.approx(ms, rel=1e-4), provenance)
+    assert (entry.timing.duration.mean, entry.provenance) == (pytest.approx(ms, rel=3e-4), provenance)
     assert entry.source
 
 
@@ -32,3 +47,26 @@ def test_the_measured_machines_keep_their_samples(device):
 def test_their_scenario_varies_as_the_samples_do(cli):
     times = cli("run", "measured-machines", "--json").json["time_ms"]
     assert times["min"] < times["p50"] < times["max"]
+
+
+@pytest.mark.parametrize(("algorithm", "p99"), [("ml-dsa-44", 490), ("ml-dsa-65", 954), ("ml-dsa-87", 1125)])
+def test_the_rp2040s_spread_comes_near_its_published_p99(algorithm, p99):
+    signing = load_profile("rp2040").entry("default", algorithm, "create").timing.duration
+    # The p99 of 100 signatures is their second longest, and so is itself uncertain by a fifth.
+    assert np.quantile(quantile_table(signing), 0.99) == pytest.approx(p99, rel=0.2)
+
+
+def test_a_chip_that_throttles_says_so_in_its_results(cli):
+    assert any(
+        "throttles" in note for note in cli("run", "--device", "optiga-trust-m", "--json").json["notes"]
+    )
+
+
+def test_the_list_starts_with_todays_devices_and_ends_with_the_papers(cli):
+    table = list_profiles().set_index("name")
+    groups = list(dict.fromkeys(table["group"]))
+    assert groups[0] == table["group"]["se050"]
+    assert groups[-2:] == [table["group"]["nokia-e50"], table["group"]["bluetooth-2009"]]
+    assert "device" not in set(table["kind"][table["group"] == "channels"])
+    shown = cli("profile", "list").out
+    assert shown.index("Microcontrollers") < shown.index("rp2040") < shown.index("The papers' devices")

@@ -44,6 +44,9 @@ def import_command(
     timeout: Annotated[
         str | None, typer.Option(help="How long a lost message holds the channel, such as 200ms.")
     ] = None,
+    rate: Annotated[
+        str | None, typer.Option(help="Makes round trips those of an ip link of this rate, such as 20Mbit/s.")
+    ] = None,
     json: JsonFlag = False,
 ) -> None:
     """Turn benchmark or ping output into a profile.
@@ -65,6 +68,7 @@ def import_command(
         algorithm=algorithm,
         operation=operation,
         row=row,
+        rate=rate,
     )
     print_new_profile(imported, json)
 
@@ -72,7 +76,8 @@ def import_command(
 def print_new_profile(new: "NewProfile", json: bool) -> None:
     result = new.to_dict()
     usage = f"icssim run --{result['kind']} {shlex.quote(str(new.path))}"
-    usage += " --timeout TIME" if result["loss"] and getattr(new.profile, "timeout", None) is None else ""
+    if result["loss"] and not any(getattr(new.profile, key) for key in ("timeout", "link")):
+        usage += " --timeout TIME"
     if json:
         print_json(result)
     elif result["kind"] == "channel":
