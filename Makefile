@@ -19,6 +19,7 @@ lint: .venv/.dev
 results: .venv/.base
 	$(BIN)/icssim reproduce -o results
 	$(BIN)/icssim run --schedule piggybacked-semi-sequential --prolongations 3 --closing --plot docs/timeline.png > /dev/null
+	$(BIN)/icssim validate --links --plot docs/links-validation.png
 
 bench: .venv/.base
 	$(BIN)/python benchmarks/engine_speed.py

@@ -61,9 +61,10 @@ class StagedMedium(Medium):
     def _one_way(self, users: Users, size: int, part: str, inputs: Inputs) -> int:
         if self._transmitter:
             start_ms = self._nodes.mean_start_ms(inputs, self._held(users[:1], rests=False))
-            sent = self._transmitter(Message(users[0], users[1:], size, start_ms))
+            queued_ms = start_ms - self._nodes.mean_start_ms(inputs)
+            sent = self._transmitter(Message(users[0], users[1:], size, start_ms, queued_ms))
             if sent.wait_ms:
-                wait = Leg(start_ms + sent.wait_ms - self._nodes.mean_start_ms(inputs))
+                wait = Leg(queued_ms + sent.wait_ms)
                 inputs = (self._nodes.add(self._work("waiting", "waiting for credit", users, wait), inputs),)
         else:
             sent = self._transmissions.get(size) or self._transmissions.setdefault(

@@ -111,9 +111,10 @@ def test_overlapping_beats_lockstep_in_all_twelve_cases():
     assert list(cases["above_bound_percent"]) == pytest.approx(list(above), abs=1e-6)
 
 
-def test_lora_times_are_those_of_the_duty_cycle():
-    """Twelve signatures of 47 full frames, each followed by its rest, and one short frame."""
+def test_lora_times_are_those_of_the_hourly_credit():
+    """Each user sends six signatures of 47 full frames and a short one. All but 36 s of it is earned at 1%."""
     times = table("post-quantum").set_index(["algorithm", "link"])
     full_s, last_s = (2**12 / 125e3 * (20.25 + 5 * math.ceil((8 * size - 4) / 40)) for size in (64, 52))
-    computing_s = times.loc[("ml-dsa-44", "lora-sf12"), "mean_time_s"] - 12 * (47 * 100 * full_s + last_s)
-    assert 6 * (0.164 + 0.059) < computing_s < 2
+    signature_s = 47 * full_s + last_s
+    beyond_credit_s = times.loc[("ml-dsa-44", "lora-sf12"), "mean_time_s"] - 100 * (6 * signature_s - 36)
+    assert 0 < beyond_credit_s < 2 * signature_s

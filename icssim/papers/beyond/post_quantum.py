@@ -49,10 +49,10 @@ def exhibit() -> Exhibit:
         "post-quantum",
         "Classical against post-quantum signatures",
         "The scenario `post-quantum`: two `cortex-m4` at 24 MHz sign six prolongations. Times are means of "
-        "1,000 replications, and count airtime but no stack. On LoRa the 1% duty cycle dominates, and a "
-        "transfer holds the channel while it rests, so the two directions do not overlap. SLH-DSA has the "
-        "times of SPHINCS+. The energy rests on an assumed power and leaves out the radio. The fastest "
-        f"post-quantum scheme depends on the link:\n\n{winners}",
+        "1,000 replications. They count airtime and BLE's connection events, but no host stack. On LoRa each "
+        "user starts with an hour's credit, 36 s of air; beyond it, a second on the air takes 100. "
+        "SLH-DSA has the times of SPHINCS+. The energy rests on an assumed power and leaves out the radio. "
+        f"The fastest post-quantum scheme depends on the link:\n\n{winners}",
         table,
         lambda: bars(table, x="link", y="mean_time_s", colour="algorithm", log=True),
         summary,
