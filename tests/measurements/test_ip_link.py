@@ -10,7 +10,7 @@ REPLIES = "".join(f"64 bytes from 192.0.2.1: icmp_seq={number} ttl=60 time=80 ms
 def test_a_message_takes_half_a_ping_and_its_time_on_the_wire(imported, tmp_path):
     assert imported(REPLIES, rate="1 Mbit/s").means() == {"rtt": 80}
     (tmp_path / "send.yaml").write_text(
-        "channel: ./out.yaml\nusers: 2\nsteps:\n  - {from: 1, to: 2, bytes: 1000}\n"
+        "device: rp2040\nchannel: ./out.yaml\nusers: 2\nsteps:\n  - {from: 1, to: 2, bytes: 1000}\n"
     )
     connecting, wire = 80 + 8 * 172 / 1000, 8 * (1000 + 52) / 1000
     assert icssim.run(tmp_path / "send.yaml").time_ms["mean"] == pytest.approx(connecting + wire + 40)
