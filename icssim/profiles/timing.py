@@ -89,6 +89,26 @@ class Timing(Model):
                 return Samples(_unpack_samples(given["packed_samples"]))
         raise InputError(f"these figures do not make a duration; write {_FORMS}")
 
+    def scaled(self, factor: float) -> "Timing":
+        """The same shape, with every time multiplied."""
+        if factor == 1:
+            return self
+        keys = {name: value for name, value in self if value is not None}
+        for name in keys.keys() & {"min", "median", "mean", "max", "sd"}:
+            keys[name] *= factor
+        if self.samples:
+            keys["samples"] = tuple(sample * factor for sample in self.samples)
+        if self.packed_samples:
+            keys["packed_samples"] = pack_samples(_unpack_samples(self.packed_samples) * factor)
+        return Timing.model_construct(**keys)
+
+    def with_mean(self, mean_ms: float) -> "Timing":
+        """The same shape around another mean. The source spoke of the old one, and is dropped."""
+        if isinstance(self.duration, Constant) or not mean_ms:
+            return Timing.model_validate(mean_ms)
+        keys = dict(self.scaled(mean_ms / self.duration.mean)) | {"provenance": None, "source": None}
+        return Timing.model_construct(**{name: value for name, value in keys.items() if value is not None})
+
     @property
     def assumed_shape(self) -> str | None:
         """What sampling this figure assumes beyond what the profile states."""

@@ -13,8 +13,10 @@ from pydantic import ValidationError
 from icssim.base.errors import InputError
 from icssim.profiles.channel import Channel
 from icssim.profiles.device import Device
+from icssim.profiles.quantities import SHARE
 from icssim.scenario.key import Shape
 from icssim.scenario.keys import KEYS
+from icssim.scenario.paths import quantity_named
 from icssim.scenario.request import Request
 from icssim.scenario.settings import Settings, column_name, every_value
 
@@ -45,13 +47,19 @@ def _check_count(count: int) -> None:
         raise InputError(f"{count:,} points are past the limit of {MAX_POINTS:,}; use fewer values")
 
 
+def _has_unit(axis: str) -> bool:
+    """Whether its values are quantities, such as times or shares, and not plain numbers."""
+    quantity = quantity_named(axis.partition(".")[2])
+    return axis in _QUANTITIES or bool(quantity and (quantity.unit or quantity == SHARE))
+
+
 def _range(key: str, text: str) -> list[str]:
     """`2..5`, `10..100:10`, or with one unit throughout, `0%..20%:5%`."""
     found = _RANGE.fullmatch(text)
     units = {unit for unit in found.groups()[1::2] if unit} if found else set()
     if not found or len(units) > 1:
         raise InputError("not a range; write FIRST..LAST or FIRST..LAST:STEP in one unit, such as 2..5")
-    if key in _QUANTITIES and not found[5]:
+    if _has_unit(key) and not found[5]:
         raise InputError("this range needs a step; write it like 100ms..500ms:100ms")
     first, last, step = Decimal(found[1]), Decimal(found[3]), Decimal(found[5] or 1)
     if last < first or not step:
@@ -73,7 +81,7 @@ def alternatives(key: str, value: Any, folder: Path = Path()) -> list[Any]:
         return [value]
     items = [item.strip() for item in value.split(",") if item.strip()]
     bare = [item for item in items if re.fullmatch(r"[\d.]*[1-9][\d.]*", item)]
-    if key in _QUANTITIES and (bare or re.match(r"\s*0,\d", value)) and not items[-1][-1].isdigit():
+    if _has_unit(key) and (bare or re.match(r"\s*0,\d", value)) and not items[-1][-1].isdigit():
         raise InputError("may be a list or a decimal comma; give each value its unit, or use a decimal point")
     return [each for item in items for each in _expanded(key, item)]
 
@@ -109,7 +117,8 @@ def _axes_of(name: str, value: Any, folder: Path) -> Axes:
         case Shape.PER_USER:
             return {name: _groups(name, value, folder)}
         case Shape.PATHS if isinstance(value, Mapping):
-            return {f"{name}.{path}": alternatives(name, each, folder) for path, each in value.items()}
+            written = {f"{name}.{path}": each for path, each in value.items()}
+            return {axis: alternatives(axis, each, folder) for axis, each in written.items()}
         case _:
             return {}
 
@@ -157,8 +166,10 @@ def label(key: str, value: Any) -> Any:
     if key in (*_PROFILES, "states", "abort"):
         return str(value)
     name, _, path = key.partition(".")
+    quantity = quantity_named(path)
     try:
-        checked = getattr(Settings.model_validate({name: {path: value} if path else value}), name)
-        return checked.get(path, value) if path else checked
-    except ValidationError:
+        if path:
+            return quantity.parse(value) if quantity else value
+        return getattr(Settings.model_validate({name: value}), name)
+    except (ValidationError, InputError):
         return int(value) if re.fullmatch(r"\d{1,18}", str(value)) else value

@@ -103,6 +103,11 @@ class Keys:
         flag="NAME",
         only_with="schedule",
     )
+    set: values.Paths | None = key(
+        "Change a number of a profile: link.KEY, links.N.KEY, speed, speed.PARTY or power.PART. Repeatable.",
+        flag="PATH=VALUE",
+        shape=Shape.PATHS,
+    )
     order: Annotated[Order, values.AnyCase] = key(
         "round-robin (the default), rotating, bounce-back, almost-arbitrary or chaotic.",
         "round-robin",

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
@@ -14,6 +15,7 @@ from icssim.protocols.schedules import BUILT_IN
 from icssim.protocols.schedules.own import OwnSchedule, record
 from icssim.protocols.step_graph import most_tasks
 from icssim.protocols.steps import Step, Steps
+from icssim.scenario.changes import changed, overridden_powers
 from icssim.scenario.checks import (
     check_key_agreement,
     check_messages,
@@ -30,7 +32,7 @@ from icssim.scenario.request import Request, gather
 from icssim.scenario.resolved import Party, Scenario, common_algorithms
 from icssim.scenario.settings import Settings
 
-_RESOLVED_ELSEWHERE = ("device", "devices", "state", "states", "channel", "links")
+_RESOLVED_ELSEWHERE = ("device", "devices", "state", "states", "channel", "links", "set")
 
 
 def load_scenario(scenario: PathLike | None = None, /, **keys: Any) -> Scenario:
@@ -97,9 +99,12 @@ def _resolve(request: Request) -> Scenario:
     links = named_media(request, settings, [party.name for party in parties])
     notes += loss_notes(settings, channel)
     quitter = _quitter(settings, parties)
-    settings = settings.model_copy(update=update)
+    changes, settings = settings.set, settings.model_copy(update=update)
     own_schedules = (own_schedule,) if own_schedule else ()
     scenario = Scenario(settings, parties, channel, steps, quitter, tuple(notes), own_schedules, links)
+    if changes:
+        scenario = changed(scenario, changes)
+        scenario = replace(scenario, notes=(*notes, *overridden_powers(scenario)))
     check_messages(scenario)
     if settings.schedule:
         check_schedule(scenario)

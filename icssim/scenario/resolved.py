@@ -17,6 +17,7 @@ from icssim.protocols.schedules.schedule import Schedule
 from icssim.protocols.step_graph import build_steps
 from icssim.protocols.steps import Step
 from icssim.scenario.media import Medium
+from icssim.scenario.paths import worded
 from icssim.scenario.settings import Settings
 
 
@@ -27,6 +28,13 @@ class Party:
     name: str
     device: Device
     state: str
+    speeds: tuple[tuple[str, float], ...] = ()
+    """By operation, how much faster she is than her profile says. The empty name stands for all others."""
+
+    def speed_at(self, operation: str) -> float:
+        """What the profile's time for this operation is divided by."""
+        speeds = dict(self.speeds)
+        return speeds.get(operation, speeds.get("", 1.0))
 
 
 def common_algorithms(parties: Sequence[Party]) -> list[str]:
@@ -143,6 +151,7 @@ class Scenario:
             settings.order != "round-robin" and settings.order,
             self._timed,
             settings.closing and "closing",
+            *(f"{path} {worded(path, value)}" for path, value in (settings.set or {}).items()),
         )
         return ", ".join(part for part in parts if part)
 

@@ -133,6 +133,8 @@ Group = Annotated[Any, PlainValidator(_group, json_schema_input_type=str | list[
 States = Annotated[
     Any, PlainValidator(_states, json_schema_input_type=str | int | list[str | int] | dict[str, str | int])
 ]
+Paths = dict[str, Any]
+"""Values by path. Only the scenario's profiles can tell whether they exist."""
 Aborting = Annotated[Any, PlainValidator(_abort, json_schema_input_type=str)]
 Quantile = Annotated[float, BeforeValidator(_quantile, json_schema_input_type=float | str)]
 

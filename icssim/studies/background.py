@@ -11,6 +11,7 @@ from icssim.protocols.graph import HASH_ALGORITHM
 from icssim.reports.sections import Table
 from icssim.reports.wording import format_figure, title_of
 from icssim.scenario import Scenario
+from icssim.scenario.paths import worded
 
 _MOST_VALUES = 12
 _NO_SOURCE = "no source given"
@@ -36,6 +37,8 @@ def _settings(scenarios: Sequence[Scenario]) -> list[list[str]]:
 
 
 def _worded(name: str, value: Any) -> str:
+    if name == "set":
+        return ", ".join(f"{path} {worded(path, each)}" for path, each in value.items())
     if isinstance(value, dict):
         return "(" + ", ".join(f"{title_of(key)} {_worded(key, each)}" for key, each in value.items()) + ")"
     if isinstance(value, list | tuple):
@@ -62,6 +65,10 @@ def _sources(scenarios: Sequence[Scenario]) -> list[Source]:
     rows = [row for (_, state, algorithm), device in uses.items() for row in _times(device, state, algorithm)]
     rows += [row for device in uses.values() for row in _power(device)]
     rows += [row for scenario in scenarios for medium in scenario.media for row in _channel(medium.channel)]
+    changed = dict.fromkeys(path for scenario in scenarios for path in scenario.settings.set or ())
+    rows += [
+        ("set", path, "as given", "the settings; they replace the profiles' figures") for path in changed
+    ]
     return _merged(dict.fromkeys(rows))
 
 

@@ -84,9 +84,13 @@ def closed_form_ms(outcome: Outcome, statistic: str = "mean") -> float | None:
 
 def _slowest_ms(scenario: Scenario, algorithm: str, operation: str, statistic: str) -> float:
     """Only a hash time can be missing, and then hashing takes no time."""
-    known = [party.device.states[party.state].get(algorithm) for party in scenario.parties]
-    timings = [times.operations[operation] for times in known if times and operation in times.operations]
-    return max((float(getattr(timing.duration, statistic)) for timing in timings), default=0.0)
+    slowest_ms = 0.0
+    for party in scenario.parties:
+        times = party.device.states[party.state].get(algorithm)
+        if times and operation in times.operations:
+            usual_ms = float(getattr(times.operations[operation].duration, statistic))
+            slowest_ms = max(slowest_ms, usual_ms / party.speed_at(operation))
+    return slowest_ms
 
 
 def _is_plain(outcome: Outcome) -> bool:

@@ -66,7 +66,8 @@ class Operations:
         note_shape(self._notes, entry.timing, f"Times of {device.name}")
         powers = (entry.timing.power, times.operations[task.kind].power, device.power.busy)
         purpose = purpose._replace(power_mw=next((power for power in powers if power is not None), None))
-        leg = Leg.of(entry.timing.duration, f"user {task.user}/{task.kind}").scaled(task.repeats)
+        leg = Leg.of(entry.timing.duration, f"user {task.user}/{task.kind}")
+        leg = leg.scaled(task.repeats / party.speed_at(task.kind))
         if task.offline:
             return Work(stopped_by=stopped_by, purpose=purpose._replace(offline_ms=leg.mean_ms))
         return Work((leg,), (core_of(task.user),), stopped_by=stopped_by, purpose=purpose)

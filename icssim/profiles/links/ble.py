@@ -9,6 +9,7 @@ from pydantic import Field, model_validator
 from icssim.base.documents import BadKeyError, Milliseconds
 from icssim.base.notes import Note, Weight
 from icssim.profiles.links.model import Events, Frames, LinkModel, Transmission, fragments, one_of
+from icssim.profiles.quantities import StepsOf
 
 _ATT_BYTES, _L2CAP_BYTES = 3, 4
 _HEADER_BYTES = _ATT_BYTES + _L2CAP_BYTES
@@ -23,7 +24,7 @@ class Ble(LinkModel):
     """1 or 2 Mbit/s."""
     packet_bytes: Annotated[int, Field(ge=27, le=251)]
     """The link layer's payload, of which L2CAP and ATT take 7 bytes."""
-    interval: Milliseconds
+    interval: Annotated[Milliseconds, StepsOf(1.25)]
     """The time from one connection event to the next."""
     packets_per_interval: Annotated[int, Field(ge=1)] | None = None
     """The stack's cap for each direction. Without one, an interval holds as many packets as fit."""

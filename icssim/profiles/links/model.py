@@ -7,10 +7,10 @@ from pydantic import BeforeValidator
 from pydantic.fields import FieldInfo
 
 from icssim.base.documents import Model
-from icssim.base.errors import InputError
 from icssim.base.notes import Note, Weight
 from icssim.base.units import parse_bit_s, parse_hz, parse_ms
 from icssim.profiles.durations import Duration
+from icssim.profiles.quantities import OneOf
 from icssim.profiles.timing import Timing
 
 Sharing = bool | Literal["per-sender"]
@@ -148,10 +148,4 @@ def fragments(payload: int, capacity: int) -> tuple[int, int]:
 
 def one_of(*choices: int) -> BeforeValidator:
     """Accepts only these numbers."""
-
-    def check(value: Any) -> int:
-        if str(value) not in map(str, choices):
-            raise InputError(f"no such setting; choose from: {', '.join(map(str, choices))}")
-        return int(value)
-
-    return BeforeValidator(check)
+    return BeforeValidator(OneOf(choices))

@@ -1,0 +1,186 @@
+"""Paths, which name the numbers in a scenario's profiles: `link.delay`, `speed.wallet`, `power.base`."""
+
+from __future__ import annotations
+
+import difflib
+from collections.abc import Iterator, Mapping
+from itertools import permutations
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+from icssim.base.algorithms import operation_name
+from icssim.base.documents import key_of
+from icssim.base.errors import InputError
+from icssim.profiles.channel import Channel
+from icssim.profiles.device import Power
+from icssim.profiles.links import LINK_TYPES
+from icssim.profiles.quantities import POWER, SPEED, TIME, Quantity, quantities_of
+
+if TYPE_CHECKING:
+    from icssim.scenario.resolved import Party, Scenario
+
+CHANNEL_KEYS = ("loss", "timeout", "retries", "shared", "broadcast")
+"""They belong to the channel, and have paths beside those of its link."""
+_MOST_LISTED = 24
+
+
+class Path(NamedTuple):
+    """A path as one scenario understands it."""
+
+    name: str
+    """In its usual spelling."""
+    kind: Literal["link", "speed", "power"]
+    key: str = ""
+    """The link's key, the one operation, or the part of the power."""
+    quantity: Quantity | None = None
+    """None for a key that holds no number."""
+    medium: int = 0
+    user: int | None = None
+    """The one party whom it concerns."""
+
+    def concerns(self, user: int) -> bool:
+        """Whether a speed or a power applies to this user."""
+        return self.user in (None, user)
+
+
+def find_path(scenario: Scenario, written: str) -> Path:
+    """What a path names, or an error with the nearest valid paths."""
+    head, _, rest = written.strip().partition(".")
+    finders = {"link": _general_link, "links": _named_link, "speed": _speed, "power": _power}
+    finder = finders.get(key_of(head))
+    path = finder(scenario, rest) if finder else None
+    if path is None:
+        raise InputError(f"no such path; {_remedy(scenario, written)}")
+    return path
+
+
+def quantity_named(written: str) -> Quantity | None:
+    """The kind of number at a path, as far as its name tells without a scenario."""
+    head, *rest = map(key_of, written.split("."))
+    if head == "speed":
+        return SPEED
+    if head == "power" and rest:
+        return POWER
+    if head not in ("link", "links") or not rest:
+        return None
+    kinds = (quantities_of(model).get(rest[-1]) for model in (Channel, *LINK_TYPES.values()))
+    return next(filter(None, kinds), None)
+
+
+def worded(path: str, value: object) -> str:
+    """A value that was set, for a reader."""
+    quantity = quantity_named(path)
+    if quantity and isinstance(value, int | float):
+        return quantity.worded(value)
+    if isinstance(value, Mapping):
+        return "{" + ", ".join(f"{name}: {each}" for name, each in value.items()) + "}"
+    return str(value).lower()
+
+
+def link_paths(scenario: Scenario, medium: int) -> list[Path]:
+    """A path for each key of one medium. A channel of round trips has `rtt` in place of a link's keys."""
+    link = scenario.media[medium].channel.link
+    own: dict[str, Quantity | None] = {"rtt": TIME}
+    if link:
+        own = {key: quantities_of(type(link)).get(key) for key in link.known_keys() if key != "type"}
+    keys = own | {key: quantities_of(Channel).get(key) for key in CHANNEL_KEYS}
+    entry = medium + (scenario.channel is None)
+    prefix = f"links.{entry}" if entry else "link"
+    return [Path(f"{prefix}.{key}", "link", key, quantity, medium) for key, quantity in keys.items()]
+
+
+def speed_path(scenario: Scenario, user: int | None, operation: str = "") -> Path:
+    """The speed of one party or all, at one operation or all."""
+    party = scenario.parties[user - 1].name if user else ""
+    return Path(".".join(filter(None, ("speed", party, operation))), "speed", operation, SPEED, user=user)
+
+
+def _general_link(scenario: Scenario, key: str) -> Path | None:
+    return _link_key(scenario, 0, key) if scenario.channel else None
+
+
+def _named_link(scenario: Scenario, rest: str) -> Path | None:
+    """An entry of `links` goes by its number, or by two of its parties: `links.wallet-phone.delay`."""
+    entry, _, key = rest.rpartition(".")
+    first = len(scenario.media) - len(scenario.links)
+    for number, medium in enumerate(scenario.links, 1):
+        names = [scenario.parties[user - 1].name for user in medium.users]
+        pairs = (key_of("-".join(pair)) for pair in permutations(names, 2))
+        if entry == str(number) or key_of(entry) in pairs:
+            return _link_key(scenario, first + number - 1, key)
+    return None
+
+
+def _link_key(scenario: Scenario, medium: int, key: str) -> Path | None:
+    return next((path for path in link_paths(scenario, medium) if path.key == key_of(key)), None)
+
+
+def _speed(scenario: Scenario, rest: str) -> Path | None:
+    user = _user_called(scenario, rest)
+    if user or not rest:
+        return speed_path(scenario, user)
+    party, _, written = rest.rpartition(".")
+    user, operation = _user_called(scenario, party), operation_name(written)
+    parties = [scenario.parties[user - 1]] if user else scenario.parties
+    if (party and not user) or not any(operation in _operations(each) for each in parties):
+        return None
+    return speed_path(scenario, user, operation)
+
+
+def _operations(party: Party) -> list[str]:
+    algorithms = party.device.states[party.state].values()
+    return list(dict.fromkeys(operation for times in algorithms for operation in times.operations))
+
+
+def _power_parts() -> list[str]:
+    return [*quantities_of(Power), *(f"radios.{link_type}" for link_type in LINK_TYPES)]
+
+
+def _power(scenario: Scenario, rest: str) -> Path | None:
+    for part in _power_parts():
+        if key_of(rest) == part:
+            return Path(f"power.{part}", "power", part, POWER)
+        user = _user_called(scenario, rest[len(part) + 1 :])
+        if user and key_of(rest).startswith(f"{part}."):
+            return Path(f"power.{part}.{scenario.parties[user - 1].name}", "power", part, POWER, user=user)
+    return None
+
+
+def _user_called(scenario: Scenario, written: str) -> int | None:
+    """By her name, or else by her name in another letter case, or else by her number."""
+    names = [party.name for party in scenario.parties]
+    if written in names:
+        return names.index(written) + 1
+    numbers = {str(user): user for user in range(1, len(names) + 1)}
+    numbers |= {key_of(name): user for user, name in enumerate(names, 1)}
+    return numbers.get(key_of(written))
+
+
+def _usual_paths(scenario: Scenario) -> Iterator[str]:
+    for medium in range(len(scenario.media)):
+        yield from (path.name for path in link_paths(scenario, medium))
+    yield "speed"
+    yield from (f"speed.{party.name}" for party in scenario.parties)
+    yield from (f"power.{part}" for part in quantities_of(Power))
+
+
+def _finer_paths(scenario: Scenario) -> Iterator[str]:
+    yield from (f"power.{part}" for part in _power_parts())
+    for party in scenario.parties:
+        yield from (f"speed.{party.name}.{operation}" for operation in _operations(party))
+        yield from (f"power.{part}.{party.name}" for part in quantities_of(Power))
+
+
+def _remedy(scenario: Scenario, written: str) -> str:
+    usual, typed = list(_usual_paths(scenario)), written[:100].lower()
+    head = key_of(typed.partition(".")[0])
+    if head == "link" and scenario.channel and scenario.channel.link is None:
+        keys = ", ".join(path.name for path in link_paths(scenario, 0))
+        return f"{scenario.channel.name} is given by round trips, not by a link model. Choose from: {keys}"
+    everything = list(dict.fromkeys([*usual, *_finer_paths(scenario)]))
+    same_ending = [name for name in usual if name.endswith(f".{typed.rpartition('.')[2]}")]
+    nearest = difflib.get_close_matches(typed, everything, n=1, cutoff=0.85) or same_ending[:3]
+    nearest = nearest or difflib.get_close_matches(typed, usual, n=3)
+    listed = [name for name in usual if name.startswith(head[:4])] or usual
+    choices = ", ".join(listed[:_MOST_LISTED]) + (", ..." if len(listed) > _MOST_LISTED else "")
+    guess = f"did you mean {' or '.join(nearest)}? " if nearest else ""
+    return f"{guess}Choose from: {choices}"
