@@ -25,10 +25,12 @@ if TYPE_CHECKING:
     from icssim.reports.plots.sweeps import plot_sweep
     from icssim.studies.calibrate import calibrate
     from icssim.studies.calibration import Calibration
+    from icssim.studies.comparison import Comparison
     from icssim.studies.link_validation import LinkValidation, validate_links
     from icssim.studies.plan import Plan, plan
+    from icssim.studies.report import report
     from icssim.studies.result import Result
-    from icssim.studies.run import Comparison, compare, run
+    from icssim.studies.run import compare, run
     from icssim.studies.sweep import sweep
 
 __all__ = [
@@ -55,6 +57,7 @@ __all__ = [
     "plot_profile",
     "plot_sweep",
     "ratios",
+    "report",
     "reproduce",
     "run",
     "settle",
@@ -65,7 +68,7 @@ __all__ = [
 
 # Imported on first use, so that the command line starts quickly.
 _HOMES = {
-    "Comparison": "studies.run",
+    "Comparison": "studies.comparison",
     "Result": "studies.result",
     "Signing": "protocols.signing",
     "Steps": "protocols.steps",
@@ -74,6 +77,7 @@ _HOMES = {
     "list_profiles": "profiles.describing",
     "ratios": "analysis.ratio_table",
     "run": "studies.run",
+    "report": "studies.report",
     "reproduce": "papers",
     "plot_profile": "measurements.profile_plots",
     "measure_profile": "measurements.measuring",

@@ -29,3 +29,8 @@ class Note(NamedTuple):
 def texts(notes: Iterable[Note]) -> list[str]:
     """The notes as the public results give them: each text once."""
     return list(dict.fromkeys(note.text for note in notes))
+
+
+def suspicious(notes: Iterable[Note]) -> list[Note]:
+    """Those that suggest a mistake in the input, each once."""
+    return list(dict.fromkeys(note for note in notes if note.weight is Weight.SUSPICIOUS))

@@ -3,27 +3,19 @@
 import json
 import os
 import sys
-import textwrap
 import time
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, TextIO
-
-import typer
+from typing import TYPE_CHECKING, Any, TextIO
 
 from icssim.base.errors import Notice
-from icssim.base.files import check_writable, printable, unwritable
+from icssim.base.files import printable, unwritable
 from icssim.base.units import finite_or_none
 
 if TYPE_CHECKING:
-    from matplotlib.figure import Figure
-
     from icssim.reports.answer import Answer
     from icssim.reports.sections import Section
-
-_TEXT_WIDTH = 110
 
 
 def say(text: str = "") -> None:
@@ -100,42 +92,14 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]], *, left
     print_sections([Table(header, list(rows), left)])
 
 
-def print_notes(notes: Sequence[str], *, before: bool = False) -> None:
-    """Print notes after a result, or before it."""
+def print_notes(notes: Sequence[str]) -> None:
+    """Print a profile's notes after its figures."""
     from icssim.base.notes import Note
     from icssim.reports.sections import Notes
-    from icssim.reports.text import as_text
 
     if notes:
-        text = as_text([Notes([Note("profile", "devices", text) for text in notes])])
-        say(f"{text}\n" if before else f"\n{text}")
-
-
-def wrapped(text: str) -> str:
-    return textwrap.fill(text, _TEXT_WIDTH, break_on_hyphens=False)
-
-
-def _figure_path(path: Path | None) -> Path | None:
-    if path:
-        from icssim.reports.plots.style import check_figure_path
-
-        check_figure_path(path)  # before the work, not after it
-        check_writable(path)
-    return path
-
-
-PlotFlag = Annotated[
-    Path | None,
-    typer.Option("--plot", metavar="FILE", callback=_figure_path, help="Draw it as .png, .svg or .pdf."),
-]
-
-
-def write_figure(path: Path | None, draw: Callable[[], "Figure"]) -> None:
-    if path:
-        from icssim.reports.plots.style import save_figure
-
-        save_figure(draw(), path)
-        status(f"Wrote {path}")
+        say()
+        print_sections([Notes([Note("profile", "scenario", text) for text in notes])])
 
 
 @contextmanager

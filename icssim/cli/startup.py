@@ -6,18 +6,16 @@ import pkgutil
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
+from icssim.base.collector import paused_collector
 from icssim.cli import commands
 
 
 @contextmanager
 def importing() -> Iterator[None]:
     """Imports make many objects that live to the end, so searching them for garbage is wasted time."""
-    gc.disable()
-    try:
+    with paused_collector():
         yield
-    finally:
         gc.freeze()
-        gc.enable()
 
 
 def register_commands(arguments: Sequence[str] = ()) -> None:

@@ -2,15 +2,18 @@
 
 from base64 import b64encode
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from functools import cache
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from icssim.base.errors import InputError
-from icssim.base.files import printable
+from icssim.base.files import PathLike, check_writable, printable, write_atomically
 from icssim.base.notes import texts
 from icssim.base.version import __version__
+from icssim.reports.answer import Reportable
 from icssim.reports.sections import Lead, Notes, Page, Section
 
 if TYPE_CHECKING:
@@ -37,8 +40,20 @@ def as_html(sections: Iterable[Section]) -> str:
     return printable(_templates().get_template("sections.html").render(sections=sections))
 
 
-def as_page(page: Page, draw: Callable[[], "Figure"]) -> str:
-    """A whole report, in one file that needs no network and no script."""
+def check_report_path(path: PathLike) -> None:
+    """Refuse a place that cannot take a report."""
+    if Path(path).suffix.lower() not in (".html", ".htm"):
+        raise InputError(f"{path}: a report is an HTML file; end the name in .html")
+    check_writable(path)
+
+
+def save_report(answer: Reportable, path: PathLike, command: str | None = None) -> None:
+    """Write one file that needs no network and no script. `command` is the line that was really typed."""
+    page = answer._page()
+    write_atomically(path, _as_page(replace(page, command=command or page.command), answer.plot))
+
+
+def _as_page(page: Page, draw: Callable[[], "Figure"]) -> str:
     try:
         pictures, no_picture = _pictures(draw), ""
     except InputError as error:

@@ -13,10 +13,10 @@ def format_time(ms: float | None) -> str:
 
 def format_interval(bounds: Sequence[float | None]) -> str:
     """An interval of times. One that has no upper end is open."""
-    low, high = bounds[0], bounds[-1]
-    if low is None:
+    low, high = bounds
+    if low is None or not math.isfinite(low):
         return ""
-    if high is None:
+    if high is None or not math.isfinite(high):
         return f"{format_ms(low)} to open"
     return f"{format_ms(low)} to {format_ms(high)}"
 
@@ -36,6 +36,11 @@ def format_percent(share: float) -> str:
 def title_of(field: str) -> str:
     """A field's name without its unit."""
     return field.removesuffix("_ms").removesuffix("_mj")
+
+
+def in_words(field: str) -> str:
+    """A field's name as a sentence would have it."""
+    return "round trip" if field == "rtt_ms" else title_of(field).replace("_", " ")
 
 
 def format_figure(field: str, value: object) -> str:

@@ -4,13 +4,17 @@ from dataclasses import asdict
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from icssim.base.display import tables_html
-from icssim.base.notes import texts
+from icssim.base.notes import Note, suspicious, texts
 from icssim.base.units import finite_or_none, format_ms
+from icssim.reports.answer import Reportable
+from icssim.reports.sections import Page, Section
 from icssim.studies import explain
+from icssim.studies.background import background
+from icssim.studies.call import Call
 from icssim.studies.outcome import Outcome
 from icssim.studies.record import RunRecord, check_deadline, counts_as_dict, record_of, user_figures
 from icssim.studies.remarks import notes_of
+from icssim.studies.run_sections import run_sections
 from icssim.studies.trace import timeline_of, trace_table
 
 if TYPE_CHECKING:
@@ -18,11 +22,12 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 
-class Result:
+class Result(Reportable):
     """What `run` found. A figure that is endless or unknown is None."""
 
-    def __init__(self, outcome: Outcome) -> None:
-        self._outcome = outcome
+    def __init__(self, outcome: Outcome, call: Call | None = None, *, with_sensitivity: bool = False) -> None:
+        self._outcome, self._call = outcome, call
+        self._sensitivities = explain.sensitivities(outcome) if with_sensitivity else []
         self.counts: dict[str, int | None] = counts_as_dict(outcome.counts)
         self.time_ms: dict[str, Any] = finite_or_none(asdict(outcome.times.summary()))
         self.completed: float = outcome.times.completed
@@ -72,7 +77,10 @@ class Result:
 
     def to_dict(self) -> dict[str, Any]:
         """Everything, as `run --json` prints it."""
-        return self._record.to_dict()
+        described = self._record.to_dict()
+        if self._sensitivities:
+            described["sensitivity"] = [asdict(row) for row in self._sensitivities]
+        return described
 
     @cached_property
     def _record(self) -> RunRecord:
@@ -82,9 +90,18 @@ class Result:
         times, title = self._outcome.times, self._outcome.scenario.title
         return f"<Result: {title}: mean {format_ms(times.mean)}, p95 {format_ms(times.quantile(0.95))}>"
 
-    def _repr_html_(self) -> str:
-        times = {f"{key}_ms": self.time_ms[key] for key in ("mean", "p50", "p95", "p99")}
-        verdict = {"verdict": self.deadline["verdict"]} if self.deadline else {}
-        summary = self.counts | times | {"completed": self.completed} | verdict
-        title = self._outcome.scenario.title
-        return tables_html([summary], self.per_user.drop(columns="user"), heading=title, notes=self.notes)
+    def _warnings(self) -> list[Note]:
+        return suspicious(self._record.notes)
+
+    def _sections(self) -> list[Section]:
+        return run_sections(self._outcome.scenario.title, self._record, self._sensitivities)
+
+    def _page(self) -> Page:
+        scenario = self._outcome.scenario
+        return Page(
+            question=f"How long does it take? {scenario.title}",
+            sections=self._sections(),
+            figure_caption="Who does what, and when, in the first replication.",
+            background=background([scenario]),
+            command=self._call.text if self._call else "",
+        )

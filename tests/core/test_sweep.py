@@ -73,7 +73,7 @@ def test_a_file_flags_and_python_say_the_same(cli):
     }
     icssim.sweep(schedule="all", **lists, loss=[0, 0.1], timeout=1000, output="python.csv")
     file, *others = (
-        pd.read_csv(f"{name}.csv").drop(columns=["notes", "fingerprint"])
+        pd.read_csv(f"{name}.csv").drop(columns=["notes", "note_codes", "fingerprint"])
         for name in ("file", "flags", "python")
     )
     assert len(file) == 128

@@ -1,16 +1,22 @@
 import re
-from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from icssim.base.errors import InputError
-from icssim.base.notes import Weight
-from icssim.cli import run_report
+from icssim.base.files import write_csv
 from icssim.cli.app import JsonFlag, app
+from icssim.cli.files import Outputs, PlotFlag, PlotWidthFlag, ReportFlag, named_files
 from icssim.cli.flags import ScenarioArgument, scenario_flags
-from icssim.cli.output import PlotFlag, print_json, print_notes, progress_bar, status, warn, write_figure
+from icssim.cli.output import progress_bar, status
+from icssim.cli.startup import importing
+from icssim.protocols.schedules import SCHEDULES
+
+if TYPE_CHECKING:
+    from icssim.scenario import Scenario
+    from icssim.studies.comparison import Comparison
+    from icssim.studies.result import Result
 
 _OFTEN_LISTED = ("users", "prolongations", "algorithm")
 
@@ -31,6 +37,8 @@ def run_command(
         Path | None, typer.Option(metavar="FILE.csv", help="Write the first replication's tasks.")
     ] = None,
     plot: PlotFlag = None,
+    plot_width: PlotWidthFlag = None,
+    report: ReportFlag = None,
     json: JsonFlag = False,
 ) -> None:
     """Simulate one scenario. --schedule all, or a list of schedules, compares them."""
@@ -39,13 +47,19 @@ def run_command(
     for key, value in keys.items():
         if key in _OFTEN_LISTED and re.search(r",|\.\.", value):
             raise InputError(f"--{key} {value}: run takes one value; for lists and ranges, use icssim sweep")
+    outputs = Outputs(plot, plot_width, report, others=[trace], inputs=named_files(scenario, keys))
     if not _is_several(keys.get("schedule")):
-        deadlines = [_run_one(scenario, keys, check, sensitivity, trace, plot, json)]
+        result = _run_one(_loaded(scenario, keys, check), sensitivity, trace)
+        outputs.deliver(result, json)
+        results = [result]
     elif trace or sensitivity:
         raise InputError("--trace and --sensitivity describe one run; name one schedule")
     else:
-        deadlines = _compare(scenario, keys, check, plot, json)
-    if check and any(deadline["verdict"] != "fits" for deadline in deadlines):
+        _loaded(scenario, keys | {"schedule": SCHEDULES[0]}, check)
+        comparison = _compare(scenario, keys)
+        outputs.deliver(comparison, json)
+        results = list(comparison.results.values())
+    if check and any(each.deadline and each.deadline["verdict"] != "fits" for each in results):
         raise typer.Exit(1)
 
 
@@ -55,72 +69,34 @@ def _is_several(schedule: Any) -> bool:
     return isinstance(schedule, list)
 
 
-def _require_deadline(check: bool, deadline: Any) -> None:
-    if check and deadline is None:
+def _loaded(scenario: str | None, keys: dict[str, Any], check: bool) -> "Scenario":
+    """This needs none of the heavy imports, so that bad input is refused at once."""
+    with importing():
+        from icssim.scenario import load_scenario
+
+        loaded = load_scenario(scenario, **keys)
+    if check and loaded.settings.deadline is None:
         raise InputError("--check needs a deadline; add one, such as --deadline 30s")
+    return loaded
 
 
-def _run_one(
-    scenario: str | None,
-    keys: dict[str, Any],
-    check: bool,
-    sensitivity: bool,
-    trace: Path | None,
-    plot: Path | None,
-    json: bool,
-) -> Any:
-    from icssim.scenario import load_scenario
-
-    resolved = load_scenario(
-        scenario, **keys
-    )  # before the heavy imports, so that bad input is refused at once
-    _require_deadline(check, resolved.settings.deadline)
-    from icssim.base.files import write_csv
-    from icssim.studies.explain import sensitivities
-    from icssim.studies.outcome import Outcome
-    from icssim.studies.result import Result
-    from icssim.studies.trace import CSV_COLUMNS
+def _run_one(scenario: "Scenario", sensitivity: bool, trace: Path | None) -> "Result":
+    with importing():
+        from icssim.studies.outcome import Outcome
+        from icssim.studies.result import Result
+        from icssim.studies.trace import CSV_COLUMNS
 
     with progress_bar("Replications") as progress:
-        outcome = Outcome(resolved, progress=progress)
-        for note in outcome.workload.notes:
-            if note.weight is Weight.SUSPICIOUS:
-                warn(note.text)
-        result = Result(outcome)
-        described = result.to_dict()
-        if sensitivity:
-            described["sensitivity"] = [asdict(row) for row in sensitivities(outcome)]
+        result = Result(Outcome(scenario, progress=progress), with_sensitivity=sensitivity)
     if trace:
         write_csv(trace, result.trace[CSV_COLUMNS])
         status(f"Wrote {trace}")
-    write_figure(plot, result.plot)
-    if json:
-        print_json(described)
-    else:
-        run_report.print_run(resolved.title, described)
-        if sensitivity:
-            run_report.print_sensitivity(described["sensitivity"])
-        print_notes(result.notes)
-    return result.deadline
+    return result
 
 
-def _compare(
-    scenario: str | None, keys: dict[str, Any], check: bool, plot: Path | None, json: bool
-) -> list[Any]:
-    from icssim.studies.run import compare
+def _compare(scenario: str | None, keys: dict[str, Any]) -> "Comparison":
+    with importing():
+        from icssim.studies.run import compare
 
     with progress_bar("Replications") as progress:
-        comparison = compare(scenario, progress=progress, **keys)
-    described = [result.to_dict() for result in comparison.results.values()]
-    _require_deadline(check, described[0]["deadline"])
-    write_figure(plot, comparison.plot)
-    if json:
-        print_json(described)
-    else:
-        print_notes(comparison.notes, before=True)
-        run_report.print_comparison(
-            comparison._setting,
-            described,
-            [each._outcome.lowest_level for each in comparison.results.values()],
-        )
-    return [result["deadline"] for result in described]
+        return compare(scenario, progress=progress, **keys)

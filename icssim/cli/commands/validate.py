@@ -4,7 +4,8 @@ import typer
 
 from icssim.base.errors import InputError
 from icssim.cli.app import JsonFlag, app
-from icssim.cli.output import PlotFlag, print_answer, progress_bar, warn, write_figure
+from icssim.cli.files import Outputs, PlotFlag, PlotWidthFlag
+from icssim.cli.output import print_answer, progress_bar, warn
 
 if TYPE_CHECKING:
     from icssim.realcrypto.validate import Validation
@@ -30,9 +31,11 @@ def validate_command(
         bool, typer.Option("--links", help="Check the link models against measured times instead.")
     ] = False,
     plot: PlotFlag = None,
+    plot_width: PlotWidthFlag = None,
     json: JsonFlag = False,
 ) -> None:
     """Check the model against real signatures on this machine, or real links. Exits 1 past the tolerance."""
+    outputs = Outputs(plot, plot_width)
     given = {"users": users, "prolongations": prolongations, "runs": runs, "tolerance": tolerance}
     given["algorithm"] = ",".join(algorithm) if algorithm else None
     keys: dict[str, Any] = {key: value for key, value in given.items() if value is not None}
@@ -41,7 +44,7 @@ def validate_command(
             f"--links replays fixed measurements, so --{next(iter(keys))} does not apply; remove it"
         )
     result = _check_links(json) if links else _check_signatures(keys, json)
-    write_figure(plot, result.plot)
+    outputs.draw(result.plot)
     if not result.passed:
         raise typer.Exit(1)
 

@@ -8,6 +8,8 @@ from pydantic import BeforeValidator, Field
 from icssim.base.documents import AnyCase, Document, Model
 from icssim.base.errors import InputError
 from icssim.base.files import PathLike
+from icssim.base.notes import Note, Weight
+from icssim.studies.call import Call
 from icssim.studies.plan.advice import Plan, run_command
 from icssim.studies.plan.beyond import wider_search
 from icssim.studies.plan.search import Cap, Ladder, Option, confirmed
@@ -59,13 +61,13 @@ def plan(
     ranked = _ranked_and_confirmed(ladders, arguments.minimise)
     first = ranked[0]
     asked = [key for key, value in keys.items() if value is not None]
-    notes = list(filter(None, [wider_search(request, ranked, rungs, asked)]))
-    notes += [f"Left out: {problem}." for problem in problems]
-    notes += [_cap_note(ladder.cap) for ladder in ladders if ladder.cap]
+    reasons = [("wider-search", wider_search(request, ranked, rungs, asked))]
+    reasons += [("left-out", f"Left out: {problem}.") for problem in problems]
+    reasons += [("search-capped", _cap_text(ladder.cap)) for ladder in ladders if ladder.cap]
     if first.verdict == "fits" and len(rungs) == MOST_PROLONGATIONS == first.point["prolongations"]:
-        notes.append(
-            f"The search ends at {MOST_PROLONGATIONS} prolongations; widen it with --prolongations 1..500."
-        )
+        text = f"The search ends at {MOST_PROLONGATIONS} prolongations; widen it with --prolongations 1..500."
+        reasons.append(("search-ended", text))
+    notes = [Note(code, "scenario", text, Weight.DECISIVE) for code, text in reasons if text]
     varied = [
         key for key, value in configurations[0].items() if any(each[key] != value for each in configurations)
     ]
@@ -76,10 +78,11 @@ def plan(
     }
     if "algorithm" in chosen:  # the default may have given way to one that the devices have
         chosen["algorithm"] = first.scenario.settings.algorithm
-    return Plan(ranked, arguments.minimise, varied, run_command(scenario, chosen), notes)
+    call = Call("plan", scenario, keys | {"minimise": arguments.minimise, "strength": arguments.strength})
+    return Plan(ranked, arguments.minimise, varied, run_command(scenario, chosen), notes, call)
 
 
-def _cap_note(cap: Cap) -> str:
+def _cap_text(cap: Cap) -> str:
     settings = cap.option.scenario.settings
     return (
         f"For {settings.schedule}, the search stops at {settings.prolongations} prolongations, though "

@@ -2,38 +2,51 @@
 
 import shlex
 from collections.abc import Mapping
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-import pandas as pd
-
-from icssim.base.display import tables_html
 from icssim.base.files import PathLike
+from icssim.base.notes import Note, suspicious, texts
 from icssim.base.units import finite_or_none, format_mj, format_ms
 from icssim.base.version import __version__
 from icssim.protocols.schedules.own import as_flag
+from icssim.reports.answer import Reportable
+from icssim.reports.sections import Page, Section
+from icssim.reports.wording import format_quantile
 from icssim.scenario.axes import column_name, label
+from icssim.studies.background import background
+from icssim.studies.call import Call
 from icssim.studies.explain import critical_path
 from icssim.studies.outcome import Outcome
 from icssim.studies.plan.search import Option
+from icssim.studies.plan.sections import plan_sections
 
 if TYPE_CHECKING:
+    import pandas as pd
     from matplotlib.figure import Figure
 
 _DESCRIBED = ("schedule", "timing", "order", "algorithm", "prolongations")
 _RUNNERS_UP = 4
 
 
-class Plan:
+class Plan(Reportable):
     """What `plan` found. Each option's `time_ms` is at the quantile."""
 
     def __init__(
-        self, ranked: list[Option], minimise: str, varied: list[str], command: str, notes: list[str]
+        self,
+        ranked: list[Option],
+        minimise: str,
+        varied: list[str],
+        command: str,
+        notes: list[Note],
+        call: Call,
     ) -> None:
         self._ranked, self._minimise, self._varied = ranked, minimise, varied
         self._settings = ranked[0].scenario.settings
         self.command = command
         """Repeats the best option, or else the nearest miss."""
-        self.notes = list(dict.fromkeys([*notes, *ranked[0].notes]))
+        self._notes, self._call = [*notes, *ranked[0].notes], call
+        self.notes = texts(self._notes)
 
     @property
     def best(self) -> dict[str, Any] | None:
@@ -41,13 +54,16 @@ class Plan:
         return self._record(self._ranked[0]) if self._ranked[0].verdict == "fits" else None
 
     @property
-    def options(self) -> pd.DataFrame:
+    def options(self) -> "pd.DataFrame":
         """Every option that was simulated, best first."""
+        import pandas as pd
+
         return pd.DataFrame(map(self._record, self._ranked)).drop(columns=["confirmation", "time_ci95"])
 
-    @property
+    @cached_property
     def reason(self) -> str:
-        first, quantile = self._ranked[0], f"p{100 * self._settings.quantile:g}"
+        """Why the choice wins, or by how much the nearest misses."""
+        first, quantile = self._ranked[0], format_quantile(self._settings.quantile)
         time, deadline = format_ms(first.time_ms), format_ms(self._settings.deadline)
         if first.verdict == "too-close":
             return (
@@ -78,7 +94,7 @@ class Plan:
         """The trade-off between time, energy and risk."""
         from icssim.reports.plots.tradeoff import plot_tradeoff
 
-        quantile = f"p{100 * self._settings.quantile:g}"
+        quantile = format_quantile(self._settings.quantile)
         return plot_tradeoff(self.options, self._settings.deadline or 0.0, quantile, self.best is not None)
 
     def to_dict(self) -> dict[str, Any]:
@@ -136,10 +152,22 @@ class Plan:
     def __repr__(self) -> str:
         return f"<Plan: {self._ranked[0].scenario.title}. {self.reason}>"
 
-    def _repr_html_(self) -> str:
-        leading = pd.DataFrame(map(self._record, self._distinct()[: 1 + _RUNNERS_UP]))
-        leading = leading.drop(columns=["confirmation", "time_ci95"])
-        return tables_html(leading, heading=self.reason, notes=self.notes)
+    def _warnings(self) -> list[Note]:
+        return suspicious(note for option in self._ranked for note in option.notes)
+
+    def _sections(self) -> list[Section]:
+        return plan_sections(self.to_dict(), self._notes)
+
+    def _page(self) -> Page:
+        first, deadline = self._ranked[0].scenario, format_ms(self._settings.deadline)
+        group = f"{len(first.parties)} {'parties' if first.steps else 'users'}"
+        return Page(
+            question=f"Which configuration is best for {group} and a deadline of {deadline}?",
+            sections=self._sections(),
+            figure_caption="The best options that were simulated, against the deadline.",
+            background=background([option.scenario for option in self._ranked]),
+            command=self._call.text,
+        )
 
 
 def run_command(scenario: PathLike | None, keys: Mapping[str, Any]) -> str:

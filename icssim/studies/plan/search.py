@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from icssim.analysis.statistics import Times, Verdict
 from icssim.base.errors import InputError
-from icssim.base.notes import texts
+from icssim.base.notes import Note
 from icssim.engines.sampler import BLOCK
 from icssim.protocols.schedules.own import OwnSchedule
 from icssim.scenario import Scenario
@@ -33,7 +33,7 @@ class Option:
     energy_mj: float | None
     unknown_powers: set[str]
     """Those that some user's profile lacks."""
-    notes: list[str]
+    notes: list[Note]
     confirmation: dict[str, Any] | None = None
 
 
@@ -108,7 +108,7 @@ class Ladder:
                 *judgement,
                 outcome.total_energy_mj,
                 unknown,
-                texts(notes_of(outcome)),
+                notes_of(outcome),
             )
         return self.tried[rung]
 

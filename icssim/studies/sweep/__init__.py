@@ -13,6 +13,7 @@ from icssim.base.files import PathLike, check_writable
 from icssim.protocols.schedules.own import Function
 from icssim.scenario.request import gather
 from icssim.scenario.values import ScheduleName
+from icssim.studies.call import Call
 from icssim.studies.sweep.fingerprints import Fingerprints
 from icssim.studies.sweep.grid import Grid
 from icssim.studies.sweep.point import Figures, Options
@@ -76,6 +77,7 @@ class Sweep:
         self._file, self._jobs, self._scheduler = scenario, arguments.jobs, scheduler
         self._options = Options(arguments.baseline, arguments.precision)
         self.grid = Grid(request, self._options, baseline if callable(baseline) else arguments.baseline)
+        self._call = Call("sweep", scenario, keys | {"baseline": baseline, "precision": precision})
         naming = Fingerprints(self._options)
         self._fingerprints = {row: naming.of(each) for row, each in self.grid.scenarios.items()}
 
@@ -125,7 +127,10 @@ class Sweep:
                 cells[row] = {"error": result}
             else:
                 cells[row] = result | {"fingerprint": signed(name, result)}
+        from icssim.studies.sweep.answer import attach_origin  # it imports pandas, which workers do without
+
         table = self.grid.table(cells)
+        attach_origin(table, self._call, list(self.grid.scenarios.values()))
         if (table["error"] != "").all():
             raise InputError(table["error"].iloc[0])
         return table

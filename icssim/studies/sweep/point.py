@@ -9,16 +9,16 @@ from icssim.analysis.ratios import ratio
 from icssim.analysis.resolution import replications_for_mean, skewness
 from icssim.analysis.statistics import mean_interval, variance_of
 from icssim.base.errors import InputError
-from icssim.base.notes import Note, Weight, texts
+from icssim.base.notes import Note, Weight
 from icssim.base.units import finite_or_none
 from icssim.base.version import __version__
 from icssim.protocols.schedules import allows
 from icssim.scenario import Scenario
 from icssim.studies.outcome import Outcome
 from icssim.studies.remarks import notes_of
+from icssim.studies.sweep.notes import note_cells
 
 MOST_REPLICATIONS_FOR_PRECISION = 1_000_000
-NOTE_SEPARATOR = " | "
 Figures = dict[str, Any]
 
 _ALWAYS: dict[str, type] = {
@@ -33,12 +33,17 @@ _ALWAYS: dict[str, type] = {
     "mean_if_completed_ms": float,
     "lowest_level": int,
 }
-_WITH_DEADLINE: dict[str, type] = {"deadline_probability": float, "verdict": str}
+_WITH_DEADLINE: dict[str, type] = {
+    "deadline_probability": float,
+    "verdict": str,
+    "deadline_quantile": float,
+    "deadline_quantile_ms": float,
+}
 _PAIRED = ("baseline_ratio", "diff_ms", "diff_ci95_low_ms", "diff_ci95_high_ms")
 _WITH_BASELINE: dict[str, type] = {"baseline": str, "baseline_signature_ratio": float} | dict.fromkeys(
     _PAIRED, float
 )
-_RECORD: dict[str, type] = {"replications": int, "seed": int, "version": str, "notes": str}
+_RECORD: dict[str, type] = {"replications": int, "seed": int, "version": str, "notes": str, "note_codes": str}
 FIGURE_TYPES = _ALWAYS | _WITH_DEADLINE | _WITH_BASELINE | _RECORD
 
 
@@ -140,6 +145,8 @@ def _compute(scenario: Scenario, options: Options) -> Figures:
     if settings.deadline is not None:
         figures["deadline_probability"] = times.share_within(settings.deadline)
         figures["verdict"] = times.verdict(settings.deadline, settings.quantile)
+        figures["deadline_quantile"] = settings.quantile
+        figures["deadline_quantile_ms"] = times.quantile(settings.quantile)
     if options.baseline and not allows(options.baseline, settings.order):
         text = f"The baseline cannot follow the order {settings.order}."
         notes.append(Note("no-baseline", "protocol", text))
@@ -149,6 +156,5 @@ def _compute(scenario: Scenario, options: Options) -> Figures:
         text = f"The precision was not reached within {MOST_REPLICATIONS_FOR_PRECISION:,} replications."
         notes.append(Note("precision-missed", "statistics", text, Weight.DECISIVE))
     figures |= {"replications": settings.replications, "seed": settings.seed, "version": __version__}
-    figures["notes"] = NOTE_SEPARATOR.join(texts(notes)) or None
-    known = finite_or_none(figures)
+    known = finite_or_none(figures | note_cells(notes))
     return {key: kind(known[key]) for key, kind in FIGURE_TYPES.items() if known.get(key) is not None}

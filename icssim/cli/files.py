@@ -1,0 +1,95 @@
+"""The files that a command can write beside its answer. They are checked before the work."""
+
+import shlex
+import sys
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from icssim.base.errors import InputError
+from icssim.base.files import PathLike, check_writable
+from icssim.base.units import parse_inches
+from icssim.cli.output import print_answer, status
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+    from icssim.reports.answer import Reportable
+
+
+def _checked_width(width: str | None) -> str | None:
+    if width is not None:
+        try:
+            parse_inches(width)
+        except InputError as error:
+            raise InputError(f"--plot-width {width}: {error}") from None
+    return width
+
+
+PlotFlag = Annotated[
+    Path | None, typer.Option("--plot", metavar="FILE", help="Draw it as .png, .svg or .pdf.")
+]
+PlotWidthFlag = Annotated[
+    str | None,
+    typer.Option(
+        "--plot-width", metavar="WIDTH", callback=_checked_width, help="Lay it out this wide, such as 8.5cm."
+    ),
+]
+ReportFlag = Annotated[
+    Path | None, typer.Option("--report", metavar="FILE.html", help="Write a report that stands alone.")
+]
+
+
+def named_files(scenario: str | None, keys: Mapping[str, Any]) -> list[PathLike | None]:
+    """Every argument that may be a file to read, such as a profile."""
+    values = [each for value in keys.values() for each in (value if isinstance(value, list) else [value])]
+    words = [
+        word.rpartition("=")[2] for value in values if isinstance(value, str) for word in value.split(",")
+    ]
+    return [scenario, *words]
+
+
+class Outputs:
+    """A figure and a report. `others` are further files that the command writes itself."""
+
+    def __init__(
+        self,
+        plot: Path | None,
+        plot_width: str | None,
+        report: Path | None = None,
+        *,
+        others: Iterable[Path | None] = (),
+        inputs: Iterable[PathLike | None] = (),
+    ) -> None:
+        self._plot, self._width, self._report = plot, plot_width, report
+        if plot:
+            from icssim.reports.plots.style import check_figure_path
+
+            check_figure_path(plot)
+        elif plot_width:
+            raise InputError("--plot-width needs a figure; add one, such as --plot figure.pdf")
+        if report:
+            from icssim.reports.html import check_report_path
+
+            check_report_path(report)
+        check_writable(plot, report, *others, inputs=inputs)
+
+    def deliver(self, answer: "Reportable", as_json: bool) -> None:
+        """Print the answer first, so that a figure which cannot be drawn does not cost it."""
+        print_answer(answer, as_json)
+        if self._report:
+            from icssim.reports.html import save_report
+
+            save_report(answer, self._report, shlex.join(["icssim", *sys.argv[1:]]))
+            status(f"Wrote {self._report}")
+        self.draw(answer.plot)
+
+    def draw(self, figure: Callable[[], "Figure"]) -> None:
+        """Write the figure, if one was asked for."""
+        if self._plot:
+            from icssim.reports.plots.style import save_figure
+
+            save_figure(figure(), self._plot, self._width)
+            status(f"Wrote {self._plot}")

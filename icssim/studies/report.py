@@ -1,0 +1,35 @@
+"""Writing a result as a report."""
+
+from typing import TYPE_CHECKING
+
+from icssim.base.errors import InputError
+from icssim.base.files import PathLike
+from icssim.reports.answer import Reportable
+from icssim.reports.html import check_report_path, save_report
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+def report(result: "Reportable | pd.DataFrame", path: PathLike) -> None:
+    """Write a result as one HTML file, which needs no network and no script.
+
+    It holds the question, the answer, the figure, the tables, the assumptions, the sources, and the command
+    that repeats it. `result` is what `run`, `compare`, `sweep` or `plan` returns.
+    """
+    check_report_path(path)
+    save_report(_reportable(result), path)
+
+
+def _reportable(result: object) -> Reportable:
+    import pandas as pd
+
+    from icssim.studies.sweep.answer import SweepAnswer
+
+    if isinstance(result, Reportable):
+        return result
+    if isinstance(result, pd.DataFrame):
+        return SweepAnswer(result)
+    raise InputError(
+        f"a {type(result).__name__} has no report; pass what run, compare, sweep or plan returns"
+    )

@@ -1,0 +1,163 @@
+"""How one run reads."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from icssim.base.units import format_mj, format_ms
+from icssim.reports.sections import Facts, Notes, Section, Table
+from icssim.reports.wording import format_interval, format_percent, format_quantile
+from icssim.studies.explain import Sensitivity
+from icssim.studies.record import RunRecord, UserFigures
+
+PATH_PARTS = {
+    "create_ms": "creating",
+    "verify_ms": "verifying",
+    "transfer_ms": "transferring",
+    "travel_ms": "travelling",
+    "waiting_ms": "waiting for the link",
+    "other_ms": "other",
+}
+"""The fields of a critical path, with their names."""
+_COUNTED = {
+    "signatures": "signature",
+    "verifications": "verification",
+    "messages": "message",
+    "frames": "frame",
+    "bytes": "byte",
+    "hashes": "hash",
+}
+
+
+def _format_signings(count: float | None) -> str:
+    return "unknown" if count is None else f"{int(count):,}"
+
+
+_USER_COLUMNS: dict[str, tuple[str, Callable[[Any], str]]] = {
+    "cpu_ms": ("CPU busy", format_ms),
+    "waiting_ms": ("waiting", format_ms),
+    "offline_ms": ("offline", format_ms),
+    "energy_mj": ("energy", format_mj),
+    "computing_mj": ("computing", format_mj),
+    "radio_mj": ("radio", format_mj),
+    "idle_mj": ("idle", format_mj),
+    "base_mj": ("base", format_mj),
+    "signings_per_charge": ("per charge", _format_signings),
+    "contract_level": ("level", str),
+}
+
+
+def run_sections(title: str, record: RunRecord, sensitivities: Sequence[Sensitivity]) -> list[Section]:
+    """The times, the users, where the time goes, and the notes."""
+    replications = record.scenario["replications"]
+    sample = f"{replications:,} replications, seed {record.seed}; {format_percent(record.completed)} finished"
+    sections: list[Section] = [Facts([title, _counts(record), sample])]
+    if record.completed:
+        sections.append(_times(record))
+    sections.append(_users(record.per_user))
+    sections.append(Facts([*_media(record), *_explanation(record), *_abort(record), *_deadline(record)]))
+    if sensitivities:
+        sections.append(_sensitivities(sensitivities))
+    return [*sections, Notes(record.notes)]
+
+
+def _counts(record: RunRecord) -> str:
+    counts = record.counts._asdict()
+    if counts["frames"] == counts["messages"]:
+        counts["frames"] = 0
+    return ", ".join(
+        f"{counts[many]:,} {one if counts[many] == 1 else many}"
+        for many, one in _COUNTED.items()
+        if counts[many]
+    )
+
+
+def _times(record: RunRecord) -> Table:
+    times = record.time_ms
+    rows = [
+        [key, format_ms(getattr(times, key)), format_interval(getattr(times, f"{key}_ci95"))]
+        for key in ("mean", "p50", "p95", "p99")
+    ]
+    if record.completed < 1:
+        rows.insert(1, ["mean of those finished", format_ms(times.mean_if_completed), ""])
+    if record.closed_form_ms is not None:
+        rows.append(["closed form, from means", format_ms(record.closed_form_ms), ""])
+        if record.closed_form_from_medians_ms != record.closed_form_ms:
+            rows.append(["closed form, from medians", format_ms(record.closed_form_from_medians_ms), ""])
+    return Table(["time", "", "95% interval"], rows)
+
+
+def _users(users: Sequence[UserFigures]) -> Table:
+    unused = {key for key in _USER_COLUMNS if all(getattr(user, key) is None for user in users)}
+    if not any(user.offline_ms for user in users):
+        unused.add("offline_ms")
+    shown = {key: column for key, column in _USER_COLUMNS.items() if key not in unused}
+    rows = [
+        [user.name, user.device, user.state, *(form(getattr(user, key)) for key, (_, form) in shown.items())]
+        for user in users
+    ]
+    return Table(["user", "device", "state", *(title for title, _ in shown.values())], rows, left=3)
+
+
+def _media(record: RunRecord) -> list[str]:
+    lines = []
+    for medium in record.media:
+        name = "Channel" if len(record.media) == 1 else f"Link {medium.name}"
+        if medium.busy_share is not None:
+            lines.append(f"{name} busy: {format_percent(medium.busy_share)} of the time")
+    return lines
+
+
+def _explanation(record: RunRecord) -> list[str]:
+    path, bound = record.critical_path, record.lower_bound
+    if not record.completed or path.bottleneck_share is None:
+        return []
+    parts = [
+        f"{name} {format_ms(getattr(path, key))}" for key, name in PATH_PARTS.items() if getattr(path, key)
+    ]
+    lines = [
+        f"Critical path: {', '.join(parts)}",
+        f"Bottleneck: {path.bottleneck}, {format_percent(path.bottleneck_share)} of the critical path",
+    ]
+    if bound.time_ms is not None:
+        place = "reaches it, within its interval"
+        if bound.distance:
+            place = f"is {100 * bound.distance:.1f}% above it"
+        lines.append(f"Lower bound: {format_ms(bound.time_ms)}; the mean {place}")
+    return lines
+
+
+def _abort(record: RunRecord) -> list[str]:
+    abort = record.abort
+    if abort is None:
+        return []
+    silent = f"User {abort.user} falls silent at {format_ms(abort.time_ms)}"
+    lines = [f"{silent}, which cancels nothing in the first replication"]
+    if abort.took_effect:
+        lines = [
+            f"{silent}, and all work ends at {format_ms(abort.ended_ms)}",
+            f"Wasted: {abort.wasted_signatures} signatures, {abort.wasted_verifications} verifications, "
+            f"{abort.wasted_messages} messages, {format_ms(abort.wasted_cpu_ms)} of CPU time",
+        ]
+    if record.advantage is not None:
+        hours = "" if record.advantage_h is None else f" ({record.advantage_h:g} h)"
+        largest = f"at most {abort.max_advantage} in any replication"
+        lines.append(f"Advantage in levels: {record.advantage}{hours}; {largest}")
+    return lines
+
+
+def _deadline(record: RunRecord) -> list[str]:
+    check = record.deadline
+    if check is None:
+        return []
+    time = f"{format_quantile(check.quantile)} is {format_ms(check.time_ms)}"
+    share = f"{format_percent(check.probability)} of runs make it"
+    advice = "; more --replications may decide it" if check.verdict == "too-close" else ""
+    return [f"Deadline {format_ms(check.deadline_ms)}: {check.verdict} ({time}, and {share}{advice})"]
+
+
+def _sensitivities(rows: Sequence[Sensitivity]) -> Table:
+    def change(ms: float) -> str:
+        return ("+" if ms > 0 else "") + format_ms(round(ms, 9))
+
+    header = ["change in the mean if the times of", "are 10% shorter", "are 10% longer"]
+    return Table(header, [[row.what, change(row.faster_ms), change(row.slower_ms)] for row in rows])

@@ -1,0 +1,139 @@
+"""How a sweep's table reads. It needs only the table, so rows resumed from a file read like fresh ones."""
+
+import json
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+from icssim.base.errors import InputError
+from icssim.base.notes import Note, Weight, suspicious
+from icssim.reports.answer import Reportable
+from icssim.reports.plots.sweep_layout import independent_axes, label_columns, rows_that_ran
+from icssim.reports.sections import Notes, Page, Prose, Section, Table
+from icssim.reports.wording import in_words, listed
+from icssim.scenario import Scenario
+from icssim.studies.background import background
+from icssim.studies.call import Call
+from icssim.studies.sweep.columns import paper_table, reading_table, records
+from icssim.studies.sweep.notes import notes_in
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+_ERRORS_SHOWN = 5
+_NOTES_SHOWN = 12
+_ROWS_IN_A_REPORT = 2000
+_ORIGIN = "icssim"
+_WARNINGS = {
+    "precision-missed": "{} points did not reach the precision within the cap; see their notes",
+    "left-short": "at {} points the ring leaves some users a level short; "
+    "add --closing for a fair comparison",
+    "stops-early": "at {} points a schedule leaves some users short of the contract; see their notes",
+}
+
+
+def attach_origin(table: pd.DataFrame, call: Call, scenarios: Sequence[Scenario]) -> None:
+    """Let the table carry what its report needs: as one text, since pandas copies it at every step."""
+    shared = [scenario.setting.split(", ") for scenario in scenarios]
+    setting = [part for part in shared[0] if all(part in parts for parts in shared)]
+    devices = {tuple(dict.fromkeys(party.device.name for party in each.parties)) for each in scenarios}
+    if len(devices) == 1:
+        setting.append(f"on {listed(devices.pop())}")
+    origin = {
+        "command": call.text,
+        "setting": ", ".join(setting),
+        "background": [asdict(each) for each in background(scenarios)],
+    }
+    table.attrs[_ORIGIN] = json.dumps(origin)
+
+
+@dataclass
+class SweepAnswer(Reportable):
+    """A sweep's table, with the number of rows to print and the figure to draw."""
+
+    table: pd.DataFrame
+    most_rows: int | None = None
+    plot_kind: str = "auto"
+    plot_y: str | None = None
+
+    def __post_init__(self) -> None:
+        self._labels, self._ran = label_columns(self.table), rows_that_ran(self.table)
+        if self._ran.empty:
+            raise InputError("this table has no point that ran, so there is nothing to report")
+        self._origin = json.loads(self.table.attrs.get(_ORIGIN, "{}"))
+
+    def plot(self) -> "Figure":
+        """Curves, or a map of the winning schedule."""
+        from icssim.reports.plots.sweeps import plot_sweep
+
+        return plot_sweep(self.table, self.plot_kind, self.plot_y)
+
+    def to_dict(self) -> list[dict[Any, Any]]:
+        """The rows, as `sweep --json` prints them."""
+        return records(self.table)
+
+    def for_a_paper(self) -> Table:
+        """The table with its units in the header."""
+        return paper_table(self.table, f"Time by {self._axes}: {self._setting}.")
+
+    @cached_property
+    def _notes(self) -> Counter[Note]:
+        """Each note, with the number of points that have it."""
+        cells = self.table.reindex(columns=["notes", "note_codes"]).dropna(subset="notes")
+        notes: Counter[Note] = Counter()
+        for (texts, codes), count in Counter(
+            zip(cells["notes"], map(str, cells["note_codes"]), strict=True)
+        ).items():
+            notes.update(dict.fromkeys(notes_in(texts, codes), count))
+        return notes
+
+    def _errors(self, most: int | None) -> list[Note]:
+        errors = Counter(error for error in self.table["error"].dropna() if error)
+        texts = [
+            f"{count} of {len(self.table)} points could not run: {error}"
+            for error, count in errors.most_common(most)
+        ]
+        return [Note("point-refused", "scenario", text, Weight.SUSPICIOUS) for text in texts]
+
+    def _warnings(self) -> list[Note]:
+        warnings = [*self._errors(_ERRORS_SHOWN), *suspicious(self._notes)[:_ERRORS_SHOWN]]
+        for code, text in _WARNINGS.items():
+            if count := sum(count for note, count in self._notes.items() if note.code == code):
+                warnings.append(Note(code, "scenario", text.format(count), Weight.SUSPICIOUS))
+        return warnings
+
+    def _sections(self) -> list[Section]:
+        notes = [note for note, _ in self._notes.most_common()]
+        more = "... and more in the column `notes`" if len(notes) > _NOTES_SHOWN else ""
+        rows = reading_table(self.table, self.most_rows or len(self.table), "in the file")
+        return [rows, Notes(notes[:_NOTES_SHOWN], more)]
+
+    def _page(self) -> Page:
+        unknown = "This table does not carry its settings and sources. Those that `icssim.sweep` returns do."
+        tables = [Table(**each) for each in self._origin.get("background", ())]
+        rows = reading_table(self.table, _ROWS_IN_A_REPORT, "in the sweep's CSV")
+        return Page(
+            question=f"How does the time vary with {self._axes}, for {self._setting}?",
+            sections=[rows, Notes([*self._errors(None), *self._notes])],
+            figure_caption="The sweep's points. The table gives their figures.",
+            background=tables or [Prose(unknown)],
+            command=self._origin.get("command", ""),
+        )
+
+    @property
+    def _axes(self) -> str:
+        names = [in_words(name) for name in independent_axes(self._ran, self._labels)]
+        return listed(names or ["nothing"])
+
+    @property
+    def _setting(self) -> str:
+        """What all the points share."""
+        fixed = {name: self._ran[name].iloc[0] for name in self._labels if self._ran[name].nunique() == 1}
+        named = [value if isinstance(value, str) else f"{value} {name}" for name, value in fixed.items()]
+        if "setting" in self._origin:
+            named = [fixed.get("schedule") or fixed.get("protocol") or "", self._origin["setting"]]
+        return ", ".join(filter(None, named)) or "these settings"
