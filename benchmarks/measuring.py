@@ -1,6 +1,7 @@
 """What the benchmarks share: lognormal profiles, timers, and a line of the report."""
 
 import os
+import resource
 import subprocess
 import sys
 import time
@@ -32,10 +33,9 @@ def as_flags(**keys):
     return [word for key, value in keys.items() for word in (f"--{key}", str(value))]
 
 
-def plain_model(schedule, users, prolongations, algorithm="rsa-1024", **loss):
-    return Model(
-        schedule, users, prolongations, *((mean, mean / 10) for mean in (*MEANS[algorithm], RTT)), **loss
-    )
+def plain_model(schedule, users, prolongations, algorithm="rsa-1024", kind=Model, **link):
+    spreads = [(mean, mean / 10) for mean in (*MEANS[algorithm], RTT)]
+    return kind(schedule, users, prolongations, *spreads, **link)
 
 
 def seconds(call):
@@ -44,10 +44,22 @@ def seconds(call):
     return time.perf_counter() - start
 
 
-def best_of_each(*calls, rounds=5):
+def cpu_seconds(call):
+    """The processor time of a call, with that of the commands that it runs."""
+
+    def used():
+        children = resource.getrusage(resource.RUSAGE_CHILDREN)
+        return time.process_time() + children.ru_utime + children.ru_stime
+
+    start = used()
+    call()
+    return used() - start
+
+
+def best_of_each(*calls, rounds=5, clock=seconds):
     """The least time of each call. They take turns, so that a busy moment hits them alike."""
     return [
-        min(times) for times in zip(*([seconds(call) for call in calls] for _ in range(rounds)), strict=True)
+        min(times) for times in zip(*([clock(call) for call in calls] for _ in range(rounds)), strict=True)
     ]
 
 

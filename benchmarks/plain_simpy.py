@@ -78,3 +78,52 @@ class Model:
                 sent += 1
                 yield self.transfers(1)
                 yield self.computing(self.verify, [min(sent, n - 1)])
+
+
+class BleModel(Model):
+    """An exchange waits for its pair's connection event, and then both directions queue for the air."""
+
+    def __init__(self, *arguments, interval, air_ms):
+        super().__init__(*arguments)
+        self.interval, self.air_ms = interval, air_ms
+
+    def run(self):
+        self.first_events = [self.random.uniform(0, self.interval) for _ in range(self.n * (self.n - 1) // 2)]
+        return super().run()
+
+    def exchange(self, first_event):
+        yield self.env.timeout((first_event - self.env.now) % self.interval)
+        for _ in range(2):
+            with self.channel.request() as request:
+                yield request
+                yield self.env.timeout(self.air_ms)
+
+    def transfers(self, count):
+        return self.env.all_of([self.env.process(self.exchange(first)) for first in self.first_events])
+
+
+class TcpModel(Model):
+    """Messages of one segment on open connections, with an uplink for each sender.
+
+    A lost segment is sent again after a probe timeout, and then after a timer that doubles.
+    """
+
+    def __init__(self, *arguments, round_trip, wire_ms, loss):
+        super().__init__(*arguments, loss=loss)
+        self.round_trip, self.wire_ms = round_trip, wire_ms
+
+    def message(self, uplink):
+        with uplink.request() as request:
+            yield request
+            yield self.env.timeout(self.wire_ms)
+        wait, timer = 3 * self.round_trip + 200, self.round_trip + 200
+        while self.random.random() < self.loss:
+            yield self.env.timeout(wait)
+            wait, timer = timer, 2 * timer
+        yield self.env.timeout(self.round_trip / 2)
+
+    def transfers(self, count):
+        uplinks = [simpy.Resource(self.env, capacity=1) for _ in range(self.n)]
+        return self.env.all_of(
+            [self.env.process(self.message(uplink)) for uplink in uplinks for _ in range(self.n - 1)]
+        )
