@@ -2,12 +2,13 @@
 
 import math
 import random
+from array import array
 from collections import defaultdict
 from collections.abc import Iterator
 
 from icssim.workload.ordering import remaining_work
 from icssim.workload.precedence import Precedence
-from icssim.workload.work import Work
+from icssim.workload.work import Purpose, Work
 from icssim.workload.workload import Durations, Workload
 
 _MOST_PHASES, _VERTICES_FOR_PHASES = 64, 200_000
@@ -18,14 +19,14 @@ def lower_bound_ms(workload: Workload) -> float:
 
     No order on the resources beats this on mean durations, nor on average when durations vary.
     """
-    least = {id(work): _least_ms(work) for work, _ in workload.work_counts}
-    identities = list(map(id, workload.works))
-    lengths = list(map(least.__getitem__, identities))
+    lengths = workload.by_node(_least_ms)
     remaining = remaining_work(workload, lengths)
     # For each distinct work, the least time before and after any node that does it.
-    before, after = dict.fromkeys(least, math.inf), dict.fromkeys(least, math.inf)
-    ends: list[float] = []
-    for identity, inputs, length, left in zip(identities, workload.inputs, lengths, remaining, strict=True):
+    before = {id(work): math.inf for work, _ in workload.work_counts}
+    after, ends = dict(before), array("d")
+    for identity, inputs, length, left in zip(
+        map(id, workload.works), workload.inputs, lengths, remaining, strict=True
+    ):
         start = 0.0
         for earlier in inputs:
             if ends[earlier] > start:
@@ -40,7 +41,7 @@ def lower_bound_ms(workload: Workload) -> float:
     for work, count in workload.work_counts:
         key = id(work)
         for resource in work.resources:
-            uses["resource", resource].append((count * least[key], before[key], after[key]))
+            uses["resource", resource].append((count * _least_ms(work), before[key], after[key]))
         for leg in work.legs:
             if leg.rest:  # legs that share a rest take turns, but the last rest delays nothing
                 held_ms = count * (leg.mean_ms + leg.rest.length_ms)
@@ -56,13 +57,16 @@ def _least_ms(work: Work) -> float:
     return sum(leg.mean_ms for leg in work.legs)
 
 
-def critical_times_ms(form: Precedence) -> dict[int, float]:
-    """The time that each node puts on the critical path, on mean durations."""
-    times: dict[int, float] = defaultdict(float)
-    cases = list(_across_phases(form))
+def critical_times_ms(form: Precedence) -> dict[Purpose, float]:
+    """What the critical path is spent on, on mean durations."""
+    workload, cases = form.workload, list(_across_phases(form))
+    by_work: dict[int, float] = defaultdict(float)
     for durations in cases:
         for node, length in form.critical_path(durations):
-            times[node] += length / len(cases)
+            by_work[id(workload.works[node])] += length
+    times: dict[Purpose, float] = defaultdict(float)
+    for work, _ in workload.work_counts:
+        times[work.purpose] += by_work[id(work)] / len(cases)
     return times
 
 

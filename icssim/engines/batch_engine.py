@@ -3,9 +3,11 @@
 It makes the same additions in the same order as the SimPy engine, so the two agree to the last bit.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 import numpy as np
+from numpy.typing import NDArray
 
 from icssim.base.arrays import Floats
 from icssim.base.collector import paused_collector
@@ -37,20 +39,46 @@ class _Chain:
     frees: list[int] = field(default_factory=list)
     """The inputs that no later chain reads."""
 
-    def extend(self, leg: Leg, row: int) -> None:
+    def extend(self, leg: Leg, row: int, count: int) -> None:
         last = self.parts[-1] if self.parts else None
-        if (
-            isinstance(last, _Draw)
-            and last.row + last.count == row
-            and last.count < _ROWS_AT_ONCE
-            and last.holding_node is None
-            and last.leg == leg
+        if not leg.is_random:
+            self.parts += [leg.fixed_ms] * count
+        elif isinstance(last, _Draw) and (last.row + last.count, last.holding_node, last.leg) == (
+            row,
+            None,
+            leg,
         ):
-            last.count += 1
-        elif leg.is_random:
-            self.parts.append(_Draw(leg, row))
+            last.count += count
         else:
-            self.parts.append(leg.fixed_ms)
+            self.parts.append(_Draw(leg, row, count))
+
+
+def _reader_counts(form: Precedence) -> NDArray[np.intp]:
+    """For each vertex, how many wait for it. The run's time reads the last."""
+    further = [vertex for before in form.merges.values() for vertex in before[1:]]
+    return np.bincount(np.append(form.firsts[1:], [*further, form.end]), minlength=len(form.parts))
+
+
+def _stretches(form: Precedence, readers: NDArray[np.intp]) -> Iterator[tuple[int, int]]:
+    """Each stretch of vertices that repeat one leg back to back, as its first and its length.
+
+    Most of a large workload lies in such stretches, and finding them in NumPy spares a Python loop over it.
+    """
+    workload, nodes, parts = form.workload, np.asarray(form.nodes), np.asarray(form.parts)
+    numbers: dict[tuple[Leg, ...], int] = {}
+    legs = np.array(workload.by_node(lambda work: numbers.setdefault(work.legs, len(numbers))))[nodes]
+    is_alone = parts == 0
+    is_alone[list(form.merges)] = False
+    repeats = (
+        is_alone[1:]
+        & (parts[:-1] == 0)
+        & (readers[:-1] == 1)
+        & (np.asarray(form.firsts)[1:] == np.arange(len(parts) - 1))
+        & (np.diff(legs) == 0)
+        & (np.diff(np.asarray(workload.rows)[nodes]) == 1)
+    )
+    firsts = np.flatnonzero(np.append(True, ~repeats))
+    return zip(firsts.tolist(), np.diff(firsts, append=len(parts)).tolist(), strict=True)
 
 
 class BatchEngine:
@@ -59,23 +87,19 @@ class BatchEngine:
     @paused_collector()
     def __init__(self, form: Precedence) -> None:
         self._workload = workload = form.workload
-        readers = [0] * len(form.parts)
-        for before in (*form.predecessors, (form.end,)):
-            for vertex in before:
-                readers[vertex] += 1
         self._chains: list[_Chain] = []
-        chain_of: list[int] = []
-        for vertex, (before, node, part) in enumerate(
-            zip(form.predecessors, form.nodes, form.parts, strict=True)
-        ):
+        readers = _reader_counts(form)
+        chain_of: dict[int, int] = {}  # by the last vertex of each stretch
+        for vertex, count in _stretches(form, readers):
+            before, node, part = form.predecessors(vertex), form.nodes[vertex], form.parts[vertex]
             if len(before) == 1 and readers[before[0]] == 1:
-                chain_of.append(chain_of[before[0]])
+                index = chain_of[before[0]]
             else:
-                chain_of.append(len(self._chains))
+                index = len(self._chains)
                 self._chains.append(_Chain([chain_of[each] for each in before], form.needs.get(vertex)))
-            chain = self._chains[chain_of[vertex]]
+            chain_of[vertex + count - 1], chain = index, self._chains[index]
             if part >= 0:
-                chain.extend(workload.works[node].legs[part], workload.rows[node])
+                chain.extend(workload.works[node].legs[part], workload.rows[node], count)
             elif part == REST:
                 chain.parts.append(form.rests_ms[vertex])
             elif part == HOLDING:
@@ -110,12 +134,15 @@ class BatchEngine:
         return ends[self._final]
 
     def _after(self, time: Floats, draw: _Draw, sampler: Sampler) -> Floats:
-        lengths = sampler.draw(draw.leg, draw.row, draw.count)
-        if draw.holding_node is not None:
-            lengths[np.isinf(lengths)] = failure_ms(self._workload, draw.holding_node, draw.leg, sampler.seed)
-        end: Floats = time + lengths[0]
-        for row in lengths[1:]:
-            end += row
+        end = time.copy()
+        for done in range(0, draw.count, _ROWS_AT_ONCE):
+            lengths = sampler.draw(draw.leg, draw.row + done, min(_ROWS_AT_ONCE, draw.count - done))
+            if draw.holding_node is not None:
+                lengths[np.isinf(lengths)] = failure_ms(
+                    self._workload, draw.holding_node, draw.leg, sampler.seed
+                )
+            for row in lengths:
+                end += row
         return end
 
 

@@ -26,6 +26,8 @@ class Signing:
         """The level that everyone should reach."""
         self._tasks = tasks
         self._only = {user: (user,) for user in tasks.users}
+        # What a user may send once she may send again, so a group's many exchanges are checked only once.
+        self._checked: dict[tuple[int, Signature], Bundle] = {}
 
     def create(self, user: int, level: int) -> None:
         """She signs this level. She may do so early, and may skip levels."""
@@ -105,6 +107,11 @@ class Signing:
 
     def _sendable(self, user: int, signatures: Any) -> Bundle:
         """The signatures, if she has them all and may send them."""
+        is_one = (
+            isinstance(signatures, list) and len(signatures) == 1 and isinstance(signatures[0], Signature)
+        )
+        if is_one and (checked := self._checked.get((user, signatures[0]))):
+            return checked
         if not isinstance(signatures, Iterable):
             signatures = [signatures]
         bundles = [self._held(user, self._pair(signature)) for signature in signatures]
@@ -112,6 +119,7 @@ class Signing:
             if signature.signer == user and not self._tasks.is_released(signature):
                 self._check_fairness(signature)
         if len(bundles) == 1:
+            self._checked[user, bundles[0][0]] = bundles[0]
             return bundles[0]
         return tuple(dict.fromkeys(signature for (signature,) in bundles))
 

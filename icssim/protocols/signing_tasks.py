@@ -88,14 +88,17 @@ class SigningTasks:
 
     def _count_as_verified(self, user: int, signature: Signature, task: int) -> None:
         signer, level = signature
-        if level > self.verified_level(user, signer):
-            self._levels[user, signer].append(level)
+        levels = self._levels[user, signer]
+        if not levels or level > levels[-1]:
+            levels.append(level)
             self._checks[user, signer].append(task)
 
     def _transfer_task(self, sender: int, receivers: tuple[int, ...], sent: Bundle, reply: Bundle) -> Task:
-        after = [self._may_send(sender, signature) for signature in sent]
-        after += [self._may_send(receivers[0], signature) for signature in reply]
-        return Task(TRANSFER, sender, tuple(dict.fromkeys(after)), self._phase, receivers, sent, reply)
+        after = {}
+        for user, bundle in ((sender, sent), (receivers[0], reply)):
+            for signature in bundle:
+                after[self._may_send(user, signature)] = True
+        return Task(TRANSFER, sender, tuple(after), self._phase, receivers, sent, reply)
 
     def _receive(self, user: int, bundle: Bundle, arrival: After) -> None:
         source = self._source[user]

@@ -6,7 +6,7 @@ from icssim.base.errors import InputError
 from icssim.protocols.graph import Graph
 from icssim.workload.precedence import Precedence
 from icssim.workload.work import Work
-from icssim.workload.workload import Workload
+from icssim.workload.workload import Workload, compact_list
 
 MAX_NODES = 2_000_000
 
@@ -15,7 +15,7 @@ class Builder:
     """Nodes are added in the order in which their resources will serve them."""
 
     def __init__(self, graph: Graph, lockstep: bool) -> None:
-        self.workload = Workload(graph, last_nodes=[-1] * len(graph.tasks), lockstep=lockstep)
+        self.workload = Workload(graph, last_nodes=compact_list([-1]) * len(graph.tasks), lockstep=lockstep)
         self.task, self.phase, self.row = 0, 0, 0
         """Of the task whose nodes are being added."""
         self._form = Precedence(self.workload)

@@ -1,8 +1,9 @@
 """Compiling a task graph into nodes, with the prices of a scenario's profiles."""
 
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import count
 
 from icssim.protocols.graph import JOIN, TRANSFER, WAIT, Graph, Task
 from icssim.scenario import Scenario
@@ -11,7 +12,7 @@ from icssim.workload.media import Medium
 from icssim.workload.operations import Notes, Operations
 from icssim.workload.staged_media import StagedMedium
 from icssim.workload.work import JOINING
-from icssim.workload.workload import Workload
+from icssim.workload.workload import Workload, compact_list
 
 
 def compile_graph(
@@ -61,7 +62,7 @@ class _Compiler:
             else:
                 node = nodes.add(self._operations.work(task, index in cold), inputs)
             same_numbers = same_numbers and node == index
-            last_nodes[index] = index if same_numbers else node
+            last_nodes[index] = node
 
     def finished(self) -> Workload:
         workload, finish = self._nodes.workload, self._graph.finish
@@ -85,17 +86,15 @@ class _Compiler:
             medium.connect((opener.user, *opener.receivers), self._inputs(opener))
         return medium.carry(task, inputs)
 
-    def _rows(self) -> list[int]:
+    def _rows(self) -> Sequence[int]:
         """Each task's occurrence in its random stream, counted as listed, so that no order changes a draw."""
-        seen: Counter[object] = Counter()
-        medium_between, rows = self._scenario.medium_between, []
-        for task in self._graph.tasks:
-            stream = (
-                medium_between(task.user, task.receivers[0]) if task.receivers else (task.kind, task.user)
-            )
-            rows.append(seen[stream])
-            seen[stream] += 1
-        return rows
+        counters: dict[object, Iterator[int]] = defaultdict(count)
+        medium_between = self._scenario.medium_between
+        streams = (
+            medium_between(task.user, task.receivers[0]) if task.receivers else (task.kind, task.user)
+            for task in self._graph.tasks
+        )
+        return compact_list(map(next, map(counters.__getitem__, streams)))
 
     def _cold_tasks(self) -> set[int]:
         """On a cold start, each device's first execution of each operation."""

@@ -4,6 +4,7 @@ These are guesses at a good order, and need not be exact. The precedence form ju
 """
 
 import heapq
+from array import array
 from collections import defaultdict, deque
 from collections.abc import Sequence
 from dataclasses import replace
@@ -39,9 +40,9 @@ def mean_time_ms(workload: Workload) -> float:
     return form.ends(workload.mean_durations)[form.end]
 
 
-def remaining_work(workload: Workload, lengths: Sequence[float]) -> list[float]:
+def remaining_work(workload: Workload, lengths: Sequence[float]) -> Sequence[float]:
     """For each node, the longest path of inputs from its start to the end."""
-    remaining, inputs = [0.0] * len(lengths), workload.inputs
+    remaining, inputs = array("d", [0.0]) * len(lengths), workload.inputs
     for node in reversed(range(len(lengths))):
         own = remaining[node] = lengths[node] + remaining[node]
         for earlier in inputs[node]:

@@ -6,16 +6,19 @@ ordering, the bound and the critical path all read this form. Edges that others 
 each costs the batch engine a pass over its replications.
 """
 
-from collections.abc import Iterable
+from array import array
+from collections.abc import Collection, Iterable, Iterator, MutableSequence, Sequence
+from itertools import count
 
 from icssim.base.errors import DeadlockError
 from icssim.workload.work import Work, until_tick
-from icssim.workload.workload import Durations, Workload
+from icssim.workload.workload import Durations, Workload, compact_list
 
 # What a vertex stands for, where it is not the number of one of its node's legs:
 MEETING = -1  # it only gathers edges
 REST = -2  # the rest after a leg
 HOLDING = -3  # a leg that may fail, for as long as it then holds its resources
+_UNPLACED = -1
 
 
 class Precedence:
@@ -23,15 +26,18 @@ class Precedence:
 
     def __init__(self, workload: Workload) -> None:
         self.workload = workload
-        self.predecessors: list[tuple[int, ...]] = [()]
-        self.nodes: list[int] = [-1]
-        self.parts: list[int] = [MEETING]
+        self.firsts = compact_list([-1])
+        """Each vertex's first predecessor, which for most is the only one."""
+        self.merges: dict[int, tuple[int, ...]] = {0: ()}
+        """All predecessors of the other vertices."""
+        self.nodes = compact_list([-1])
+        self.parts = compact_list([MEETING])
         self.rests_ms: dict[int, float] = {}
         self.periods_ms: dict[int, float] = {}
         """The vertices that last until a clock ticks."""
         self.needs: dict[int, int] = {}
         """The vertices that wait for only so many of their predecessors."""
-        self.last_vertices: list[int | None] = []
+        self.last_vertices = compact_list()
         """For each node that has been placed, the vertex with which it ends."""
         self.end = 0
         self._gate, self._phase = 0, 0
@@ -54,7 +60,7 @@ class Precedence:
     def place(self, nodes: Iterable[int]) -> None:
         """Add these nodes, each behind all that were placed before it."""
         workload, last_vertices, latest = self.workload, self.last_vertices, self._latest
-        last_vertices += [None] * (len(workload.works) - len(last_vertices))
+        last_vertices += compact_list([_UNPLACED]) * (len(workload.works) - len(last_vertices))
         works, inputs, phases, needs = workload.works, workload.inputs, workload.phases, workload.needs
         # Where the run can outlive a failure, a resource's queue does not pass that failure on.
         queue_implies_input = workload.graph.finish is None
@@ -71,7 +77,7 @@ class Precedence:
                 if (queued := latest.get(resource, 0)) > gate:
                     before.add(queued)
             for earlier in inputs[node]:
-                if (awaited := last_vertices[earlier]) is None:
+                if (awaited := last_vertices[earlier]) == _UNPLACED:
                     raise DeadlockError(f"node {node} waits for node {earlier}, which can only come after it")
                 if awaited > gate and not (
                     resources and queue_implies_input and works[earlier].resources == resources
@@ -94,19 +100,24 @@ class Precedence:
 
     def _vertex_of(self, node: int) -> int:
         vertex = self.last_vertices[node]
-        assert vertex is not None
+        assert vertex != _UNPLACED
         return vertex
 
-    def _add(self, predecessors: Iterable[int], node: int = -1, part: int = MEETING) -> int:
-        self.predecessors.append(tuple(predecessors))
+    def _add(self, predecessors: Collection[int], node: int = -1, part: int = MEETING) -> int:
+        vertex = len(self.parts)
+        if len(predecessors) == 1:
+            self.firsts.extend(predecessors)
+        else:
+            self.merges[vertex] = tuple(predecessors)
+            self.firsts.append(self.merges[vertex][0])
         self.nodes.append(node)
         self.parts.append(part)
-        return len(self.parts) - 1
+        return vertex
 
     def _place_quorum(self, node: int) -> None:
         """Inputs that are placed later, as in an order taken from a run, came too late to count."""
         placed = [self.last_vertices[earlier] for earlier in self.workload.inputs[node]]
-        vertex = self._add([each for each in placed if each is not None], node)
+        vertex = self._add([each for each in placed if each != _UNPLACED], node)
         self.needs[vertex] = self.workload.needs[node]
         self.last_vertices[node] = vertex
 
@@ -142,6 +153,10 @@ class Precedence:
         self._unawaited.add(vertex)
         return vertex
 
+    def predecessors(self, vertex: int) -> tuple[int, ...]:
+        """The vertices that this one waits for."""
+        return self.merges.get(vertex, (self.firsts[vertex],))
+
     def drawn_ms(self, vertex: int, durations: Durations) -> float:
         """A vertex's length, or for one that waits for a clock, the clock's first tick."""
         part = self.parts[vertex]
@@ -151,23 +166,26 @@ class Precedence:
             return durations[self.nodes[vertex]][0]
         return self.rests_ms.get(vertex, 0.0)
 
-    def last_awaited(self, vertex: int, ends: list[float]) -> int:
+    def last_awaited(self, vertex: int, ends: Sequence[float]) -> int:
         """The predecessor whose end lets this vertex start."""
-        before = self.predecessors[vertex]
+        if vertex not in self.merges:
+            return self.firsts[vertex]
+        before = self.merges[vertex]
         if vertex in self.needs:
             return sorted(before, key=ends.__getitem__)[self.needs[vertex] - 1]
         return max(before, key=ends.__getitem__)
 
-    def ends(self, durations: Durations, known: list[float] | None = None) -> list[float]:
+    def ends(self, durations: Durations, known: MutableSequence[float] | None = None) -> Sequence[float]:
         """When each vertex ends. `known` holds the ends of the first vertices, and is extended."""
-        ends = known or [0.0]
-        predecessors, nodes, parts = self.predecessors, self.nodes, self.parts
-        for vertex in range(len(ends), len(parts)):
-            before, part = predecessors[vertex], parts[vertex]
-            start = ends[before[0] if len(before) == 1 else self.last_awaited(vertex, ends)]
-            length = durations[nodes[vertex]][part] if part >= 0 else self.drawn_ms(vertex, durations)
-            if vertex in self.periods_ms:
-                length = until_tick(start, length, self.periods_ms[vertex])
+        ends = known or array("d", [0.0])
+        done, merges, periods_ms = len(ends), self.merges, self.periods_ms
+        for vertex, first, node, part in zip(
+            count(done), self.firsts[done:], self.nodes[done:], self.parts[done:]
+        ):
+            start = ends[self.last_awaited(vertex, ends) if vertex in merges else first]
+            length = durations[node][part] if part >= 0 else self.drawn_ms(vertex, durations)
+            if vertex in periods_ms:
+                length = until_tick(start, length, periods_ms[vertex])
             ends.append(start + length)
         return ends
 
@@ -176,15 +194,13 @@ class Precedence:
         ends = self.ends(durations)
         return [ends[self._vertex_of(node)] for node in range(len(self.last_vertices))]
 
-    def critical_path(self, durations: Durations) -> list[tuple[int, float]]:
-        """The nodes on a longest path, in order, each with the time that it puts on the path."""
-        ends, path = self.ends(durations), []
-        vertex = self.end
+    def critical_path(self, durations: Durations) -> Iterator[tuple[int, float]]:
+        """The nodes on a longest path from its end backwards, each with the time that it puts on the path."""
+        ends, vertex = self.ends(durations), self.end
         while vertex:
             earlier = self.last_awaited(vertex, ends)
             if vertex in self.periods_ms:
-                path.append((self.nodes[vertex], ends[vertex] - ends[earlier]))
+                yield self.nodes[vertex], ends[vertex] - ends[earlier]
             elif self.parts[vertex] != MEETING:
-                path.append((self.nodes[vertex], self.drawn_ms(vertex, durations)))
+                yield self.nodes[vertex], self.drawn_ms(vertex, durations)
             vertex = earlier
-        return path[::-1]

@@ -1,16 +1,24 @@
 """A workload: the nodes that a task graph compiles to. It is all that an engine is given."""
 
+from array import array
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, MutableSequence, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import TypeVar
 
 from icssim.base.notes import Note
 from icssim.protocols.graph import Graph
 from icssim.workload.work import Work
 
+T = TypeVar("T")
 Durations = Sequence[Sequence[float]]
 """For each node, what was drawn for each of its legs in one replication. A leg that fails is endless."""
+
+
+def compact_list(numbers: Iterable[int] = ()) -> "array[int]":
+    """A list of whole numbers that takes a tenth of the usual memory."""
+    return array("i", numbers)
 
 
 @dataclass(frozen=True)
@@ -21,12 +29,12 @@ class Workload:
     inputs: list[tuple[int, ...]] = field(default_factory=list)
     """The nodes that each waits for. If one of them fails or is cancelled, so is this one."""
     works: list[Work] = field(default_factory=list)
-    phases: list[int] = field(default_factory=list)
-    rows: list[int] = field(default_factory=list)
+    phases: MutableSequence[int] = field(default_factory=compact_list)
+    rows: MutableSequence[int] = field(default_factory=compact_list)
     """Which row of its random streams each node draws: its task's occurrence in the graph."""
-    tasks: list[int] = field(default_factory=list)
+    tasks: MutableSequence[int] = field(default_factory=compact_list)
     """The task that each node is a part of."""
-    last_nodes: list[int] = field(default_factory=list)
+    last_nodes: MutableSequence[int] = field(default_factory=compact_list)
     """For each task, the node with which it ends."""
     needs: dict[int, int] = field(default_factory=dict)
     """The nodes that wait for only so many of their inputs."""
@@ -48,6 +56,11 @@ class Workload:
         by_identity = dict(zip(map(id, self.works), self.works, strict=True))
         return [(by_identity[key], count) for key, count in Counter(map(id, self.works)).items()]
 
+    def by_node(self, figure: Callable[[Work], T]) -> list[T]:
+        """A figure for each node, worked out once for each distinct work."""
+        figures = {id(work): figure(work) for work, _ in self.work_counts}
+        return list(map(figures.__getitem__, map(id, self.works)))
+
     @cached_property
     def is_random(self) -> bool:
         """Whether replications can differ."""
@@ -56,8 +69,7 @@ class Workload:
     @cached_property
     def mean_durations(self) -> Durations:
         """Every leg at its mean length, and every clock half a period from its first tick."""
-        means = {id(work): tuple(leg.mean_ms for leg in work.legs) for work, _ in self.work_counts}
-        return list(map(means.__getitem__, map(id, self.works)))
+        return self.by_node(lambda work: tuple(leg.mean_ms for leg in work.legs))
 
     @cached_property
     def successors(self) -> list[list[int]]:
@@ -70,8 +82,7 @@ class Workload:
 
     def changed(self, change: Callable[[Work], Work]) -> "Workload":
         """The same nodes, order and draws, with each work replaced."""
-        replacements = {id(work): change(work) for work, _ in self.work_counts}
-        return replace(self, works=[replacements[id(work)] for work in self.works])
+        return replace(self, works=self.by_node(change))
 
     def scaled(self, applies: Callable[[Work], bool], factor: float) -> "Workload":
         """The same nodes, order and draws, with some works at another speed."""
