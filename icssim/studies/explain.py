@@ -115,12 +115,10 @@ def lower_bound(outcome: Outcome) -> LowerBound:
 
 def critical_path(outcome: Outcome) -> CriticalPath:
     """Where the time goes."""
-    workload = outcome.workload
     by_part = dict.fromkeys((CREATE, VERIFY, *_PART_OF_ACTIVITY.values(), "other"), 0.0)
     by_holder: dict[str, float] = defaultdict(float)
-    for node, length in critical_times_ms(_form_on_mean_times(outcome)).items():
-        purpose, kind = workload.works[node].purpose, workload.graph.tasks[workload.tasks[node]].kind
-        computed = kind if kind in (CREATE, VERIFY) else "other"
+    for purpose, length in critical_times_ms(_form_on_mean_times(outcome)).items():
+        computed = purpose.operation if purpose.operation in (CREATE, VERIFY) else "other"
         by_part[_PART_OF_ACTIVITY.get(purpose.activity, computed)] += length
         by_holder[purpose.label] += length
     total = sum(by_part.values())

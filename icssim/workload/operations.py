@@ -49,7 +49,9 @@ class Operations:
     def _priced(self, task: Task, cold: bool) -> Work:
         party = self._scenario.parties[task.user - 1]
         device, algorithm = party.device, task.algorithm or self._scenario.settings.algorithm or ""
-        purpose = Purpose("computing", f"{task.kind} on {device.name}", (task.user,), power_mw=0.0)
+        purpose = Purpose(
+            "computing", f"{task.kind} on {device.name}", (task.user,), power_mw=0.0, operation=task.kind
+        )
         stopped_by = () if task.checks else (task.user,)
         if not task.repeats or self._lacks_hash_time(task, algorithm):
             return Work(stopped_by=stopped_by, purpose=purpose)

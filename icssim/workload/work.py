@@ -97,6 +97,7 @@ class Purpose(NamedTuple):
     medium: int | None = None
     """For a message, the index of its medium in the scenario."""
     power_mw: float | None = None
+    operation: str = ""
     offline_ms: float = 0.0
     """Computing that is done before the clock starts."""
 
