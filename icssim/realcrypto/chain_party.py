@@ -16,6 +16,8 @@ class ChainParty(Signatory):
     Her chain is guarded like her key: a link leaves her only through `release`, or at her contract level.
     """
 
+    Released = Link
+
     def start_over(self, contract_sha256: bytes) -> None:
         super().start_over(contract_sha256)
         self._terms = ChainTerms.of(contract_sha256, self._certificates, self._agreement.expiries_unix_ms)

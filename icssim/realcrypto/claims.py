@@ -13,7 +13,8 @@ from numpy.typing import NDArray
 
 from icssim.analysis.cost_model import signature_share
 from icssim.base.algorithms import lookup
-from icssim.realcrypto.evidence import Case, Estimate, Evidence, value
+from icssim.realcrypto.cases import Case
+from icssim.realcrypto.evidence import Estimate, Evidence, value
 
 # Table I, a figure a phone. The report gives one ECDSA ratio for all its curves.
 _ECDSA_INNER = (1.2913, 1.2952, 1.2842)
@@ -70,10 +71,18 @@ def _alike(label: str, ratio: Estimate) -> _Part:
     return _Part(label, ratio, abs(ratio - 1) <= _ALIKE)
 
 
+def _pairs(evidence: Evidence) -> Iterator[tuple[Case, Case]]:
+    """Each semi-sequential case with its parallelized one."""
+    for case in evidence.report_cases:
+        parallelized = case._replace(schedule="parallelized")
+        if case.schedule == "semi-sequential" and parallelized in evidence.report_cases:
+            yield case, parallelized
+
+
 def _against_parallelized(evidence: Evidence, family: str) -> Iterator[tuple[Case, Estimate]]:
-    for case in evidence.cases:
-        if case.schedule == "semi-sequential" and lookup(case.algorithm).family == family:
-            yield case, evidence.measured(case) / evidence.measured(case._replace(schedule="parallelized"))
+    for case, parallelized in _pairs(evidence):
+        if lookup(case.algorithm).family == family:
+            yield case, evidence.measured(case) / evidence.measured(parallelized)
 
 
 @_claim("III-B", "RSA verifies faster than it signs", "inner ratio")
@@ -125,21 +134,18 @@ def _rsa_signs_faster(evidence: Evidence) -> _Parts:
 
 @_claim("III-F", "Eq. 2 gives the time of parallelized signing", "measured over Eq. 2")
 def _equation_2_gives_the_time(evidence: Evidence) -> _Parts:
-    for case in evidence.cases:
-        if case.schedule == "parallelized":
-            yield _alike(
-                f"{case.algorithm}, {case.users} users", evidence.measured(case) / evidence.formula(case)
-            )
+    for case in evidence.report_cases:
+        formula = evidence.formula(case)
+        if case.schedule == "parallelized" and formula is not None:
+            yield _alike(f"{case.algorithm}, {case.users} users", evidence.measured(case) / formula)
 
 
 @_claim("IV-A", "Semi-sequential saves the signatures of Eq. 3", "share of parallelized")
 def _signatures_are_saved(evidence: Evidence) -> _Parts:
-    for case in evidence.cases:
-        if case.schedule == "semi-sequential":
-            both = (case, case._replace(schedule="parallelized"))
-            fewer, more = (evidence.outcomes[each][0].sign_calls for each in both)
-            share = np.full_like(evidence.measured(case), fewer / more)
-            yield _Part(f"{case.users} users", share, np.isclose(share, signature_share(*case[1:3])))
+    for case, parallelized in _pairs(evidence):
+        fewer, more = (evidence.outcomes[each][0].sign_calls for each in (case, parallelized))
+        share = np.full_like(evidence.measured(case), fewer / more)
+        yield _Part(f"{case.users} users", share, np.isclose(share, signature_share(*case[1:3])))
 
 
 @_claim("IV-B", "With RSA, semi-sequential is faster once g > n", "its time over parallelized")

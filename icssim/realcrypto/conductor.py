@@ -15,7 +15,7 @@ import simpy
 
 from icssim.engines.execution import Silence
 from icssim.engines.simpy_engine import Process, Simulation
-from icssim.protocols.graph import TRANSFER, VERIFY, Task
+from icssim.protocols.graph import TRANSFER, Task
 from icssim.realcrypto.group import Group, lost
 from icssim.realcrypto.wire import ANSWER_TIMEOUT_S, Line, Message
 from icssim.workload.workload import Workload
@@ -89,6 +89,6 @@ class Conductor(Simulation):
 
 def _order_for(task: Task) -> Message:
     if task.kind == TRANSFER:
-        return {"peer": task.peer, "signatures": task.signatures, "reply": task.reply}
-    ((signer, level),) = task.signatures
-    return {"do": task.kind, "level": level} | ({"signer": signer} if task.kind == VERIFY else {})
+        sent = {"signatures": task.signatures, "reply": task.reply, "signed": task.full_signatures or (0, 0)}
+        return {"peers": task.receivers, **sent}
+    return {"do": "compute", "kind": task.kind, "signatures": task.signatures}

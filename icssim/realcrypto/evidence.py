@@ -6,26 +6,20 @@ share the same resamples, so arithmetic on estimates yields an estimate.
 """
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
 
 import numpy as np
 
 from icssim.base.algorithms import lookup
 from icssim.base.arrays import Floats
-from icssim.protocols.graph import CREATE, VERIFY
-from icssim.protocols.schedules import BUILT_IN
+from icssim.protocols.graph import CREATE, HASH, VERIFY
+from icssim.protocols.schedules import SCHEDULES
 from icssim.protocols.schedules.schedule import Calls, Size
+from icssim.realcrypto.cases import Case
 from icssim.realcrypto.trial import TrialRun
+from icssim.scenario import Scenario
 
 Estimate = Floats
 _RESAMPLES = 400
-
-
-class Case(NamedTuple):
-    schedule: str
-    users: int
-    prolongations: int
-    algorithm: str
 
 
 def value(estimate: Estimate) -> float:
@@ -37,21 +31,33 @@ def interval(estimate: Estimate) -> list[float]:
     return [float(bound) for bound in np.quantile(estimate[1:], (0.025, 0.975))]
 
 
+def _is_the_reports(scenario: Scenario) -> bool:
+    return scenario.settings.schedule in SCHEDULES and not scenario.own_schedules and not scenario.is_chained
+
+
 class Evidence:
-    def __init__(self, outcomes: Mapping[Case, Sequence[TrialRun]]) -> None:
+    def __init__(
+        self, outcomes: Mapping[Case, Sequence[TrialRun]], scenarios: Mapping[Case, Scenario]
+    ) -> None:
         """`outcomes` holds each case's runs, one a round."""
         self.outcomes, self.cases = outcomes, list(outcomes)
+        self.scenarios = scenarios
+        self.report_cases = [case for case in self.cases if _is_the_reports(scenarios[case])]
+        """Those of which the report makes claims."""
         self.algorithms = list(dict.fromkeys(case.algorithm for case in outcomes))
         rounds = len(outcomes[self.cases[0]])
         resampled = np.random.default_rng(0).integers(rounds, size=(_RESAMPLES, rounds))
         self._picks = np.vstack([np.arange(rounds), resampled])
         self.create = {name: self._median_call(name, CREATE) for name in self.algorithms}
         self.verify = {name: self._median_call(name, VERIFY) for name in self.algorithms}
+        self.hash = {name: self._median_call(name, HASH) for name in self.algorithms}
 
     def _median_call(self, algorithm: str, operation: str) -> Estimate:
         calls = np.hstack(
             [[run.calibration[operation] for run in self.outcomes[case]] for case in self.cases_of(algorithm)]
         )
+        if not calls.size:  # no hashes
+            return np.zeros(len(self._picks))
         return np.array([np.median(calls[picks]) for picks in self._picks])
 
     def _mean(self, by_round: Sequence[float]) -> Estimate:
@@ -81,14 +87,16 @@ class Evidence:
     def measured(self, case: Case) -> Estimate:
         return self._mean([run.measured_ms for run in self.outcomes[case]])
 
-    def formula(self, case: Case) -> Estimate:
-        """The report's way: the closed form, from median calls."""
-        creates, verifies = (
-            BUILT_IN[case.schedule].lockstep_ms(Size(*case[1:3]), Calls(*unit), 0)
-            for unit in ((1, 0), (0, 1))
+    def formula(self, case: Case) -> Estimate | None:
+        """The report's way: the closed form, if there is one, from median calls."""
+        schedule = self.scenarios[case].schedule
+        assert schedule
+        size = Size(case.users, case.prolongations, chained=self.scenarios[case].is_chained)
+        medians = zip(
+            *(calls[case.algorithm] for calls in (self.create, self.verify, self.hash)), strict=True
         )
-        assert creates is not None and verifies is not None
-        return creates * self.create[case.algorithm] + verifies * self.verify[case.algorithm]
+        times = [schedule.computing_ms(size, Calls(*each)) for each in medians]
+        return None if None in times else np.array(times)
 
     def error(self, case: Case) -> Estimate:
         return self.predicted(case) / self.measured(case) - 1

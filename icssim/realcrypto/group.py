@@ -35,7 +35,8 @@ def lost(user: int) -> HaltError:
 class Group:
     """A process a party. Leaving the `with` block ends them all, within seconds."""
 
-    def __init__(self, users: int) -> None:
+    def __init__(self, users: int, chained: bool = False) -> None:
+        self.chained = chained
         self.users = range(1, users + 1)
         self.processes: dict[int, subprocess.Popen[bytes]] = {}
         self.cores: dict[int, Line] = {}
@@ -80,6 +81,7 @@ class Group:
             "authority": self._authority,
             "certificates": self._certificates,
             "expiries": list(expiries),
+            "chained": self.chained,
         }
         self._ask([order | {"path": str(paths[user - 1]) if paths else None} for user in self.users])
 

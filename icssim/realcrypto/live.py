@@ -15,6 +15,8 @@ from icssim.base.files import PathLike
 from icssim.base.notes import Note, Weight, texts
 from icssim.base.units import MS_PER_HOUR, format_ms
 from icssim.protocols.fairness import advantage
+from icssim.protocols.schedules.own import Function
+from icssim.realcrypto import chain
 from icssim.realcrypto.certificates import Authority
 from icssim.realcrypto.conductor import Conductor
 from icssim.realcrypto.contract import from_unix_ms, iso_date
@@ -27,8 +29,9 @@ from icssim.realcrypto.rehearsal import rehearse
 from icssim.scenario import Scenario
 from icssim.signers import is_weak, require_available
 from icssim.studies.outcome import Outcome, silence_of
+from icssim.studies.remarks import notes_of
 
-MAX_USERS, MAX_PROLONGATIONS, MAX_RTT_MS, MAX_YEARS = 20, 1000, 60_000, 100
+MAX_USERS, MAX_PROLONGATIONS, MAX_RTT_MS, MAX_YEARS = 20, chain.MAX_LEVELS, 60_000, 100
 _DEFAULT_PROLONGATIONS, _DEFAULT_RISK = 10, "4 h"
 _REPLICATIONS = 200
 _DESCRIBED = (
@@ -36,6 +39,7 @@ _DESCRIBED = (
     "users",
     "prolongations",
     "algorithm",
+    "prolong_by",
     "order",
     "timing",
     "closing",
@@ -53,7 +57,8 @@ def live(
     output: PathLike,
     *,
     rtt: str | float = "20 ms",
-    schedule: str = "parallelized",
+    schedule: str | Function = "parallelized",
+    prolong_by: str = "signature",
     users: int = 3,
     prolongations: int | None = None,
     validity: str | float | None = None,
@@ -74,7 +79,8 @@ def live(
     contract_sha256, algorithm = hash_contract(contract), require_available(algorithm)
     rtt_ms = Document({"rtt": rtt}).parse(_Link).rtt
     keys: dict[str, Any] = {"schedule": schedule, "users": users, "algorithm": algorithm, "order": order}
-    keys |= {"timing": timing, "seed": seed, "closing": True, "replications": _REPLICATIONS}
+    keys |= {"prolong_by": prolong_by, "timing": timing, "seed": seed}
+    keys |= {"closing": True, "replications": _REPLICATIONS}
     if prolongations is None and validity is None:
         prolongations = _DEFAULT_PROLONGATIONS
     length: dict[str, Any] = {"prolongations": prolongations, "validity": validity}
@@ -86,14 +92,10 @@ def live(
 
     failure = None
     with folder.all_or_nothing():
-        with Group(len(folder.contracts)) as group:
+        with Group(len(folder.contracts), asked.is_chained) as group:
             group.start(algorithm, authority)
             measured = rehearse(group, keys, len(spans_ms), rtt_ms)
-            transfers_ms = [rtt_ms + overhead for overhead in measured.transfer_overhead_ms]
-            scenario = machine_scenario(
-                measured.create_ms, measured.verify_ms, transfers_ms, **keys, **length
-            )
-            predicted = Outcome(scenario)
+            predicted = Outcome(measured.scenario(asked, rtt_ms, keys | length))
             workload, predicted_ms = predicted.workload, predicted.times.mean
             conductor = Conductor(group, workload, rtt_ms, silence_of(asked))
             start_unix_ms = 1000 * math.ceil(time.time())
@@ -117,7 +119,8 @@ def live(
     completed = conductor.completed and failure is None
     quitter = None if completed else asked.quitter
     described = asked.describe()
-    notes = _notes(asked, conductor, spans_ms[0], folder)
+    notes = [note for note in notes_of(predicted) if note.code == "stops-early"]
+    notes += _notes(asked, conductor, spans_ms[0], folder)
     return LiveRun(
         predicted_ms,
         conductor.now_ms,
@@ -126,7 +129,7 @@ def live(
         advantage(levels, quitter) if len(levels) == len(holdings) else None,
         holdings,
         str(folder.authority),
-        {name: fmean(times) for name, times in measured._asdict().items()},
+        {name: fmean(times) for name, times in measured._asdict().items() if times},
         {key: described.get(key) for key in _DESCRIBED} | {"rtt_ms": rtt_ms, "risk_ms": spans_ms[0]},
         tuple(texts(notes)),
         tuple(notes),

@@ -57,9 +57,10 @@ class LiveRun(Answer):
 
     def _sections(self) -> list[Section]:
         scenario = self.scenario
+        chains = ", hash chains" if scenario["prolong_by"] == "hash-chain" else ""
         setting = (
             f"{scenario['schedule']}, {scenario['users']} users, {scenario['prolongations']} prolongations, "
-            f"{scenario['algorithm']}, {scenario['order']}, {scenario['timing']}, "
+            f"{scenario['algorithm']}{chains}, {scenario['order']}, {scenario['timing']}, "
             f"round trip {format_ms(scenario['rtt_ms'])}"
         )
         header = ["user", "file", "holds until", "level", "signs", "verifies"]

@@ -10,6 +10,7 @@ import select
 import signal
 import sys
 import threading
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -17,8 +18,8 @@ from icssim.base.errors import InputError
 from icssim.base.files import write_atomically
 from icssim.realcrypto import wire
 from icssim.realcrypto.certificates import RefusalError
-from icssim.realcrypto.contract import Agreement, Signature
-from icssim.realcrypto.party import Party
+from icssim.realcrypto.contract import Agreement
+from icssim.realcrypto.parties import AnyParty, compute, new_party
 from icssim.realcrypto.wire import Line, Message
 from icssim.signers import generate_key
 
@@ -27,7 +28,7 @@ Names = list[tuple[int, int]]
 
 
 class PartyProcess:
-    party: Party
+    party: AnyParty
 
     def __init__(self, user: int, port: int, token: str) -> None:
         self.user, self.token = user, token
@@ -41,8 +42,7 @@ class PartyProcess:
             "enrol": self.enrol,
             "meet": self.meet,
             "agree": self.agree,
-            "create": self.create,
-            "verify": self.verify,
+            "compute": self.compute,
         }
         self.core.socket.settimeout(None)
         try:
@@ -73,19 +73,21 @@ class PartyProcess:
         return {}
 
     def agree(
-        self, contract: str, authority: str, certificates: list[str], expiries: list[int], path: str | None
+        self,
+        contract: str,
+        authority: str,
+        certificates: list[str],
+        expiries: list[int],
+        chained: bool,
+        path: str | None,
     ) -> Message:
         agreement = Agreement(bytes.fromhex(contract), authority, tuple(certificates), tuple(expiries))
-        self.party = Party(self.user, self.key, agreement)
+        self.party = new_party(self.user, self.key, agreement, chained)
         self.path = path
         return {}
 
-    def create(self, level: int) -> Message:
-        self.party.create(level)
-        return {}
-
-    def verify(self, signer: int, level: int) -> Message:
-        self.party.verify(signer, level)
+    def compute(self, kind: str, signatures: Names) -> Message:
+        compute(self.party, kind, signatures)
         return {}
 
     def conclude(self) -> Message:
@@ -104,19 +106,27 @@ class PartyProcess:
                 except OSError:
                     lines.remove(line)
 
-    def call(self, peer: int, signatures: Names, reply: Names) -> Message:
-        outgoing = _packed(self.party.release(signatures))
-        try:
-            self.peers[peer].send(signatures=outgoing, reply=reply)
-            answer = self.peers[peer].receive()
-        except OSError:
-            return {"lost": peer}
-        self.party.receive(_unpacked(answer.pop("signatures", [])))
-        return answer
+    def call(self, peers: list[int], signatures: Names, reply: Names, signed: tuple[int, int]) -> Message:
+        """A broadcast is a call to each peer. `signed` is as a task's `full_signatures`."""
+        outgoing = _packed(self.party.release(signatures, signed[0]))
+        for peer in peers:
+            try:
+                self.peers[peer].send(signatures=outgoing, reply=reply, signed=signed[1])
+                answer = self.peers[peer].receive()
+            except OSError:
+                return {"lost": peer}
+            self._take(answer.pop("signatures", []))
+            if answer:  # her refusal
+                return answer
+        return {}
 
-    def take_call(self, signatures: list[list[Any]], reply: Names) -> Message:
-        self.party.receive(_unpacked(signatures))
-        return {"signatures": _packed(self.party.release(reply))}
+    def take_call(self, signatures: list[list[Any]], reply: Names, signed: int) -> Message:
+        self._take(signatures)
+        return {"signatures": _packed(self.party.release(reply, signed))}
+
+    def _take(self, packed: list[list[Any]]) -> None:
+        released: Any = self.party.Released
+        self.party.receive(released._make(map(_from_wire, fields)) for fields in packed)
 
 
 def _answer(action: Any, arguments: Message) -> Message:
@@ -128,14 +138,12 @@ def _answer(action: Any, arguments: Message) -> Message:
         return {"error": str(error)}
 
 
-def _packed(signatures: list[Signature]) -> list[list[Any]]:
-    return [[*signature[:-1], signature.value.hex()] for signature in signatures]
+def _packed(released: Sequence[tuple[Any, ...]]) -> list[list[Any]]:
+    return [[field.hex() if isinstance(field, bytes) else field for field in each] for each in released]
 
 
-def _unpacked(packed: list[list[Any]]) -> list[Signature]:
-    return [
-        Signature(signer, level, expires, bytes.fromhex(value)) for signer, level, expires, value in packed
-    ]
+def _from_wire(field: int | str) -> int | bytes:
+    return bytes.fromhex(field) if isinstance(field, str) else field
 
 
 def main() -> None:

@@ -6,6 +6,7 @@ import time
 from collections.abc import Sequence
 from itertools import cycle
 
+from icssim.realcrypto.chain import LINK_BYTES, ChainTerms
 from icssim.realcrypto.contract import STATEMENT_BYTES
 from icssim.signers import PrivateKey, PublicKey
 
@@ -38,7 +39,7 @@ class Stopwatch:
 
 
 class Calibrator:
-    """Bare sign and verify calls, with keys and messages that no contract ever uses."""
+    """Bare sign, verify and hash calls, with keys and messages that no contract ever uses."""
 
     def __init__(self, keys: Sequence[PrivateKey], stopwatch: Stopwatch) -> None:
         self._signers = cycle([(number, key.sign) for number, key in enumerate(keys)])
@@ -61,6 +62,15 @@ class Calibrator:
         took = clock() - start
         self._newest[number] = signature, message
         return self._stopwatch.to_ms(took)
+
+    def hash(self, steps: int) -> float:
+        """The time of one step, in a walk of this many along a chain."""
+        descend, link = ChainTerms(os.urandom(LINK_BYTES)).descend, os.urandom(LINK_BYTES)
+        clock = self._stopwatch.clock
+        start = clock()
+        descend(0, steps + 1, link, steps)
+        took = clock() - start
+        return self._stopwatch.to_ms(took) / steps
 
     def verify(self) -> float:
         (number, verify), clock = next(self._verifiers), self._stopwatch.clock

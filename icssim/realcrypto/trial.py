@@ -8,7 +8,7 @@ import os
 import random
 from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime, timedelta
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -16,15 +16,16 @@ from icssim.base.arrays import Floats
 from icssim.engines.batch_engine import BatchEngine
 from icssim.engines.sampler import Sampler
 from icssim.engines.simpy_engine import execute
-from icssim.protocols.graph import CREATE, TRANSFER, VERIFY, Task
+from icssim.protocols.graph import CREATE, HASH, TRANSFER, VERIFY, Task
 from icssim.realcrypto.certificates import Authority
 from icssim.realcrypto.contract import Agreement, to_unix_ms
-from icssim.realcrypto.party import Party
+from icssim.realcrypto.parties import AnyParty, compute, new_party
 from icssim.realcrypto.stopwatch import Calibrator, Stopwatch
+from icssim.scenario import Scenario
 from icssim.signers import PrivateKey
+from icssim.workload.planning import build_workload
 from icssim.workload.precedence import Precedence
 from icssim.workload.work import Leg
-from icssim.workload.workload import Workload
 
 _LEVEL = timedelta(hours=4)
 _REPLICATIONS = 200
@@ -41,33 +42,34 @@ class TrialRun(NamedTuple):
     calibration: Calls
     sign_calls: int
     verify_calls: int
+    hash_calls: int
 
 
-def _certified(keys: Sequence[PrivateKey], prolongations: int, stopwatch: Stopwatch) -> dict[int, Party]:
+def _certified(keys: Sequence[PrivateKey], scenario: Scenario, stopwatch: Stopwatch) -> dict[int, AnyParty]:
+    prolongations = scenario.settings.prolongations or 0
     expiries = [datetime.now(UTC) + level * _LEVEL for level in range(1, prolongations + 1)]
     authority = Authority(expiries[-1])
     certificates = tuple(authority.issue(user, key.public) for user, key in enumerate(keys, 1))
     agreement = Agreement(bytes(32), authority.certificate, certificates, tuple(map(to_unix_ms, expiries)))
-    return {user: Party(user, key, agreement, stopwatch.clock) for user, key in enumerate(keys, 1)}
+    return {
+        user: new_party(user, key, agreement, scenario.is_chained, stopwatch.clock)
+        for user, key in enumerate(keys, 1)
+    }
 
 
 class Trial:
-    """One case, to be run many times. Only the workload's graph and order count, not its times."""
+    """One case, to be run many times. Only the scenario's graph and order count, not its times."""
 
     def __init__(
         self,
-        workload: Workload,
-        prolongations: int,
+        scenario: Scenario,
         keys: Sequence[PrivateKey],
         calibration_keys: Sequence[PrivateKey],
         stopwatch: Stopwatch,
     ) -> None:
-        self._workload, self._engine, self._stopwatch = (
-            workload,
-            BatchEngine(Precedence.of(workload)),
-            stopwatch,
-        )
-        self._parties = _certified(keys, prolongations, stopwatch)
+        self._workload, self._stopwatch = build_workload(scenario), stopwatch
+        self._engine = BatchEngine(Precedence.of(self._workload))
+        self._parties = _certified(keys, scenario, stopwatch)
         self._calibrator = Calibrator(calibration_keys, stopwatch)
         self._coin, self._generator = random.Random(), np.random.default_rng()
 
@@ -78,7 +80,7 @@ class Trial:
         # Other work has run since the last trial, and the model's calls are warm ones.
         self._calibrator.create()
         self._calibrator.verify()
-        calibration: dict[str, list[float]] = {CREATE: [], VERIFY: []}
+        calibration: dict[str, list[float]] = {CREATE: [], VERIFY: [], HASH: []}
         durations = [self._perform(task, calibration) for task in self._workload.graph.tasks]
         return TrialRun(
             predict(self._engine, calibration, self._generator),
@@ -86,26 +88,38 @@ class Trial:
             calibration,
             sum(party.sign_calls for party in parties),
             sum(party.verify_calls for party in parties),
+            sum(party.hash_calls for party in parties),
         )
 
     def _perform(self, task: Task, calibration: dict[str, list[float]]) -> tuple[float, ...]:
         """Do a task for real, and return the length of its legs. A transfer takes no time."""
         if task.kind == TRANSFER:
-            sender, peer = self._parties[task.user], self._parties[task.peer]
-            peer.receive(sender.release(task.signatures))
-            sender.receive(peer.release(task.reply))
+            self._transfer(task)
             return (0.0,)
-        if not task.computes:
+        if not task.computes or not task.repeats:
             return ()
-        party, (signer, level), creates = self._parties[task.user], task.signatures[0], task.kind == CREATE
-        calibrate = self._calibrator.create if creates else self._calibrator.verify
         # The second of two calls finds the processor's caches warm, so chance decides which is second.
         if calibrate_first := self._coin.getrandbits(1):
-            calibration[task.kind].append(calibrate())
-        took_ns = party.create(level) if creates else party.verify(signer, level)
+            calibration[task.kind].append(self._calibrate(task))
+        took_ns = compute(self._parties[task.user], task.kind, task.signatures)
         if not calibrate_first:
-            calibration[task.kind].append(calibrate())
+            calibration[task.kind].append(self._calibrate(task))
         return (self._stopwatch.to_ms(took_ns),)
+
+    def _transfer(self, task: Task) -> None:
+        sender: Any = self._parties[task.user]
+        signed_sent, signed_reply = task.full_signatures or (0, 0)
+        sent = sender.release(task.signatures, signed_sent)
+        for receiver in task.receivers:
+            self._parties[receiver].receive(sent)
+            sender.receive(self._parties[receiver].release(task.reply, signed_reply))
+
+    def _calibrate(self, task: Task) -> float:
+        if task.kind == HASH:
+            return self._calibrator.hash(task.repeats)
+        if task.kind == CREATE:
+            return self._calibrator.create()
+        return self._calibrator.verify()
 
 
 class _Dealer(Sampler):
@@ -126,7 +140,8 @@ class _Dealer(Sampler):
         operation = leg.stream.rpartition("/")[2]
         undealt = self._undealt[operation]
         self._undealt[operation] = undealt[count:]
-        return undealt[:count]
+        dealt: Floats = undealt[:count] * leg.factor  # the factor is the number of hashes
+        return dealt
 
 
 def predict(

@@ -15,24 +15,23 @@ from icssim.base.documents import Document, Model, Share
 from icssim.base.errors import InputError
 from icssim.base.notes import Note, Weight, texts
 from icssim.base.version import __version__
-from icssim.protocols.schedules import BUILT_IN, SCHEDULES
-from icssim.protocols.schedules.schedule import Size
+from icssim.protocols.schedules.own import Function
+from icssim.realcrypto.cases import CallCounts, Case, expected_calls, scenarios_of
 from icssim.realcrypto.claims import REPORT_ALGORITHMS, judge_claims, report_inner, report_outer
-from icssim.realcrypto.evidence import Case, Evidence, interval, value
-from icssim.realcrypto.machine import UNMEASURED, machine_scenario
+from icssim.realcrypto.evidence import Evidence, interval, value
 from icssim.realcrypto.stopwatch import Stopwatch
 from icssim.realcrypto.trial import Trial, TrialRun
 from icssim.realcrypto.validation_sections import validation_sections
 from icssim.reports.answer import Answer
 from icssim.reports.sections import Section
+from icssim.scenario import Scenario
 from icssim.scenario.axes import alternatives
 from icssim.signers import generate_key, is_weak, library_version, require_available
-from icssim.workload.planning import build_workload
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-MAX_USERS, MAX_CALLS = 50, 5_000_000
+MAX_USERS = 50
 
 
 def _distinct(items: tuple[Any, ...]) -> tuple[Any, ...]:
@@ -100,6 +99,8 @@ def validate(
     algorithm: str | Sequence[str] = REPORT_ALGORITHMS,
     users: str | int | Sequence[int] = (2, 3, 4),
     prolongations: int = 4,
+    schedule: str | Function | Sequence[str | Function] = "all",
+    prolong_by: str = "signature",
     runs: int = 12,
     tolerance: str | float = "10%",
     progress: Callable[[int, int], None] | None = None,
@@ -111,26 +112,12 @@ def validate(
     """
     given = {"algorithm": algorithm, "users": users, "prolongations": prolongations, "runs": runs}
     request = Document(given | {"tolerance": tolerance}).parse(_Request)
-    cases = [
-        Case(schedule, size, request.prolongations, name)
-        for name in request.algorithm
-        for schedule in SCHEDULES
-        for size in sorted(request.users)
-    ]
-    calls = 2 * request.runs * sum(sum(_formula_calls(case)) for case in cases)
-    if calls > MAX_CALLS:
-        raise InputError(
-            f"{calls:,} calls are past the limit of {MAX_CALLS:,}; use fewer users, prolongations or runs"
-        )
+    scenarios = scenarios_of(
+        request.algorithm, schedule, request.users, request.prolongations, prolong_by, request.runs
+    )
     stopwatch = Stopwatch()
-    evidence = Evidence(_run_rounds(cases, request, stopwatch, progress))
+    evidence = Evidence(_run_rounds(scenarios, request, stopwatch, progress), scenarios)
     return _summarise(evidence, request, stopwatch)
-
-
-def _formula_calls(case: Case) -> tuple[int, int]:
-    counted = BUILT_IN[case.schedule].counts(Size(case.users, case.prolongations))
-    assert counted
-    return counted.signatures, counted.verifications
 
 
 @contextmanager
@@ -146,16 +133,18 @@ def _without_garbage_collection() -> Iterator[None]:
 
 
 def _run_rounds(
-    cases: list[Case], request: _Request, stopwatch: Stopwatch, progress: Callable[[int, int], None] | None
+    cases: dict[Case, Scenario],
+    request: _Request,
+    stopwatch: Stopwatch,
+    progress: Callable[[int, int], None] | None,
 ) -> dict[Case, list[TrialRun]]:
     most = max(request.users)
     keys = {name: [generate_key(name) for _ in range(2 * most)] for name in request.algorithm}
     trials = {}
     # Algorithms take turns within a round, so that drift does not tilt the outer ratios.
     for case in sorted(cases, key=lambda case: case[:2]):
-        workload = build_workload(machine_scenario(UNMEASURED, UNMEASURED, [0.0], **case._asdict()))
         own, spare = keys[case.algorithm][: case.users], keys[case.algorithm][-case.users :]
-        trials[case] = Trial(workload, case.prolongations, own, spare, stopwatch)
+        trials[case] = Trial(cases[case], own, spare, stopwatch)
     outcomes: dict[Case, list[TrialRun]] = {case: [] for case in cases}
     for done in range(request.runs + 1):
         for case, trial in trials.items():
@@ -176,21 +165,21 @@ def _ratio_row(evidence: Evidence, name: str, users: int, prolongations: int) ->
         printed["cost_indicator"] = cost_indicator(printed_outer, printed_inner, users, prolongations)
     row: dict[str, Any] = {"algorithm": name, "base": base}
     row |= {"create_ms": value(evidence.create[name]), "verify_ms": value(evidence.verify[name])}
+    row["hash_ms"] = value(evidence.hash[name]) or None
     for key, estimate in (("inner", inner), ("outer", outer), ("cost_indicator", indicator)):
         row |= {key: value(estimate), f"{key}_ci95": interval(estimate), f"report_{key}": printed[key]}
     return row | {"cost_indicator_ms": value(indicator * evidence.create[base])}
 
 
 def _case_row(evidence: Evidence, case: Case) -> dict[str, Any]:
-    wanted = _formula_calls(case)
-    made = {(run.sign_calls, run.verify_calls) for run in evidence.outcomes[case]}
+    wanted = expected_calls(evidence.scenarios[case])
+    made = {CallCounts(run.sign_calls, run.verify_calls, run.hash_calls) for run in evidence.outcomes[case]}
     counted = min(made - {wanted}, default=wanted)  # a single run that differs must show
+    formula = evidence.formula(case)
     return case._asdict() | {
-        "sign_calls": counted[0],
-        "verify_calls": counted[1],
-        "formula_sign_calls": wanted[0],
-        "formula_verify_calls": wanted[1],
-        "formula_ms": value(evidence.formula(case)),
+        **counted._asdict(),
+        **{f"formula_{key}": count for key, count in wanted._asdict().items()},
+        "formula_ms": None if formula is None else value(formula),
         "predicted_ms": value(evidence.predicted(case)),
         "measured_ms": value(evidence.measured(case)),
         "error": value(evidence.error(case)),
@@ -206,9 +195,7 @@ def _summarise(evidence: Evidence, request: _Request, stopwatch: Stopwatch) -> V
         errors.append(
             {"algorithm": name, "median_error": evidence.median_error(own), "noise": evidence.noise(own)}
         )
-    miscounted = any(
-        row[key] != row[f"formula_{key}"] for row in cases for key in ("sign_calls", "verify_calls")
-    )
+    miscounted = any(row[key] != row[f"formula_{key}"] for row in cases for key in CallCounts._fields)
     surely_fails = miscounted or any(row["median_error"] - row["noise"] > tolerance for row in errors)
     surely_passes = all(row["median_error"] + row["noise"] <= tolerance for row in errors)
     notes = []
@@ -233,6 +220,7 @@ def _summarise(evidence: Evidence, request: _Request, stopwatch: Stopwatch) -> V
             "clock": stopwatch.name,
             "runs": request.runs,
             "prolongations": request.prolongations,
+            "prolong_by": evidence.scenarios[evidence.cases[0]].settings.prolong_by,
             "cost_indicator_users": users,
         },
         notes=texts(notes),

@@ -1,5 +1,7 @@
 """Predicted against measured times."""
 
+from itertools import cycle
+
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
@@ -24,15 +26,15 @@ def validation_figure(cases: pd.DataFrame, tolerance: float) -> Figure:
         handles.append(
             Line2D([], [], color=colour, marker="h", mfc=fill, ms=9, ls="", label=plain(algorithm))
         )
-        for marker, schedule in zip(MARKERS, schedules, strict=False):
+        for marker, schedule in zip(cycle(MARKERS), schedules, strict=False):
             own = cases[(cases["algorithm"] == algorithm) & (cases["schedule"] == schedule)]
             low, high = 100 * np.array(own["error_ci95"].tolist()).T
             errors.vlines(own["measured_ms"], low, high, color=colour, lw=0.8, alpha=0.5)
             for axes, shown in ((times, own["predicted_ms"]), (errors, 100 * own["error"])):
                 axes.plot(own["measured_ms"], shown, marker, color=colour, mfc=fill, ms=5)
     handles += [
-        Line2D([], [], color=_GREY, marker=marker, ls="", label=schedule)
-        for marker, schedule in zip(MARKERS, schedules, strict=False)
+        Line2D([], [], color=_GREY, marker=marker, ls="", label=plain(schedule))
+        for marker, schedule in zip(cycle(MARKERS), schedules, strict=False)
     ]
     both = cases[["predicted_ms", "measured_ms"]].to_numpy()
     span = (both.min() / 1.3, both.max() * 1.3)

@@ -64,29 +64,35 @@ def _ratios(result: "Validation") -> Table:
 
 def _cases(result: "Validation") -> Table:
     prolongations, runs = result.method["prolongations"], result.method["runs"]
+    calls, chains = {"signs": "sign_calls", "verifies": "verify_calls"}, ""
+    footer = "Calls are shown as counted/formula. The formula's time is from median calls, with no waiting."
+    if result.method["prolong_by"] == "hash-chain":
+        calls, chains = calls | {"hashes": "hash_calls"}, " by hash chain"
+    if any(case["formula_ms"] is None for case in result.cases):
+        footer += "\nWithout a closed form, the calls are held against the model's."
     rows = [
         [
             *(case[key] for key in ("algorithm", "schedule", "users")),
-            *(f"{case[key]}/{case[f'formula_{key}']}" for key in ("sign_calls", "verify_calls")),
-            *(format_ms(case[key]) for key in ("formula_ms", "predicted_ms", "measured_ms")),
+            *(f"{case[key]}/{case[f'formula_{key}']}" for key in calls.values()),
+            "-" if case["formula_ms"] is None else format_ms(case["formula_ms"]),
+            *(format_ms(case[key]) for key in ("predicted_ms", "measured_ms")),
             f"{case['error']:+.1%}",
         ]
         for case in result.cases
     ]
     return Table(
-        ["algorithm", "schedule", "users", "signs", "verifies", "formula", "predicted", "measured", "error"],
+        ["algorithm", "schedule", "users", *calls, "formula", "predicted", "measured", "error"],
         rows,
         left=2,
-        caption=f"A run of {prolongations} prolongations, the mean of {runs}",
-        footer="Calls are shown as counted/formula. "
-        "The formula's time is from median calls, with no waiting.",
+        caption=f"A run of {prolongations} prolongations{chains}, the mean of {runs}",
+        footer=footer,
     )
 
 
 def _claim_row(claim: dict[str, Any]) -> list[str]:
     values = sorted(claim["values"].values())
     span = " to ".join(dict.fromkeys(map(_figure, values[:1] + values[-1:])))
-    evidence = f"{claim['figure']}: {span}" if values else "needs other algorithms or sizes"
+    evidence = f"{claim['figure']}: {span}" if values else "needs other cases"
     return [claim["status"], claim["section"], claim["claim"], evidence]
 
 

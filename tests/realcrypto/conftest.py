@@ -6,7 +6,7 @@ import pytest
 
 from icssim.realcrypto.certificates import Authority
 from icssim.realcrypto.contract import Agreement, to_unix_ms
-from icssim.realcrypto.party import Party
+from icssim.realcrypto.signature_party import SignatureParty
 from icssim.signers import generate_key
 
 TEXT = b"One record for two tickets.\n"
@@ -40,7 +40,7 @@ class Deal:
 
 @pytest.fixture(scope="session")
 def make_deal():
-    def make(users=3, algorithm="ecdsa-256", kind=Party):
+    def make(users=3, algorithm="ecdsa-256", kind=SignatureParty):
         authority = Authority(Deal.expiries[-1])
         keys = [generate_key(algorithm) for _ in range(users)]
         certificates = tuple(authority.issue(user, key.public) for user, key in enumerate(keys, 1))

@@ -6,7 +6,7 @@ from cryptography import x509
 from cryptography.hazmat.primitives import serialization
 
 from icssim.realcrypto.certificates import RefusalError
-from icssim.realcrypto.party import Party
+from icssim.realcrypto.signature_party import SignatureParty
 from icssim.signers import generate_key
 
 
@@ -27,7 +27,7 @@ def test_a_signature_covers_the_documented_bytes(make_deal):
 
 
 def signature_of_user_2(deal, agreement=None, key=None):
-    party = Party(2, deal.keys[1], agreement or deal.agreement)
+    party = SignatureParty(2, deal.keys[1], agreement or deal.agreement)
     party._key = key or party._key
     party.create(1)
     return party.release([(2, 1)])[0]
@@ -84,7 +84,7 @@ def test_a_party_of_another_authority_is_refused_before_anything_is_signed(make_
     deal, other = make_deal(), make_deal()
     certificates = (*deal.agreement.certificates[:2], other.agreement.certificates[2])
     with pytest.raises(RefusalError, match="user 3 was not issued by this authority"):
-        Party(1, deal.keys[0], replace(deal.agreement, certificates=certificates))
+        SignatureParty(1, deal.keys[0], replace(deal.agreement, certificates=certificates))
 
 
 def test_she_keeps_the_fairness_rule_whatever_she_is_asked(make_deal):

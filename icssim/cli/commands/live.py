@@ -7,12 +7,14 @@ from icssim.base.units import format_ms
 from icssim.cli.app import JsonFlag, app
 from icssim.cli.flags import scenario_flags
 from icssim.cli.output import print_answer, status
+from icssim.protocols.schedules import BUILT_IN
 
 _INTERRUPTED = 130  # as a shell reports Ctrl-C
+_KEYS = ("users", "prolongations", "validity", "risk", "prolong_by", "order", "timing", "abort", "seed")
 
 
 @app.command("live", epilog="Example: icssim live --contract deal.txt -o signed --users 3 --rtt 20ms")
-@scenario_flags(only=("users", "prolongations", "validity", "risk", "order", "timing", "abort", "seed"))
+@scenario_flags(only=_KEYS, with_code=("schedule",))
 def live_command(
     keys: dict[str, Any],
     contract: Annotated[Path, typer.Option(metavar="FILE", help="The file to sign.")],
@@ -20,11 +22,7 @@ def live_command(
         Path, typer.Option("--output", "-o", metavar="DIR", help="For authority.pem and each user-N.json.")
     ],
     schedule: Annotated[
-        str,
-        typer.Option(
-            metavar="NAME",
-            help="parallelized, semi-sequential, piggybacked-parallelized or piggybacked-semi-sequential.",
-        ),
+        str, typer.Option(metavar="NAME", help=f"{', '.join(BUILT_IN)}, or FILE.py:FUNCTION.")
     ] = "parallelized",
     algorithm: Annotated[
         str, typer.Option(metavar="NAME", help="Such as rsa-2048 or ml-dsa-44.")

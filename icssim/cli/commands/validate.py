@@ -6,6 +6,7 @@ from icssim.base.errors import InputError
 from icssim.cli.app import JsonFlag, app
 from icssim.cli.files import Outputs, PlotFlag, PlotWidthFlag
 from icssim.cli.output import print_answer, progress_bar, warn
+from icssim.cli.own_schedules import ScheduleFiles
 
 if TYPE_CHECKING:
     from icssim.realcrypto.validate import Validation
@@ -23,6 +24,10 @@ def validate_command(
     ] = None,
     users: Annotated[str | None, _option("N,M", "Group sizes, such as 2,5 or 2..4 (the default).")] = None,
     prolongations: Annotated[str | None, _option("G", "The levels to sign; 4 by default.")] = None,
+    schedule: Annotated[
+        str | None, _option("A,B", "Built-in ones, or FILE.py:FUNCTION; by default all, the report's four.")
+    ] = None,
+    prolong_by: Annotated[str | None, _option("NAME", "signature (the default) or hash-chain.")] = None,
     runs: Annotated[str | None, _option("N", "Of each case; 12 by default. More lessen the noise.")] = None,
     tolerance: Annotated[
         str | None, _option("SHARE", "The largest median error of an algorithm; 10% by default.")
@@ -37,12 +42,12 @@ def validate_command(
     """Check the model against real signatures on this machine, or real links. Exits 1 past the tolerance."""
     outputs = Outputs(plot, plot_width)
     given = {"users": users, "prolongations": prolongations, "runs": runs, "tolerance": tolerance}
+    given |= {"schedule": schedule and ScheduleFiles().schedules(schedule), "prolong_by": prolong_by}
     given["algorithm"] = ",".join(algorithm) if algorithm else None
     keys: dict[str, Any] = {key: value for key, value in given.items() if value is not None}
     if links and keys:
-        raise InputError(
-            f"--links replays fixed measurements, so --{next(iter(keys))} does not apply; remove it"
-        )
+        flag = next(iter(keys)).replace("_", "-")
+        raise InputError(f"--links replays fixed measurements, so --{flag} does not apply; remove it")
     result = _check_links(json) if links else _check_signatures(keys, json)
     outputs.draw(result.plot)
     if not result.passed:

@@ -8,8 +8,10 @@ from icssim.realcrypto.contract import Signature, SignedContract, Terms
 from icssim.realcrypto.signatory import Signatory
 
 
-class Party(Signatory):
+class SignatureParty(Signatory):
     """Her methods that compute return the nanoseconds that the call took."""
+
+    Released = Signature
 
     def start_over(self, contract_sha256: bytes) -> None:
         super().start_over(contract_sha256)
