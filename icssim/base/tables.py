@@ -98,14 +98,19 @@ def read_table(path: str, text: str, header: Header, labels: Sequence[int], time
     """Read the rows under a header. `labels` and `times` are the positions of the columns wanted."""
     start, line, width = header.offset, header.line + 1, len(header.headings)
     first_rows = _split_rows(path, text[start : start + HEAD_CHARACTERS], header.separator, line)
-    head = [cells for _, cells in islice(first_rows, 200)]
+    numbered = list(islice(first_rows, 200))
+    head = [cells for _, cells in numbered]
     units = {column: header.headings[column] for column in times}
     below = {column: unit for column, cell in enumerate(head[0] if head else ()) if (unit := unit_cell(cell))}
     if below.keys() >= set(times):
         units = {column: below[column] for column in times}
         start, line = text.find("\n", start) + 1 or len(text), line + 1
     decimal = _decimal_of(header, [cells[at] for cells in head for at in times if at < len(cells)])
-    points = header.separator != ";" and any(shows_decimal_point(cell) for cells in head for cell in cells)
+    points = any(shows_decimal_point(cell) for cells in head for cell in cells)
+    if header.separator == ";":
+        if decimal == "." and not points:
+            _refuse_grouping_points(path, [(at, cells) for at, cells in numbered if at >= line], times)
+        points = False
     fits = all(len(cells) <= width for cells in head)
     names = [*labels, *(at for at in range(width) if at not in times and _repeats_words(head, at))]
     rows = _read_quickly(text, header._replace(offset=start), names, times, decimal) if fits else None
@@ -116,6 +121,17 @@ def read_table(path: str, text: str, header: Header, labels: Sequence[int], time
     kept = {at: (cells + [""] * width)[:width] for at, cells in split.items() if at not in overlong}
     rows = pd.DataFrame(list(kept.values()), list(kept), range(width), dtype=object)
     return Table(path, header, rows, overlong, decimal, units, points)
+
+
+def _refuse_grouping_points(path: str, rows: list[tuple[int, list[str]]], times: Sequence[int]) -> None:
+    """Where semicolons separate the cells, `1.250` is as likely to be 1250 as it is to be 1.25."""
+    for line, cells in rows:
+        for cell in (cells[at].strip() for at in times if at < len(cells)):
+            if "." in cell and decimal_mark(cell) is None:
+                raise InputError(
+                    f"{path}, line {line}: {cell} may be {cell.replace('.', '')} or a number near "
+                    f"{cell.partition('.')[0]}; remove the thousands separators, or separate cells by commas"
+                )
 
 
 def _repeats_words(head: list[list[str]], column: int) -> bool:

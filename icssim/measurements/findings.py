@@ -25,6 +25,7 @@ _BLOCK_BYTES = 64
 _LONGEST_LINE = 400  # no tool's row is longer, and a bound keeps every pattern quick
 _ITEMS_LISTED = 12
 _AGREEMENT = 0.01
+_JSON_START = re.compile(r'(?m)^[ \t]*(?=(?:\[\s*)?\{\s*")')
 _COLOUR = re.compile(r"\x1b\[[\d;]*[A-Za-z]")
 # What mail, serial monitors and loggers put before a line.
 _PREFIX = re.compile(
@@ -143,11 +144,18 @@ class Findings:
 
     @cached_property
     def json(self) -> Any:
-        """The text as JSON, or None."""
+        """The one JSON document in the text, which may have a code fence or a log around it, or None."""
+        start = _JSON_START.search(self.text)
         try:
-            return json.loads(self.text)
+            document, end = json.JSONDecoder().raw_decode(self.text, start.end() if start else 0)
         except (ValueError, RecursionError):
             return None
+        return None if _JSON_START.search(self.text, end) else document
+
+    @property
+    def has_damaged_json(self) -> bool:
+        """Whether the text looks like JSON, but is not one whole document."""
+        return self.json is None and _JSON_START.search(self.text) is not None
 
     def has(self, pattern: re.Pattern[str]) -> bool:
         """Whether any line holds the pattern."""

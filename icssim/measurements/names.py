@@ -13,6 +13,7 @@ from icssim.base.algorithms import algorithm_name, operation_name
 from icssim.measurements.findings import ONE_BLOCK_BYTES
 
 SEVERAL_ALGORITHMS = "the name has several algorithms"
+SEVERAL_BLOCKS = "the hash is of more than one block"
 _MODULI = range(512, 16385, 256)
 # Each family's sizes, with the algorithm that they name.
 _SIZED: dict[str, dict[str, str]] = {
@@ -65,7 +66,7 @@ _VARIANTS = (
     "verificationkey invalid bad fail wrong strict fresh expand expanded precompute precomputed noprecomp ph "
     "ipd init setup baseline hmac hkdf pbkdf encrypt decrypt median stddev cv and prime"
 )
-_FILLERS = "benchmark benchmarks bench benches bm test tests crypto with bit bits byte bytes key size length"
+_FILLERS = "benchmark benchmarks bench benches bm test crypto with bit bits byte bytes key size length kem"
 _KEY_SIZE_MARKS = (["key", "size"], ["key", "length"], ["keysize"], ["keylength"], ["bits"])
 _LONGEST_TERM = 8  # in words
 _CANNOT = {
@@ -183,7 +184,7 @@ def _hash(found: list[_Found], operation: str) -> Identity:
     """A hash is of one block only if its message is short."""
     lengths = [each for each in found if each.term.kind == "number"]
     if any(int(each.term.meaning) > ONE_BLOCK_BYTES or _is_scaled(each) for each in lengths):
-        return Identity(doubt="the hash is of more than one block")
+        return Identity(doubt=SEVERAL_BLOCKS)
     algorithm, unknown = "".join(_meanings(found, "algorithm")), tuple(_meanings(found, "word", "number"))
     return Identity(algorithm, "hash" if lengths else operation, "sha", unknown=unknown)
 
@@ -238,7 +239,8 @@ def operation_of(spelling: str) -> str:
 
 def at_level(family: str, level: str) -> str:
     """The post-quantum algorithm of a parameter set or a NIST category, or nothing."""
-    number = "".join(re.findall(r"\d+", level)[:1])
+    written = re.search(r"\d{1,9}(?:\.\d+)?(?:[eE]\+?\d\d?)?", level)
+    number = f"{float(written[0]):g}" if written else ""
     size = _LEVELS.get(family, {}).get(number, number)
     return "" if family in ("rsa", "dsa", "ecdsa") else _SIZED.get(family, {}).get(size, "")
 

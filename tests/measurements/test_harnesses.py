@@ -256,3 +256,10 @@ def test_the_output_is_checked_before_any_file_is_read(cli, tmp_path):
     for command in (["import", "missing.txt"], ["measure"]):
         assert "cannot be written" in cli("profile", *command, "-o", "file/out.yaml").err
     assert "cannot be written" in cli("profile", "plot", "missing.yaml", "-o", "file/out.png").err
+
+
+def test_json_may_have_a_log_around_it_but_must_be_whole(imported):
+    assert imported(f"[INFO] done\n```json\n{JMH_JSON}\n```\n").means() == {"ed448 create": 0.5}
+    for damaged in (JMH_JSON[:-20], f"{JMH_JSON}\n{JMH_JSON}"):
+        with pytest.raises(InputError, match="not one whole JSON document"):
+            imported(damaged)

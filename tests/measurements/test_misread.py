@@ -15,7 +15,7 @@ from icssim.measurements.choosing import choose, parse_choice
 from icssim.measurements.findings import Findings
 from icssim.profiles.durations import quantile_table
 
-from . import test_harnesses, test_tools
+from . import test_harnesses, test_tables, test_tools
 
 FOLDER = Path(__file__).parent / "misread"
 EXPECTED = list(csv.DictReader((FOLDER / "expected.csv").read_text().splitlines()))
@@ -211,3 +211,16 @@ def test_the_language_of_a_ping_does_not_matter(imported, text, encoding):
     for saved in (text, text.encode(encoding)):
         result = imported(saved)
         assert (result.means(), result.profile.loss) == ({"rtt": 10}, 0.5)
+
+
+def test_a_damaged_file_gives_a_profile_or_an_input_error(imported):
+    chance, texts = random.Random(2009), [*TEXTS.values(), *test_tables.TWO_AND_FOUR.values()]
+    pieces = [*'\n\n,;|:"=/ \t.-0±{}[]', "", "nan", "1e999", "9" * 25, "٣", "ms", "null", "algorithm", "mean"]
+    for _ in range(300):
+        text = chance.choice(texts)
+        for _ in range(chance.randint(1, 4)):
+            start = chance.randrange(len(text) + 1)
+            text = text[:start] + chance.choice(pieces) + text[start + chance.randint(0, 8) :]
+        with contextlib.suppress(InputError):
+            entries = imported(text, clock="10MHz", algorithm="ed25519").entries
+            assert all(0 <= entry["mean_ms"] < float("inf") for entry in entries), text

@@ -23,6 +23,8 @@ TWO_AND_FOUR = {
     "names in the headings": "run,p256_sign_ms,p256_verify_ms\n1,1,4\n2,3,4\n",
     "joined files": "algorithm,sign_ms,verify_ms\nP-256,1,4\nalgorithm,sign_ms,verify_ms\nP-256,3,4\n",
     "sizes below": "algorithm,sign_ms,verify_ms\nP-256,2,4\nalgorithm,sign_bytes,verify_bytes\nP-256,64,64\n",
+    "markdown in colour": "| Algorithm | Sign | Verify |\n|-|-|-|\n\x1b[32m| P-256 | 2 ms | 4 ms |\x1b[0m\n",
+    "merged cells": "| Algorithm | Op | Mean |\n|-|-|-|\n| P-256 | Sign | 2 ms |\n| | Verify | 4 ms |\n",
     "markdown": "Text.\n\nScheme | Signing | Verify, mean\n:--|--:|--:\n"
     "**ECDSA (P-256)** | `2 ms` | 250 ops/s\n\nMore.\n",
     "markdown, transposed": "| | [P-256](#a) |\n|-|-|\n| Sign (ms) | 2 |\n| Verify (µs) | 4000 |\n"
@@ -54,6 +56,8 @@ def test_every_form_gives_the_same_means(imported, form):
         ("algorithm,mean_ms,mean_ms\nP-256,2,4\n", "would be the same figure"),
         ("algorithm,op,run,mean_ms\nP-256,sign,1,2\nP-256,sign,2,9\n", "differ too much"),
         ("algorithm,sign_ms\nML-KEM-768,2\n", "has no such operation"),
+        ("algorithm;sign/s\nP-256;45.824\ned25519;500\n", "line 2: 45.824 may be 45824"),
+        ("algorithm,op,input size,mean_ms\nSHA-256,hash,1 MiB,5\n", "more than one block"),
         ("host,rtt_ms\na,20\nb,30\n", r"several links \(a, b\)"),
         ("library,curve,sign_ms\nring,P-256,2\nother,P-256,3\n", "ring P-256; other P-256"),
     ],
@@ -125,3 +129,11 @@ def test_two_tables_of_one_algorithm_are_two_states(imported):
     ]
     titled = imported("A\nalgorithm,sign_ms\ned25519,1\n\nB\nalgorithm,sign_ms\ned25519,9\n")
     assert [entry["mean_ms"] for entry in titled.entries] == [1, 9]
+
+
+def test_two_boards_stay_apart_though_they_share_no_operation(imported):
+    result = imported("board,algorithm,op,time_ms\npc,P-256,sign,1\npi,P-256,verify,9\n")
+    assert [result.means(state) for state in ("pc", "pi")] == [
+        {"ecdsa-256 create": 1},
+        {"ecdsa-256 verify": 9},
+    ]

@@ -50,8 +50,9 @@ def read_file(
         found.formats.append(reader.NAME)
         reader.read(found)
     if not found.formats:
+        cause = ": not one whole JSON document" if found.has_damaged_json else tables.what_is_missing(found)
         raise found.error(
-            f"unknown format{tables.what_is_missing(found)}. icssim reads tables, and the whole output of "
+            f"unknown format{cause}. icssim reads tables, and the whole output of "
             f"{', '.join(tool.NAME for tool in TOOLS)} and l2ping. "
             f"For anything else, type the times into a file like this:\n{_TABLE_TO_TYPE}"
         )

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from icssim.base.units import format_ms
 from icssim.measurements.findings import BULK, Findings, Printed, listed, printed_time
-from icssim.measurements.names import algorithm_of, identify, operation_of
+from icssim.measurements.names import SEVERAL_BLOCKS, algorithm_of, identify, operation_of
 
 _DOING = re.compile(
     r"Doing (?P<what>.+?) for (?P<asked>\d{1,6})s(?: on (?P<size>\d{1,9}) size blocks)?: "
@@ -32,7 +32,7 @@ class _Count(NamedTuple):
 
 def _counts(found: Findings) -> Iterator[_Count]:
     for number, written in found.lines.items():
-        if row := _DOING.match(" ".join(written.split())):
+        if row := _DOING.match(" ".join(written.replace("\u2019", "'").split())):
             asked, calls, size = (int(row[key] or 0) for key in ("asked", "calls", "size"))
             yield _Count(number, row["what"], asked, calls, row["took"], size)
 
@@ -93,7 +93,7 @@ def read(found: Findings) -> None:
         is_hash = algorithm_of(count.what.removesuffix(" ops")) == "sha-256"
         meaning = ("sha-256", "hash") if is_hash else _meaning(found, count.what)
         if count.size and (not is_hash or meaning in seen):
-            found.skip(count.line, count.what, "the hash is of more than one block" if is_hash else BULK)
+            found.skip(count.line, count.what, SEVERAL_BLOCKS if is_hash else BULK)
         elif count.size:
             found.add_hash(count.line, time, count.size, count.size)
         elif meaning is None or meaning in seen:

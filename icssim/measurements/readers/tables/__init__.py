@@ -89,6 +89,8 @@ def _read_page(found: Findings, page: pages.Page, layout: Layout) -> list[pages.
         found.run_starts.append(header.line)
     for line, row in table.overlong.items():
         found.skip(line, row, "more cells than the header; write decimal points, or put the number in quotes")
+    if page.is_markdown and "algorithm" in layout.labels:
+        pages.fill_merged_cells(table, layout.labels["algorithm"])
     title_units = _units_in(title)
     if len(title_units) == 1 and not layout.has_unit and not any(unit.unit for unit in table.units.values()):
         table.units = dict.fromkeys(table.units, title_units[0])

@@ -37,6 +37,7 @@ _INCIDENTAL = """iteration iter run trial rep repeat repetition round sample ind
     memory mem ram rss heap stack percent error cv p90 p95 p99 signature sig pk sk ct ss public private secret
     ciphertext attempts rejections seed"""
 _SETTINGS = "message msg payload data input threads batch clock frequency freq mhz size"
+_MACHINES = "device board platform machine host cpu processor mcu chip target hardware"
 
 
 class Figure(NamedTuple):
@@ -84,6 +85,11 @@ def roles(header: Header) -> dict[str, int]:
 def is_setting(heading: Heading) -> bool:
     """Whether a column of numbers is plainly something that the experimenter chose."""
     return bool(set(heading.name.split()) & set(_SETTINGS.split()))
+
+
+def is_machine(heading: Heading) -> bool:
+    """Whether a column says where a row was measured, which parts even different operations."""
+    return heading.name.removesuffix(" name") in _MACHINES.split()
 
 
 def unit_in_name(cell: str) -> Heading | None:

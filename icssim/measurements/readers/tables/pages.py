@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from icssim.base.cells import shows_decimal_point
+from icssim.base.cells import shows_decimal_point, tidy
 from icssim.base.headings import HEAD_CHARACTERS, candidate_headers, heading
 from icssim.base.tables import Table
 from icssim.measurements.findings import Findings
@@ -38,7 +38,7 @@ def has_markdown(text: str) -> bool:
 
 
 def _as_tabs(row: str) -> str:
-    cells = re.split(r"(?<!\\)\|", row[:2000].lstrip("> \t").strip().removeprefix("|").removesuffix("|"))
+    cells = re.split(r"(?<!\\)\|", tidy(row[:2000]).lstrip("> ").removeprefix("|").removesuffix("|"))
     plain = (_MARKUP.sub("", re.sub(r"<br ?/?>|&nbsp;", " ", cell)).replace('"', "") for cell in cells)
     return "\t".join(" ".join(cell.split()) for cell in plain)
 
@@ -54,6 +54,12 @@ def markdown_tables(found: Findings) -> list[Page]:
             tables.append(Page("\n".join(rows), at, True, title))
     has_points = any(shows_decimal_point(cell) for each in tables for cell in re.split("[\t\n]", each.text))
     return [table._replace(has_points=has_points) for table in tables]
+
+
+def fill_merged_cells(table: Table, column: int) -> None:
+    """Markdown cannot merge cells, so people leave a name out where it is that of the row above."""
+    cells = table.rows[column].astype(object)
+    table.rows[column] = cells.mask(cells == "").ffill().fillna("")
 
 
 def cut_at_next_header(page: Page, table: Table, layout: Layout) -> list[Page]:

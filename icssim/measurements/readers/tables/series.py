@@ -14,7 +14,7 @@ from icssim.base.tables import Table
 from icssim.measurements import names
 from icssim.measurements.findings import Findings
 from icssim.measurements.names import Identity
-from icssim.measurements.readers.tables.columns import Layout, is_setting, unit_in_name
+from icssim.measurements.readers.tables.columns import Layout, is_machine, is_setting, unit_in_name
 
 MOST_SERIES = 2_000
 _MOST_CONDITIONS = 50  # a column with more values than this describes single calls
@@ -141,13 +141,14 @@ def _name_levels(every: list[Series]) -> None:
             )
 
 
-def _splitting(every: list[Series], positions: list[int]) -> list[int]:
+def _splitting(layout: Layout, every: list[Series], positions: list[int]) -> list[int]:
     """The columns that part rows of one algorithm, operation and state. Of two that agree, the first."""
     keys = [
         (series.said.algorithm, series.said.operation, series.labels.get("state", "").lower())
         for series in every
     ]
-    chosen: list[int] = []
+    machines = [at for at in positions if is_machine(layout.header.headings[at])]
+    chosen = [at for at in machines if len({series.conditions[at] for series in every}) > 1][:1]
 
     def kinds(columns: list[int]) -> int:
         return len(
@@ -183,11 +184,16 @@ def sort_rows(
     has_operations = all(figure.said.operation for figure in layout.figures)
     for series in every:
         series.said = _identity(series, has_operations)
+        settings = [cell for at, cell in series.conditions.items() if is_setting(layout.header.headings[at])]
+        if series.said.algorithm == "sha-256" and any(
+            names.identify(f"hash {cell}").doubt for cell in settings
+        ):
+            series.said = series.said._replace(doubt=names.SEVERAL_BLOCKS)
     _use_known_names(every)
     _name_levels(every)
     # Rows that are not told apart by a column of algorithms collide under their names instead.
     makes_states = "algorithm" in labels or all(figure.said.algorithm for figure in layout.figures)
-    splitting = _splitting(every, list(conditions))
+    splitting = _splitting(layout, every, list(conditions))
     naming = [at for at, column in conditions.items() if at in splitting or _names_algorithms(column)]
     pooled: dict[tuple[Identity, str, str], Series] = {}
     for series in every:
