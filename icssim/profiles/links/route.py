@@ -1,6 +1,7 @@
 """The way between two hosts of an IP network, and how long bytes take on it when none is lost."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -40,15 +41,11 @@ class Route:
 
     def travel(self, size: int = 0, window: int = 1) -> Duration:
         """From the end of `wire_ms` to the arrival: half a round trip, and the stalls of slow start."""
-        travel = SlowStart.of(self, size, window)
-        if isinstance(self.rtt, Constant):
-            return Constant(float(travel.given(np.array(self.rtt.mean))))
-        return travel
+        return _simplest(SlowStart.of(self, size, window))
 
     def stall_ms(self, size: int, window: int) -> float:
         """How long slow start holds a message up, at the mean round trip."""
-        steady = Route(self.rate, Constant(self.rtt.mean))
-        return steady.travel(size, window).mean - self.rtt.mean / 2
+        return _mean_stall_ms(SlowStart.of(self, size, window))
 
 
 @dataclass(frozen=True)
@@ -76,3 +73,16 @@ class SlowStart(Tabulated):
 
     def slice_means(self) -> Floats:
         return self.given(quantile_table(self.route.rtt))
+
+
+@lru_cache(maxsize=4096)
+def _mean_stall_ms(travel: SlowStart) -> float:
+    rtt_ms = travel.route.rtt.mean
+    return float(travel.given(np.array(rtt_ms))) - rtt_ms / 2
+
+
+@lru_cache(maxsize=4096)  # one object for equal messages, so that its mean is worked out once
+def _simplest(travel: SlowStart) -> Duration:
+    if isinstance(travel.route.rtt, Constant):
+        return Constant(travel.route.rtt.mean / 2 + _mean_stall_ms(travel))
+    return travel
