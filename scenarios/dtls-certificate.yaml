@@ -4,6 +4,7 @@ description: A DTLS 1.3 handshake with certificates between two nRF52840, over I
 notes:
   - The 10 messages were captured, and their bytes include the frames' headers (geonnave/edhoc-dtls-comparison).
   - The operations are assumed.
+  - Measured were 341 ms and 10.17 mJ, on a board that drew a flat 30 mW; the profile has only its chip's power.
 algorithm: ecdsa-256
 devices: {client: nrf52840, server: nrf52840}
 channel: ieee-802154

@@ -4,6 +4,7 @@ description: A DTLS 1.3 handshake with raw public keys between two nRF52840, ove
 notes:
   - The 10 messages were captured, and their bytes include the frames' headers (geonnave/edhoc-dtls-comparison).
   - The operations are assumed.
+  - Measured were 259 ms and 7.88 mJ, on a board that drew a flat 30 mW; the profile has only its chip's power.
 algorithm: ecdsa-256
 devices: {client: nrf52840, server: nrf52840}
 channel: ieee-802154

@@ -9,7 +9,8 @@ from icssim.profiles.catalogue import bundled, load_profile
 from icssim.profiles.channel import Channel
 from icssim.profiles.device import Device, Entry
 from icssim.profiles.durations import Samples
-from icssim.profiles.links import Link
+from icssim.profiles.links import LINK_TYPES, Link
+from icssim.profiles.quantities import Quantity, quantities_of
 from icssim.profiles.timing import Timing
 
 _CHANNELS = "channels"  # the group of a bundled channel that names none
@@ -21,7 +22,6 @@ _GROUPS = (
     "the papers' devices",
     "the papers' channels",
 )
-_LINK_UNITS = {"per_byte": "_ms", "per_part": "_ms", "interval": "_ms", "latency": "_ms", "bandwidth": "_hz"}
 
 
 def list_profiles() -> pd.DataFrame:
@@ -83,9 +83,29 @@ def _round_trip(timing: Timing) -> dict[str, float | None]:
 
 
 def _link(link: Link) -> dict[str, Any]:
-    settings = {"type": link.type} | dict(link)
-    settings["latency"] = link.latency.duration.mean if link.latency else None
-    return {key + _LINK_UNITS.get(key, ""): value for key, value in settings.items() if value is not None}
+    """A link's keys, each with its unit as a suffix. A duration is given by its mean."""
+    quantities, settings = quantities_of(type(link)), {"type": link.type}
+    for key, value in link:
+        if value is not None:
+            suffix = _unit_suffix(quantities[key]) if key in quantities else ""
+            settings[key + suffix] = value.duration.mean if isinstance(value, Timing) else value
+    return settings
+
+
+def _unit_suffix(quantity: Quantity) -> str:
+    """What a field's name ends in, such as `_ms` or `_bit_s`."""
+    return "_" + quantity.unit.lower().replace("/", "_") if quantity.unit else ""
+
+
+def link_in_words(settings: dict[str, Any]) -> str:
+    """The `link` of `describe_profile`, under the keys and with the units that a file has."""
+    quantities = quantities_of(LINK_TYPES[settings["type"]])
+    by_field = {key + _unit_suffix(quantity): key for key, quantity in quantities.items()}
+    words = []
+    for field, value in settings.items():
+        key = by_field.get(field, field)
+        words.append(f"{key} {quantities[key].worded(value) if key in quantities else str(value).lower()}")
+    return ", ".join(words)
 
 
 def _channel(channel: Channel) -> dict[str, Any]:

@@ -145,3 +145,13 @@ def test_impossible_settings_are_refused(tmp_path, keys, message):
     (tmp_path / "net.yaml").write_text(f"link: {{type: ip, {keys}}}")
     with pytest.raises(icssim.InputError, match=message):
         icssim.describe_profile(tmp_path / "net.yaml")
+
+
+def test_profile_show_gives_each_key_with_its_unit(cli):
+    shown = " ".join(cli("profile", "show", "internet").out.split())
+    assert "type ip, rate 100 Mbit/s, rtt 80 ms, transport tcp, connected false, initial_window 10" in shown
+    assert "one transfer at a time from each sender" in shown
+    assert "bandwidth 125 kHz" in " ".join(cli("profile", "show", "lora-sf7").out.split())
+    link = cli("profile", "show", "wifi", "--json").json["link"]
+    assert (link["rate_bit_s"], link["rtt_ms"]) == (50e6, 5)
+    assert icssim.describe_profile("ieee-802154")["link"]["per_frame_ms"] == 2.816

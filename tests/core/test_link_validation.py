@@ -1,5 +1,7 @@
 """The link models against the bundled measurements."""
 
+from pathlib import Path
+
 import pytest
 
 import icssim
@@ -62,3 +64,9 @@ def test_a_new_miss_fails_the_command(cli, monkeypatch):
     wrong = icssim.LinkValidation([Point("udp", "min", "", 100.0, 102.0)])
     monkeypatch.setattr(link_validation, "validate_links", lambda progress: wrong)
     assert cli("validate", "--links").code == 1
+
+
+def test_the_manual_shows_the_current_table(validation):
+    page = (Path(__file__).parents[2] / "docs" / "validation.md").read_text()
+    for row in validation._sections()[0].rows:
+        assert f"| {' | '.join(map(str, row))} |" in page

@@ -112,7 +112,7 @@ def test_overlapping_beats_lockstep_in_all_twelve_cases():
 
 
 def test_lora_times_are_those_of_the_hourly_credit():
-    """Each user sends six signatures of 47 full frames and a short one. All but 36 s of it is earned at 1%."""
+    """Each user sends six signatures of 47 full frames and a short one, and earns all but 36 s at 1%."""
     times = table("post-quantum").set_index(["algorithm", "link"])
     full_s, last_s = (2**12 / 125e3 * (20.25 + 5 * math.ceil((8 * size - 4) / 40)) for size in (64, 52))
     signature_s = 47 * full_s + last_s

@@ -6,6 +6,12 @@ from icssim.base.units import format_ms
 from icssim.cli.app import JsonFlag, profile_app
 from icssim.cli.output import print_json, print_notes, print_table, say
 
+_SHARING = {
+    True: "one transfer at a time",
+    "per-sender": "one transfer at a time from each sender",
+    False: "transfers side by side",
+}
+
 
 @profile_app.command("show", epilog="Example: icssim profile show bluetooth-2009")
 def show_command(
@@ -65,8 +71,10 @@ def _print_power(device: dict[str, Any]) -> None:
 
 
 def _print_channel(channel: dict[str, Any]) -> None:
+    from icssim.profiles.describing import link_in_words
+
     if channel["link"]:
-        say("Link: " + ", ".join(f"{key} {value}" for key, value in channel["link"].items()))
+        say(f"Link: {link_in_words(channel['link'])}")
     else:
         general = {"provenance": channel["rtt_provenance"], "source": channel["rtt_source"]}
         trips = [
@@ -82,8 +90,7 @@ def _print_channel(channel: dict[str, Any]) -> None:
             for trip in trips
         ]
         _print_sourced(["sender", "replier", "mean", "median", "min"], rows, trips, channel["source"])
-    medium = "one transfer at a time" if channel["shared"] else "transfers side by side"
-    say(f"\nMedium: {medium}{', with broadcast' if channel['broadcast'] else ''}")
+    say(f"\nMedium: {_SHARING[channel['shared']]}{', with broadcast' if channel['broadcast'] else ''}")
     say(f"Loss: {100 * channel['loss']:.4g}%")
     if channel["timeout_ms"] is not None:
         retries = "no limit" if channel["retries"] is None else channel["retries"]

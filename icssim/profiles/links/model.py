@@ -1,21 +1,18 @@
 """What every link model is asked, and the words in which it answers."""
 
 from collections.abc import Callable
-from typing import Any, ClassVar, Literal, NamedTuple, get_args
+from typing import Any, ClassVar, Literal, NamedTuple
 
 from pydantic import BeforeValidator
-from pydantic.fields import FieldInfo
 
 from icssim.base.documents import Model
 from icssim.base.notes import Note, Weight
-from icssim.base.units import parse_bit_s, parse_hz, parse_ms
 from icssim.profiles.durations import Duration
 from icssim.profiles.quantities import OneOf
 from icssim.profiles.timing import Timing
 
 Sharing = bool | Literal["per-sender"]
 """What a transmission holds: the whole medium, nothing, or its sender's uplink."""
-_UNITS: dict[object, str] = {parse_ms: "_ms", parse_hz: "_hz", parse_bit_s: "_bit_s"}
 
 
 class Frames(NamedTuple):
@@ -114,30 +111,12 @@ class LinkModel(Model):
         """What the model leaves out, for every result that uses it."""
         return []
 
-    def described(self) -> dict[str, Any]:
-        """The settings as plain values. A key names its unit, and a duration is given by its mean."""
-        settings = {}
-        for key, value in self:
-            if isinstance(value, Timing):
-                settings[f"{key}_ms"] = value.duration.mean
-            elif value is not None:
-                settings[key + _unit_of(type(self).model_fields[key])] = value
-        return {"type": self.type} | settings
-
     def _floor_notes(self) -> list[Note]:
         """For a model of airtime alone, to which the user has added nothing."""
         if self.latency or self.delay:
             return []
         text = "Airtime is a floor: a real stack adds delays, which the link's `delay` can stand for."
         return [Note("airtime-floor", "links", text, Weight.DECISIVE)]
-
-
-def _unit_of(field: FieldInfo) -> str:
-    """The suffix for a key's unit, which the way in which it is read gives away."""
-    # An optional key keeps its validator inside its union.
-    inside = [each for member in get_args(field.annotation) for each in getattr(member, "__metadata__", ())]
-    parsers = [each.func for each in (*field.metadata, *inside) if isinstance(each, BeforeValidator)]
-    return next((_UNITS[parser] for parser in parsers if parser in _UNITS), "")
 
 
 def fragments(payload: int, capacity: int) -> tuple[int, int]:
