@@ -21,11 +21,12 @@ VERSION = 2
 LINK_BYTES = 32
 MAX_LEVELS = 1000
 _TERMS_LABEL = b"icssim chain terms\0"
-_STEP_LABEL = b"icssim chain link\0"
 _STATEMENT_LABEL = b"icssim chain signature\0"
 # Every field has a fixed width, so no two inputs share an encoding.
 _TERMS = struct.Struct(f">{len(_TERMS_LABEL)}sH32s32sI")
-_STEP = struct.Struct(f">{len(_STEP_LABEL)}sH32sII")
+# With its link, a step is 55 bytes: one block of SHA-256, which is what a profile's hash time is for.
+# It needs the terms only to keep chains apart, since the signature covers the whole of their hash.
+_STEP = struct.Struct(">B16sHI")
 _STATEMENT = struct.Struct(f">{len(_STATEMENT_LABEL)}sH32sI")
 
 
@@ -59,9 +60,7 @@ class ChainTerms(NamedTuple):
         """This link and the `steps` links below it. A step binds the terms, the signer and the level."""
         links = [link]
         for above in range(level, level - steps, -1):
-            link = hashlib.sha256(
-                _STEP.pack(_STEP_LABEL, VERSION, self.sha256, signer, above) + link
-            ).digest()
+            link = hashlib.sha256(_STEP.pack(VERSION, self.sha256[:16], signer, above) + link).digest()
             links.append(link)
         return links
 

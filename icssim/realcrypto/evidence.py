@@ -54,7 +54,10 @@ class Evidence:
 
     def _median_call(self, algorithm: str, operation: str) -> Estimate:
         calls = np.hstack(
-            [[run.calibration[operation] for run in self.outcomes[case]] for case in self.cases_of(algorithm)]
+            [
+                [run.calibration.get(operation, []) for run in self.outcomes[case]]
+                for case in self.cases_of(algorithm)
+            ]
         )
         if not calls.size:  # no hashes
             return np.zeros(len(self._picks))

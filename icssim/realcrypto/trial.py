@@ -6,6 +6,7 @@ call right beside it, and each run is predicted from the calibration calls that 
 
 import os
 import random
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime, timedelta
 from typing import Any, NamedTuple
@@ -16,7 +17,7 @@ from icssim.base.arrays import Floats
 from icssim.engines.batch_engine import BatchEngine
 from icssim.engines.sampler import Sampler
 from icssim.engines.simpy_engine import execute
-from icssim.protocols.graph import CREATE, HASH, TRANSFER, VERIFY, Task
+from icssim.protocols.graph import CREATE, HASH, TRANSFER, Task
 from icssim.realcrypto.certificates import Authority
 from icssim.realcrypto.contract import Agreement, to_unix_ms
 from icssim.realcrypto.parties import AnyParty, compute, new_party
@@ -31,7 +32,7 @@ _LEVEL = timedelta(hours=4)
 _REPLICATIONS = 200
 
 Calls = Mapping[str, Sequence[float]]
-"""The times of calls in ms, by operation."""
+"""The times of calls in ms, by operation. Runs of hashes are timed by the step, and kept apart by length."""
 
 
 class TrialRun(NamedTuple):
@@ -43,6 +44,11 @@ class TrialRun(NamedTuple):
     sign_calls: int
     verify_calls: int
     hash_calls: int
+
+
+def _pool(operation: str, repeats: float) -> str:
+    """In Python a call costs as much as a hash, so a long run is faster by the step than a short one."""
+    return operation if repeats == 1 else f"{operation} x {repeats:g}"
 
 
 def _certified(keys: Sequence[PrivateKey], scenario: Scenario, stopwatch: Stopwatch) -> dict[int, AnyParty]:
@@ -80,7 +86,7 @@ class Trial:
         # Other work has run since the last trial, and the model's calls are warm ones.
         self._calibrator.create()
         self._calibrator.verify()
-        calibration: dict[str, list[float]] = {CREATE: [], VERIFY: [], HASH: []}
+        calibration: dict[str, list[float]] = defaultdict(list)
         durations = [self._perform(task, calibration) for task in self._workload.graph.tasks]
         return TrialRun(
             predict(self._engine, calibration, self._generator),
@@ -98,12 +104,13 @@ class Trial:
             return (0.0,)
         if not task.computes or not task.repeats:
             return ()
+        pool = calibration[_pool(task.kind, task.repeats)]
         # The second of two calls finds the processor's caches warm, so chance decides which is second.
         if calibrate_first := self._coin.getrandbits(1):
-            calibration[task.kind].append(self._calibrate(task))
+            pool.append(self._calibrate(task))
         took_ns = compute(self._parties[task.user], task.kind, task.signatures)
         if not calibrate_first:
-            calibration[task.kind].append(self._calibrate(task))
+            pool.append(self._calibrate(task))
         return (self._stopwatch.to_ms(took_ns),)
 
     def _transfer(self, task: Task) -> None:
@@ -137,7 +144,7 @@ class _Dealer(Sampler):
         }
 
     def draw(self, leg: Leg, row: int, count: int = 1) -> Floats:
-        operation = leg.stream.rpartition("/")[2]
+        operation = _pool(leg.stream.rpartition("/")[2], leg.factor)
         undealt = self._undealt[operation]
         self._undealt[operation] = undealt[count:]
         dealt: Floats = undealt[:count] * leg.factor  # the factor is the number of hashes

@@ -66,7 +66,8 @@ def test_the_chain_and_its_signature_cover_the_documented_bytes(make_deal):
     assert re.fullmatch("[0-9a-f]{64}", entry["link"])
     link = bytes.fromhex(entry["link"])
     for level in (3, 2):
-        step = b"icssim chain link\0\0\2" + terms + bytes([0, 0, 0, 2, 0, 0, 0, level]) + link
+        step = b"\2" + terms[:16] + bytes([0, 2, 0, 0, 0, level]) + link
+        assert len(step) == 55
         link = hashlib.sha256(step).digest()
     statement = b"icssim chain signature\0\0\2" + terms + bytes([0, 0, 0, 2]) + link
     certificates[1].public_key().verify(bytes.fromhex(entry["signature"]), statement)
