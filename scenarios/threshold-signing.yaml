@@ -7,8 +7,8 @@ notes:
     curve: two `create` for a signer's commitments, two `verify` for her share, and three `verify` to combine."
   - "Round two goes to all five, and any three shares do. FROST asks only the three whose commitments were chosen,
     and starts again if one of them fails, so it is slower where a signer fails or stalls between the rounds."
-  - "A Raspberry Pi 4 stands in for the phone, and the loss of 1% is assumed. Connections are opened for the
-    run, but TLS, the card's reader and anyone's approval are left out."
+  - "A Raspberry Pi 4 stands in for the phone. Connections are opened for the run, but TLS, the
+    card's reader and anyone's approval are left out."
 algorithm: ecdsa-256
 devices:
   phone: raspberry-pi-4
@@ -18,7 +18,6 @@ devices:
   gateway: raspberry-pi-b
   card: jcop4-j3r180
 channel: internet
-loss: 1%
 links:
   - {between: [phone, wallet], channel: ble-phone}
 finish: combine

@@ -4,7 +4,8 @@ import math
 import random
 from array import array
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from operator import add
 
 from icssim.workload.ordering import remaining_work
 from icssim.workload.precedence import Precedence
@@ -21,21 +22,15 @@ def lower_bound_ms(workload: Workload) -> float:
     """
     lengths = workload.by_node(_least_ms)
     remaining = remaining_work(workload, lengths)
+    starts = _earliest_starts(workload, lengths)
     # For each distinct work, the least time before and after any node that does it.
     before = {id(work): math.inf for work, _ in workload.work_counts}
-    after, ends = dict(before), array("d")
-    for identity, inputs, length, left in zip(
-        map(id, workload.works), workload.inputs, lengths, remaining, strict=True
-    ):
-        start = 0.0
-        for earlier in inputs:
-            if ends[earlier] > start:
-                start = ends[earlier]
-        ends.append(start + length)
-        if start < before[identity]:
-            before[identity] = start
-        if left - length < after[identity]:
-            after[identity] = left - length
+    after = dict(before)
+    for key, start, length, left in zip(map(id, workload.works), starts, lengths, remaining, strict=True):
+        if start < before[key]:
+            before[key] = start
+        if left - length < after[key]:
+            after[key] = left - length
     # For each resource: how long a work holds it in all, and the least time before and after.
     uses: dict[tuple[str, str], list[tuple[float, float, float]]] = defaultdict(list)
     for work, count in workload.work_counts:
@@ -47,7 +42,33 @@ def lower_bound_ms(workload: Workload) -> float:
                 held_ms = count * (leg.mean_ms + leg.rest.length_ms)
                 uses["rest", leg.rest.name].append((held_ms, before[key], after[key] - leg.rest.length_ms))
     columns = (zip(*each, strict=True) for each in uses.values())
-    return max([max(remaining), *(sum(held) + min(first) + min(last) for held, first, last in columns)])
+    loads = [sum(held) + min(first) + min(last) for held, first, last in columns]
+    return max([max(map(add, starts, lengths)), *loads])
+
+
+def _earliest_starts(workload: Workload, lengths: list[float]) -> Sequence[float]:
+    """Work that is done once ends no sooner than its length after the first of its nodes can start."""
+    starts = _starts(workload, lengths, {})
+    if not any(work.once for work, _ in workload.work_counts):
+        return starts
+    nodes = [(node, work) for node, work in enumerate(workload.works) if work.once]
+    done: dict[str, float] = {}
+    for node, work in nodes:
+        end = starts[node] + sum(workload.mean_durations[node])
+        done[work.once] = min(end, done.get(work.once, math.inf))
+    return _starts(workload, lengths, {node: done[work.once] for node, work in nodes})
+
+
+def _starts(workload: Workload, lengths: list[float], not_before: dict[int, float]) -> Sequence[float]:
+    starts, ends = array("d"), array("d")
+    for node, (inputs, length) in enumerate(zip(workload.inputs, lengths, strict=True)):
+        start = not_before.get(node, 0.0)
+        for earlier in inputs:
+            if ends[earlier] > start:
+                start = ends[earlier]
+        starts.append(start)
+        ends.append(start + length)
+    return starts
 
 
 def _least_ms(work: Work) -> float:

@@ -1,5 +1,7 @@
 """Compiling transfers on links that wait and travel, where one message is several nodes."""
 
+from collections import deque
+
 from icssim.base.notes import Note, Weight
 from icssim.profiles.durations import Uniform
 from icssim.profiles.links.model import Events, Frames, Message, Transmission
@@ -107,13 +109,16 @@ class StagedMedium(Medium):
         frames_ms = [run.air_ms for run in sent.frames for _ in range(run.number)]
         self._nodes.check_room(2 * len(frames_ms), "send less, or leave `packets_per_interval` out")
         previous: Inputs = ()
+        places: deque[int] = deque(maxlen=events.frames_each_way)
         for number, air_ms in enumerate(frames_ms):
             count = self._frames_sent[users] = self._frames_sent.get(users, -1) + 1
-            place = self._nodes.add(self._place(events, users, count % events.frames_each_way), inputs)
+            # A frame asks for its place only after the one that had it before, which keeps queues short.
+            asking = (places[0],) if len(places) == places.maxlen else inputs
+            places.append(self._nodes.add(self._place(events, users, count % events.frames_each_way), asking))
             frame = self._holding(
                 users, Transmission((Frames(1, air_ms),)), f"{part}.{number}", lead=not number
             )
-            previous = (self._nodes.add(frame, (place, *previous)),)
+            previous = (self._nodes.add(frame, (places[-1], *previous)),)
         return previous[0]
 
     def _place(self, events: Events, users: Users, number: int) -> Work:

@@ -202,3 +202,16 @@ def test_simpy_runs_each_replication_once_and_reports_its_progress(monkeypatch, 
     ).to_dict()
     assert heard == [(done, 20) for done in range(1, 21)]
     assert len(runs) <= 20 + 1  # and one on mean times, for the critical path
+
+
+def test_threshold_signing_takes_three_round_trips_and_outlives_two_signers():
+    """Connecting and two rounds take 80 ms each. Without the wallet and a server, the card must sign."""
+    assert 240 < icssim.run("threshold-signing", replications=20).time_ms["min"] < 243
+    card = icssim.describe_profile("jcop4-j3r180")["entries"]
+    signing_ms = sum(
+        each["mean_ms"]
+        for each in card
+        if each["algorithm"] == "ecdsa-256" and each["operation"] in ("create", "verify")
+    )
+    result = icssim.run("threshold-signing", set={"speed.wallet": 1e-3}, abort="server@0", replications=5)
+    assert result.time_ms["mean"] == pytest.approx(240 + 2 * signing_ms, abs=2)

@@ -273,3 +273,15 @@ def test_the_timeline_has_a_lane_for_each_medium_and_tells_the_stages_apart():
     assert lanes[3:] == ["link", "ble-1m\n(wallet, phone)"]
     legend = [text.get_text() for text in figure.legends[0].get_texts()]
     assert legend == ["transfer", "travel", "waiting for the link", "critical path"]
+
+
+def test_the_lower_bound_counts_connecting_once():
+    result = run("internet", [message(1, 2), message(2, 1), message(1, 2)]).to_dict()
+    assert result["lower_bound"]["time_ms"] == pytest.approx(result["time_ms"]["mean"])
+    assert result["time_ms"]["mean"] == pytest.approx(80 + 3 * 40, abs=0.1)
+
+
+def test_a_pair_connects_with_its_earliest_message_wherever_that_is_listed():
+    steps = [{"wait": 500}, message(1, 2), message(1, 2, after=[]), message(2, 1, after=[])]
+    trace = run("internet", steps).trace
+    assert list(trace[trace["kind"] == "transfer"]["end_ms"]) == pytest.approx([120, 540, 540], abs=0.1)
