@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from icssim.realcrypto.settle import Settlement, settle
     from icssim.realcrypto.validate import Validation, validate
     from icssim.reports.plots.sweeps import plot_sweep
+    from icssim.studies.break_even import BreakEven, break_even
     from icssim.studies.calibrate import calibrate
     from icssim.studies.calibration import Calibration
     from icssim.studies.comparison import Comparison
@@ -34,6 +35,7 @@ if TYPE_CHECKING:
     from icssim.studies.sweep import sweep
 
 __all__ = [
+    "BreakEven",
     "Calibration",
     "Comparison",
     "InputError",
@@ -46,6 +48,7 @@ __all__ = [
     "Steps",
     "Validation",
     "__version__",
+    "break_even",
     "calibrate",
     "compare",
     "describe_profile",
@@ -90,6 +93,8 @@ _HOMES = {
     "validate": "realcrypto.validate",
     "LinkValidation": "studies.link_validation",
     "validate_links": "studies.link_validation",
+    "BreakEven": "studies.break_even",
+    "break_even": "studies.break_even",
     "Calibration": "studies.calibration",
     "calibrate": "studies.calibrate",
     "Plan": "studies.plan",

@@ -15,6 +15,7 @@ from icssim.base.arrays import Floats
 Interval = tuple[float, float]
 Verdict = Literal["fits", "fails", "too-close"]
 _TAIL = 0.025
+_FEWEST_FINISHED = 10  # fewer runs that finish say nothing about their spread
 _ROUNDING = 1e-12  # of a long sum of times; must not decide a verdict
 
 
@@ -91,6 +92,16 @@ class Times:
         if self.completed == 1:
             return self.mean
         return float(self._finished.mean()) if len(self._finished) else math.nan
+
+    def errors(self) -> Floats:
+        """What each replication adds to the error of `mean_if_completed`. Two runs' can be paired."""
+        if not self.completed:
+            return np.zeros(len(self.values))
+        if len(self._finished) < min(_FEWEST_FINISHED, len(self.values)):
+            return np.full(len(self.values), math.nan)
+        return np.where(
+            np.isfinite(self.values), (self.values - self.mean_if_completed) / self.completed, 0.0
+        )
 
     def quantile(self, share: float) -> float:
         """The least time within which this share of the replications finished."""

@@ -60,17 +60,21 @@ class Quantity:
             return number
         return f"{repr(float(number)).removesuffix('.0')} {self.unit}"
 
+    def unit_for(self, number: float) -> tuple[str, float]:
+        """The unit in which a number of this size reads best, and that unit's size."""
+        if self.unit == "ms":
+            return units.time_unit_for(number)
+        if self.parse is units.parse_share:
+            return "%", 0.01
+        prefixes = _PREFIXES if self.is_rate and self.unit else ()
+        prefix, size = next((each for each in prefixes if number >= each[1]), ("", 1.0))
+        return prefix + self.unit, size
+
     def worded(self, number: float) -> str:
         """The number for a reader."""
-        if self.unit == "ms":
-            return units.format_ms(number)
-        if self.parse is units.parse_share:
-            return f"{100 * number:.4g}%"
-        if isinstance(number, int) and not self.unit:
-            return str(number)
-        prefixes = _PREFIXES if self.is_rate and self.unit else ()
-        prefix, size = next((each for each in prefixes if number >= each[1]), ("", 1))
-        return f"{float(f'{number / size:.4g}'):.12g} {prefix}{self.unit}".strip()
+        unit, size = self.unit_for(number)
+        rounded = number / size if self.is_discrete else float(f"{number / size:.4g}")
+        return f"{rounded:.12g} {unit}".replace(" %", "%").strip()
 
     def nearest(self, number: float, low: float = 0.0, high: float = math.inf) -> float | None:
         """The existing value that is nearest to a number, of those strictly between `low` and `high`."""

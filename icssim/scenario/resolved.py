@@ -140,6 +140,11 @@ class Scenario:
     @property
     def setting(self) -> str:
         """The group, the algorithm and the channel, in a few words."""
+        return ", ".join(self.traits)
+
+    @property
+    def traits(self) -> list[str]:
+        """The parts of `setting`."""
         settings = self.settings
         count = settings.prolongations
         parts = (
@@ -153,7 +158,7 @@ class Scenario:
             settings.closing and "closing",
             *(f"{path} {worded(path, value)}" for path, value in (settings.set or {}).items()),
         )
-        return ", ".join(part for part in parts if part)
+        return [part for part in parts if part]
 
     @property
     def _timed(self) -> str | None:
@@ -169,11 +174,16 @@ class Scenario:
         return None
 
     @property
-    def title(self) -> str:
-        """The protocol and its setting."""
+    def protocol_name(self) -> str:
+        """The schedule, the key agreement, or the name of the steps."""
         settings = self.settings
         agreement = settings.protocol and f"{settings.protocol} {settings.event}"
-        return f"{settings.schedule or agreement or settings.name or 'steps'}: {self.setting}"
+        return settings.schedule or agreement or settings.name or "steps"
+
+    @property
+    def title(self) -> str:
+        """The protocol and its setting."""
+        return f"{self.protocol_name}: {self.setting}"
 
     def describe(self) -> dict[str, Any]:
         """Every setting that bears on the result, for its record."""

@@ -15,7 +15,7 @@ def report(result: "Reportable | pd.DataFrame", path: PathLike) -> None:
     """Write a result as one HTML file, which needs no network and no script.
 
     It holds the question, the answer, the figure, the tables, the assumptions, the sources, and the command
-    that repeats it. `result` is what `run`, `compare`, `sweep` or `plan` returns.
+    that repeats it. `result` is what `run`, `compare`, `sweep`, `plan` or `break_even` returns.
     """
     check_report_path(path)
     save_report(_reportable(result), path)
@@ -31,5 +31,5 @@ def _reportable(result: object) -> Reportable:
     if isinstance(result, pd.DataFrame):
         return SweepAnswer(result)
     raise InputError(
-        f"a {type(result).__name__} has no report; pass what run, compare, sweep or plan returns"
+        f"a {type(result).__name__} has no report; pass what run, compare, sweep, plan or break_even returns"
     )

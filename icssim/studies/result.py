@@ -11,6 +11,7 @@ from icssim.reports.sections import Page, Section
 from icssim.studies import explain
 from icssim.studies.background import background
 from icssim.studies.call import Call
+from icssim.studies.improvements import Improvement, improvements, improvements_table
 from icssim.studies.outcome import Outcome
 from icssim.studies.record import RunRecord, check_deadline, counts_as_dict, record_of, user_figures
 from icssim.studies.remarks import notes_of
@@ -28,6 +29,8 @@ class Result(Reportable):
     def __init__(self, outcome: Outcome, call: Call | None = None, *, with_sensitivity: bool = False) -> None:
         self._outcome, self._call = outcome, call
         self._sensitivities = explain.sensitivities(outcome) if with_sensitivity else []
+        if with_sensitivity:
+            _ = self._improvements  # now, while progress is shown
         self.counts: dict[str, int | None] = counts_as_dict(outcome.counts)
         self.time_ms: dict[str, Any] = finite_or_none(asdict(outcome.times.summary()))
         self.completed: float = outcome.times.completed
@@ -69,6 +72,16 @@ class Result(Reportable):
 
         return pd.DataFrame(map(asdict, explain.sensitivities(self._outcome)))
 
+    def improvements(self) -> "pd.DataFrame":
+        """Each party's operations and each link's numbers, ranked by what a 10% improvement would save."""
+        import pandas as pd
+
+        return pd.DataFrame(map(asdict, self._improvements))
+
+    @cached_property
+    def _improvements(self) -> list[Improvement]:
+        return improvements(self._outcome)
+
     def plot(self) -> "Figure":
         """A timeline of the first replication, with a lane for each user and each medium."""
         from icssim.reports.plots.timeline import plot_timeline
@@ -80,6 +93,7 @@ class Result(Reportable):
         described = self._record.to_dict()
         if self._sensitivities:
             described["sensitivity"] = [asdict(row) for row in self._sensitivities]
+            described["improvements"] = [finite_or_none(asdict(row)) for row in self._improvements]
         return described
 
     @cached_property
@@ -94,7 +108,10 @@ class Result(Reportable):
         return suspicious(self._record.notes)
 
     def _sections(self) -> list[Section]:
-        return run_sections(self._outcome.scenario.title, self._record, self._sensitivities)
+        sections = run_sections(self._outcome.scenario.title, self._record, self._sensitivities)
+        if self._sensitivities and self._improvements:
+            sections.insert(-1, improvements_table(self._improvements))  # the notes stay last
+        return sections
 
     def _page(self) -> Page:
         scenario = self._outcome.scenario

@@ -31,7 +31,7 @@ def run_command(
     scenario: ScenarioArgument = None,
     check: Annotated[bool, typer.Option("--check", help="Exit 1 unless the run fits the deadline.")] = False,
     sensitivity: Annotated[
-        bool, typer.Option("--sensitivity", help="Show what a 10% change in each device and the link does.")
+        bool, typer.Option("--sensitivity", help="Show what a 10% change does, and what to improve first.")
     ] = False,
     trace: Annotated[
         Path | None, typer.Option(metavar="FILE.csv", help="Write the first replication's tasks.")

@@ -1,0 +1,38 @@
+"""Finding the value of one number at which the winner, or the verdict on a deadline, changes."""
+
+from collections.abc import Callable
+from typing import Any
+
+from icssim.analysis.crossings import Search, scan_values
+from icssim.base.files import PathLike
+from icssim.studies.break_even.answer import BreakEven
+from icssim.studies.break_even.judging import Judge
+from icssim.studies.break_even.question import Question, Vary
+from icssim.studies.call import Call
+
+__all__ = ["BreakEven", "break_even"]
+
+
+def break_even(
+    scenario: PathLike | None = None,
+    /,
+    *,
+    vary: Vary,
+    progress: Callable[[int, int], None] | None = None,
+    **keys: Any,
+) -> BreakEven:
+    """Vary a path or a numeric key, given as `"rtt=10ms..500ms"` or `{"rtt": ("10 ms", "500 ms")}`.
+
+    With a list for one other key, find where the lowest mean passes from one of its values to another.
+    Otherwise find where the quantile meets `deadline`. `progress` receives the values tried and planned.
+    """
+    question = Question(scenario, vary, keys)
+    judge = Judge(question)
+    search = Search(judge.read, question.quantity, progress or (lambda _done, _total: None))
+    scan = scan_values(question.quantity, question.low, question.high)
+    crossings = search.run(scan)
+    typical = crossings[0].interval[1] if crossings else scan[len(scan) // 2]
+    notes = [*question.notes, *judge.notes(typical)]
+    call = Call("break_even", scenario, {"vary": question.text, **keys})
+    points = sorted(judge.points, key=lambda point: point.value)
+    return BreakEven(question, search, crossings, points, notes, call)

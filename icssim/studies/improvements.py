@@ -1,0 +1,199 @@
+"""What to improve first: each party's operations and each link's numbers, by what a tenth would save."""
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from icssim.analysis.statistics import Interval, Times, mean_interval
+from icssim.base.errors import InputError
+from icssim.base.units import format_ms
+from icssim.engines.simulate import Progress
+from icssim.profiles.quantities import TIME
+from icssim.reports.sections import Table
+from icssim.reports.wording import format_quantile
+from icssim.scenario import Scenario
+from icssim.scenario.changes import number_at, with_numbers
+from icssim.scenario.paths import Path, link_paths, speed_path, worded
+from icssim.studies.outcome import Outcome
+from icssim.workload.ordering import mean_time_ms
+from icssim.workload.planning import build_workload
+from icssim.workload.workload import Workload
+
+_STEP = 0.10
+_ROUNDING = 1e-12
+_RESAMPLES, _MOST_RESAMPLED = 200, 10_000
+_MOST_ROWS = 12
+
+
+@dataclass(frozen=True)
+class Improvement:
+    """What one number saves when it goes from `value` to `improved`, as `--set` at its path would show."""
+
+    what: str
+    path: str
+    value: float
+    improved: float
+    change: float
+    """As a share: 0.1, unless the number has no such value."""
+    statistic: str
+    saving_ms: float
+    saving_ci95: Interval
+    saving_per_10_percent_ms: float
+    """The saving in proportion to a change of 10%, by which improvements are ranked."""
+
+
+def improvements(outcome: Outcome) -> list[Improvement]:
+    """Largest saving first, on the same draws. A change that leaves every task as it was is not simulated."""
+    scenario, subjects = outcome.scenario, [*_operations(outcome), *_link_numbers(outcome.scenario)]
+    statistic, measure = _measure(outcome)
+    rows = []
+    for done, (what, path) in enumerate(subjects):
+        value = number_at(scenario, path)
+        assert value
+        better = _better(outcome, path, value)
+        if better is None:
+            continue
+        improved, changed, workload = better
+        after = outcome.times
+        if (workload.works, workload.order) != (outcome.workload.works, outcome.workload.order):
+            progress = outcome.progress and partial(_overall, outcome.progress, done, len(subjects))
+            after = Outcome(changed, workload, progress).times
+        saving, interval = measure(outcome.times, after)
+        change = round(1 - value / improved if path.kind == "speed" else abs(improved / value - 1), 9)
+        in_proportion = saving * _STEP / change
+        rows.append(
+            Improvement(what, path.name, value, improved, change, statistic, saving, interval, in_proportion)
+        )
+    return sorted(rows, key=lambda row: -np.nan_to_num(round(row.saving_per_10_percent_ms, 9), nan=-math.inf))
+
+
+def _overall(progress: Progress, runs_done: int, runs: int, done: int, total: int) -> None:
+    progress(runs_done * total + done, runs * total)
+
+
+def _operations(outcome: Outcome) -> Iterator[tuple[str, Path]]:
+    """Those that take time while the clock runs."""
+    scenario, workload = outcome.scenario, outcome.workload
+    timed = {
+        (task.user, task.kind)
+        for task, node in zip(workload.graph.tasks, workload.last_nodes, strict=True)
+        if task.computes and any(leg.mean_ms for leg in workload.works[node].legs)
+    }
+    for user, operation in sorted(timed):
+        party = scenario.parties[user - 1]
+        yield f"{operation} by {party.name} ({party.device.name})", speed_path(scenario, user, operation)
+
+
+def _link_numbers(scenario: Scenario) -> Iterator[tuple[str, Path]]:
+    """Retries decide whether a run finishes and not when, and a timeout matters only with loss."""
+    for index, medium in enumerate(scenario.media):
+        left_out = ("retries",) if medium.channel.loss else ("retries", "timeout")
+        for path in link_paths(scenario, index):
+            if path.quantity and path.key not in left_out and number_at(scenario, path):
+                yield f"{path.key} of {medium.name}", path
+
+
+class _Trial(NamedTuple):
+    """The scenario with another value at one path."""
+
+    value: float
+    scenario: Scenario
+    workload: Workload
+
+
+def _better(outcome: Outcome, path: Path, value: float) -> _Trial | None:
+    """Times and loss go down, and rates go up. Of a size or a count, the run on mean times tells the way."""
+    scenario, quantity = outcome.scenario, path.quantity
+    assert quantity
+    if path.kind == "speed":
+        return _trial(scenario, path, value / (1 - _STEP))
+    if quantity.unit == TIME.unit or path.key == "loss":
+        return _moved(scenario, path, value, -1)
+    if quantity.is_rate:
+        return _moved(scenario, path, value, +1)
+    now_ms = mean_time_ms(outcome.workload)
+    higher, lower = _moved(scenario, path, value, +1), _moved(scenario, path, value, -1)
+    higher_ms, lower_ms = (mean_time_ms(each.workload) if each else math.inf for each in (higher, lower))
+    if lower_ms < min(higher_ms, now_ms) * (1 - _ROUNDING):
+        return lower
+    return higher if higher_ms <= now_ms * (1 + _ROUNDING) else None
+
+
+def _moved(scenario: Scenario, path: Path, value: float, direction: int) -> _Trial | None:
+    """At the existing value nearest to a tenth away; or where that is past a limit, at a nearer one."""
+    assert path.quantity
+    beyond = (value, math.inf) if direction > 0 else (0.0, value)
+    for step in (_STEP, _STEP / 2, _STEP / 4, _STEP / 100):
+        moved = path.quantity.nearest(float(f"{value * (1 + direction * step):.12g}"), *beyond)
+        if moved and (trial := _trial(scenario, path, moved)):
+            return trial
+    return None
+
+
+def _trial(scenario: Scenario, path: Path, value: float) -> _Trial | None:
+    try:
+        changed = with_numbers(scenario, {path: value})
+        return _Trial(value, changed, build_workload(changed))
+    except InputError:
+        return None
+
+
+def _measure(outcome: Outcome) -> tuple[str, Callable[[Times, Times], tuple[float, Interval]]]:
+    """The deadline's quantile, unless failures make it endless."""
+    share = outcome.settings.quantile
+    if outcome.settings.deadline is not None and math.isfinite(outcome.times.quantile(share)):
+        return format_quantile(share), partial(_saving_at_quantile, share)
+    return "mean" if outcome.times.completed == 1 else "mean of finished runs", _saving_in_mean
+
+
+def _saving_in_mean(before: Times, after: Times) -> tuple[float, Interval]:
+    saving = before.mean_if_completed - after.mean_if_completed
+    if not math.isfinite(saving):
+        return math.nan, (math.nan, math.nan)
+    _, (low, high) = mean_interval(before.errors() - after.errors(), exact=before.exact and after.exact)
+    return saving, (saving + low, saving + high)
+
+
+def _saving_at_quantile(share: float, before: Times, after: Times) -> tuple[float, Interval]:
+    """The interval comes from resampling pairs of replications, of which a large run lends only some."""
+    saving = before.quantile(share) - after.quantile(share)
+    if before.exact and after.exact:
+        return saving, (saving, saving)
+    pairs = np.stack(np.broadcast_arrays(before.values, after.values))
+    count = min(pairs.shape[1], _MOST_RESAMPLED)
+    chosen = np.random.default_rng(0).integers(count, size=(_RESAMPLES, count))
+    with np.errstate(invalid="ignore"):
+        first, second = np.quantile(pairs[:, chosen], share, axis=2, method="inverted_cdf")
+        half = (
+            1.96 * float(np.std(first - second)) * math.sqrt(count / pairs.shape[1])
+            if count > 1
+            else math.nan
+        )
+    return saving, (saving - half, saving + half)
+
+
+def improvements_table(rows: list[Improvement]) -> Table:
+    """The leading improvements, for a reader."""
+    shown = rows[:_MOST_ROWS]
+    header = ["improve", "with --set", "change", "saves"]
+    cells = [[row.what, row.path, _change(row), _saving(row)] for row in shown]
+    if any(row.saving_ms and row.change != _STEP for row in shown):
+        header.append("per 10%")
+        for line, row in zip(cells, shown, strict=True):
+            line.append(format_ms(round(row.saving_per_10_percent_ms, 6)))
+    rest = f"... and {len(rows) - len(shown)} more in --json" if len(rows) > len(shown) else ""
+    caption = f"What a 10% improvement takes off the {rows[0].statistic}"
+    return Table(header, cells, left=3, caption=caption, footer=rest)
+
+
+def _change(row: Improvement) -> str:
+    return f"{worded(row.path, row.value)} to {worded(row.path, row.improved)}"
+
+
+def _saving(row: Improvement) -> str:
+    saving, half = format_ms(round(row.saving_ms, 6)), (row.saving_ci95[1] - row.saving_ci95[0]) / 2
+    return f"{saving} ± {format_ms(float(f'{half:.2g}'))}" if half > 1e-6 else saving
