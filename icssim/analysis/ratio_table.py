@@ -5,10 +5,12 @@ from typing import TYPE_CHECKING, Any, cast, get_args
 
 from icssim.analysis import cost_model
 from icssim.analysis.ratios import Statistic, family_base, ratio, signing_algorithms, time_of
+from icssim.analysis.winners import Reign, reigns
 from icssim.base.algorithms import algorithm_name, lookup
 from icssim.base.documents import Document, key_of
 from icssim.base.errors import InputError, suggest
 from icssim.base.files import PathLike
+from icssim.base.units import finite_or_none, format_ms
 from icssim.profiles.catalogue import load
 from icssim.profiles.device import Device
 from icssim.scenario.settings import Settings
@@ -33,6 +35,7 @@ def ratios(
     `outer` compares with `base`, or else with the shortest key of the family. `inter_algorithm`
     compares with `base`, or else with the shortest key of the profile's first family. `inter_device`
     compares with `reference`, or else with the first device. A ratio that lacks a time is missing.
+    `advice` says which schedule the closed forms make fastest at which round trip.
     """
     import pandas as pd
 
@@ -63,7 +66,7 @@ def ratio_rows(
         for name in states:
             for algorithm in signing_algorithms(device, name):
                 row = _ratios(device, name, algorithm, cast(Statistic, statistic), base, other)
-                rows.append(row | _costs(row, users, prolongations))
+                rows.append(row | _costs(row, users, prolongations) | _advice(row, users, prolongations))
     if not rows:
         raise InputError("these profiles have no time for `create`, so they give no ratio; add one")
     return rows
@@ -119,3 +122,23 @@ def _costs(row: dict[str, Any], users: int, prolongations: int) -> dict[str, flo
         },
         "signature_share": cost_model.signature_share(users, prolongations),
     }
+
+
+def _advice(row: dict[str, Any], users: int, prolongations: int) -> dict[str, Any]:
+    if row["verify_ms"] is None:
+        return dict.fromkeys(("fastest_schedule", "fastest_up_to_rtt_ms", "advice"))
+    first, *later = reigns(users, prolongations, row["create_ms"], row["verify_ms"])
+    advice = f"{_winner(first)} wins at every round trip"
+    if later:
+        steps = [f"then {_winner(each)} up to {format_ms(each.up_to_ms)}" for each in later[:-1]]
+        opening = f"{_winner(first)} wins up to a round trip of {format_ms(first.up_to_ms)}"
+        advice = ", ".join([opening, *steps, f"then {_winner(later[-1])}"])
+    return {
+        "fastest_schedule": first.schedules[0],
+        "fastest_up_to_rtt_ms": finite_or_none(first.up_to_ms),
+        "advice": advice,
+    }
+
+
+def _winner(reign: Reign) -> str:
+    return " or ".join(reign.schedules)

@@ -94,12 +94,12 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]], *, left
 
 def print_notes(notes: Sequence[str]) -> None:
     """Print a profile's notes after its figures."""
-    from icssim.base.notes import Note
-    from icssim.reports.sections import Notes
+    from icssim.reports.sections import Facts
+    from icssim.reports.text import bullets
 
     if notes:
         say()
-        print_sections([Notes([Note("profile", "scenario", text) for text in notes])])
+        print_sections([Facts(["Notes", *bullets(notes)])])
 
 
 @contextmanager

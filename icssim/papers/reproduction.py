@@ -10,6 +10,7 @@ import pandas as pd
 from icssim.base.display import tables_html
 from icssim.base.errors import InputError, suggest
 from icssim.base.files import PathLike, check_writable, read_bytes, write_atomically, write_csv
+from icssim.base.units import parse_inches
 from icssim.papers import beyond
 from icssim.papers.exhibit import Exhibit
 from icssim.papers.page import BEYOND, MARK, page
@@ -53,13 +54,19 @@ def reproduce(
     output: PathLike | None = None,
     *,
     paper: str | None = None,
+    plot_width: str | None = None,
     progress: Callable[[int, int], None] | None = None,
 ) -> Reproduction:
     """Compute every value that the papers print, or one paper's, and give each a verdict.
 
-    With `output`, also write that folder: a page, the tables as CSV, and the figures.
+    With `output`, also write that folder: a page, the tables as CSV, and the figures. `plot_width`, such
+    as `8.5 cm`, lays those out for a paper.
     """
     chosen = _chosen(paper)
+    if plot_width is not None:
+        parse_inches(plot_width)
+        if output is None:
+            raise InputError("--plot-width needs figures; add a folder for them, such as -o results")
     if output is not None:
         _check_folder(Path(output))
     result = Reproduction(tuple(judge(printed) for name in chosen for printed in printed_values(name)))
@@ -67,7 +74,7 @@ def reproduce(
         exhibits = write_tables(Path(output), result, chosen)
         drawn = [(exhibit.name, exhibit.draw) for exhibit in exhibits if exhibit.draw]
         for done, (name, draw) in enumerate(drawn, 1):
-            save_figure(draw(), Path(output, "figures", f"{name}.png"))
+            save_figure(draw(), Path(output, "figures", f"{name}.png"), plot_width)
             if progress:
                 progress(done, len(drawn))
     return result

@@ -11,7 +11,6 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from icssim.base.errors import InputError
 from icssim.base.files import PathLike, check_writable, printable, write_atomically
-from icssim.base.notes import texts
 from icssim.base.version import __version__
 from icssim.reports.answer import Reportable
 from icssim.reports.sections import Lead, Notes, Page, Section
@@ -31,8 +30,17 @@ def _templates() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {"kind": lambda section: type(section).__name__, "texts": texts}
+    environment.filters["kind"] = lambda section: type(section).__name__
+    environment.filters["room"] = _room
     return environment
+
+
+def _room(cell: object) -> str:
+    """The class of a text cell, which says how readily the page folds it."""
+    letters = len(str(cell))
+    if letters > 30:
+        return "long"
+    return "text" if letters > 12 else "short"
 
 
 def as_html(sections: Iterable[Section]) -> str:

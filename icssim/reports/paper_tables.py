@@ -63,4 +63,5 @@ def save_table(table: Table, path: PathLike) -> None:
         trim_blocks=True,
         keep_trailing_newline=True,
     )
+    templates.filters["unit_apart"] = lambda title: re.split(r" (?=\()", title)
     write_atomically(path, templates.get_template(_TEMPLATES[suffix]).render(table=table))

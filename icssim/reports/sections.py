@@ -6,7 +6,16 @@ All text in them is plain: a format escapes it.
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from icssim.base.notes import Note
+from icssim.base.notes import Note, Subject, Weight, texts
+
+_HEADINGS: dict[Subject, str] = {
+    "scenario": "Notes on the scenario",
+    "protocol": "Notes on the protocol",
+    "devices": "Notes on the devices",
+    "links": "Notes on the links",
+    "energy": "Notes on energy",
+    "statistics": "Notes on the statistics",
+}
 
 
 @dataclass(frozen=True)
@@ -55,6 +64,19 @@ class Notes:
 
     notes: Sequence[Note]
     footer: str = ""
+
+    @property
+    def groups(self) -> dict[str, list[str]]:
+        """Each text once, under its heading: first those that can change the answer, then by subject."""
+        weighty = texts(note for note in self.notes if note.weight > Weight.REMARK)
+        groups = {"Notes that can change the answer": weighty}
+        seen = set(weighty)
+        for subject, heading in _HEADINGS.items():
+            groups[heading] = texts(
+                note for note in self.notes if note.subject == subject and note.text not in seen
+            )
+            seen.update(groups[heading])
+        return {heading: group for heading, group in groups.items() if group}
 
 
 Section = Lead | Prose | Facts | Table | Command | Notes

@@ -4,7 +4,6 @@ import textwrap
 from collections.abc import Iterable
 
 from icssim.base.files import printable
-from icssim.base.notes import texts
 from icssim.reports.sections import Command, Facts, Lead, Notes, Prose, Section, Table
 
 _PROSE_WIDTH = 110
@@ -34,9 +33,15 @@ def _lines(section: Section, fit_terminal: bool) -> list[str]:
 
 
 def _notes(section: Notes) -> list[str]:
-    if not section.notes:
-        return []
-    return ["Notes", *(_folded(text, "- ") for text in texts(section.notes)), section.footer]
+    lines = []
+    for heading, texts in section.groups.items():
+        lines += [heading, *bullets(texts)]
+    return [*lines, section.footer]
+
+
+def bullets(texts: Iterable[str]) -> list[str]:
+    """The items of a list, folded."""
+    return [_folded(text, "- ") for text in texts]
 
 
 def _folded(text: str, bullet: str = "") -> str:

@@ -51,6 +51,8 @@ def format_figure(field: str, value: object) -> str:
         return format_ms(value)
     if field.endswith("_mj"):
         return format_mj(value)
+    if field.endswith("_ratio"):
+        return f"{value:.4g}"
     return f"{value:g}"
 
 

@@ -29,11 +29,17 @@ def background(scenarios: Sequence[Scenario]) -> list[Table]:
 
 
 def _settings(scenarios: Sequence[Scenario]) -> list[list[str]]:
-    values: dict[str, dict[str, None]] = defaultdict(dict)
+    values: dict[str, dict[str, Any]] = defaultdict(dict)
     for scenario in scenarios:
         for name, value in scenario.describe().items():
-            values[name][_worded(name, value)] = None
-    return [[title_of(name), _some_of(list(texts))] for name, texts in values.items()]
+            values[name][_worded(name, value)] = value
+    return [[title_of(name), _some_of(_in_order(by_text))] for name, by_text in values.items()]
+
+
+def _in_order(by_text: dict[str, Any]) -> list[str]:
+    if all(isinstance(value, int | float) for value in by_text.values()):
+        return sorted(by_text, key=by_text.__getitem__)
+    return list(by_text)
 
 
 def _worded(name: str, value: Any) -> str:

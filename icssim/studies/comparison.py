@@ -5,13 +5,14 @@ from typing import TYPE_CHECKING, Any
 from icssim.base.notes import Note, texts
 from icssim.base.units import format_ms
 from icssim.reports.answer import Reportable
-from icssim.reports.sections import Facts, Notes, Page, Section, Table
+from icssim.reports.sections import Facts, Lead, Notes, Page, Section, Table
 from icssim.reports.wording import format_interval, format_quantile
 from icssim.studies.background import background
 from icssim.studies.call import Call
 from icssim.studies.record import RunRecord
 from icssim.studies.result import Result
 from icssim.studies.trace import timeline_of
+from icssim.studies.winner import winner_lines
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -72,9 +73,10 @@ class Comparison(Reportable):
         devices = dict.fromkeys(user.device for user in next(iter(self._records.values())).per_user)
         rows = [_row(schedule, result) for schedule, result in self.results.items()]
         return [
-            Notes(self._notes),
+            Lead(winner_lines(self.results)),
             Facts([self._setting, f"Devices: {', '.join(devices)}"]),
             Table(list(rows[0]), [list(row.values()) for row in rows]),
+            Notes(self._notes),
         ]
 
     def _page(self) -> Page:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from icssim.base.units import format_mj, format_ms
-from icssim.reports.sections import Facts, Notes, Section, Table
+from icssim.reports.sections import Facts, Lead, Notes, Prose, Section, Table
 from icssim.reports.wording import format_interval, format_percent, format_quantile
 from icssim.studies.explain import Sensitivity
 from icssim.studies.record import RunRecord, UserFigures
@@ -18,6 +18,7 @@ PATH_PARTS = {
     "other_ms": "other",
 }
 """The fields of a critical path, with their names."""
+_VISIBLE_GAP = 0.0005
 _COUNTED = {
     "signatures": "signature",
     "verifications": "verification",
@@ -47,17 +48,36 @@ _USER_COLUMNS: dict[str, tuple[str, Callable[[Any], str]]] = {
 
 
 def run_sections(title: str, record: RunRecord, sensitivities: Sequence[Sensitivity]) -> list[Section]:
-    """The times, the users, where the time goes, and the notes."""
+    """The answer, the times, the users, where the time goes, and the notes."""
     replications = record.scenario["replications"]
     sample = f"{replications:,} replications, seed {record.seed}; {format_percent(record.completed)} finished"
-    sections: list[Section] = [Facts([title, _counts(record), sample])]
+    sections: list[Section] = [
+        Lead([_time(record), *_deadline(record)]),
+        Facts([title, _counts(record), sample]),
+    ]
     if record.completed:
         sections.append(_times(record))
     sections.append(_users(record.per_user))
-    sections.append(Facts([*_media(record), *_explanation(record), *_abort(record), *_deadline(record)]))
+    sections.append(Prose("\n".join([*_media(record), *_explanation(record), *_abort(record)])))
     if sensitivities:
         sections.append(_sensitivities(sensitivities))
     return [*sections, Notes(record.notes)]
+
+
+def _time(record: RunRecord) -> str:
+    times = record.time_ms
+    if not record.completed:
+        return "No replication finishes."
+    if record.completed < 1:
+        mean = format_ms(times.mean_if_completed)
+        return f"Only {format_percent(record.completed)} of runs finish. Those take {mean} on average."
+    if times.sd == 0 and times.mean_ci95[0] == times.mean_ci95[1]:
+        return f"It takes {format_ms(times.mean)}."
+    if record.scenario["replications"] == 1:
+        return f"It took {format_ms(times.mean)} in the one replication."
+    return (
+        f"It takes {format_ms(times.mean)} on average, and 95% of runs finish within {format_ms(times.p95)}."
+    )
 
 
 def _counts(record: RunRecord) -> str:
@@ -115,7 +135,8 @@ def _explanation(record: RunRecord) -> list[str]:
         f"{name} {format_ms(getattr(path, key))}" for key, name in PATH_PARTS.items() if getattr(path, key)
     ]
     lines = [
-        f"Critical path: {', '.join(parts)}",
+        f"Critical path on mean times, {format_ms(path.total_ms)}: {', '.join(parts)}",
+        *_why_the_mean_is_longer(record),
         f"Bottleneck: {path.bottleneck}, {format_percent(path.bottleneck_share)} of the critical path",
     ]
     if bound.time_ms is not None:
@@ -124,6 +145,17 @@ def _explanation(record: RunRecord) -> list[str]:
             place = f"is {100 * bound.distance:.1f}% above it"
         lines.append(f"Lower bound: {format_ms(bound.time_ms)}; the mean {place}")
     return lines
+
+
+def _why_the_mean_is_longer(record: RunRecord) -> list[str]:
+    """Only where the gap is neither noise nor too small to see."""
+    path_ms, times = record.critical_path.total_ms, record.time_ms
+    if record.completed < 1 or not times.mean_ci95[0] > path_ms * (1 + _VISIBLE_GAP):
+        return []
+    return [
+        f"The mean is {format_ms(times.mean - path_ms)} longer, since times vary: whoever needs "
+        "several tasks waits for the slowest."
+    ]
 
 
 def _abort(record: RunRecord) -> list[str]:

@@ -143,9 +143,9 @@ def test_a_flag_wins_and_a_path_is_relative_to_its_file(cli):
     )
 
 
-def test_the_comparison_ends_with_the_four_schedules(cli):
+def test_the_comparison_lists_the_four_schedules(cli):
     run = cli("run", "--schedule", "all", "--plot", "all.png")
-    names = [line.split()[0] for line in run.out.splitlines()[-4:]]
+    names = [line.split()[0] for line in run.out.split("\n\n")[2].splitlines()[2:]]
     assert names == list(icssim.compare(replications=2).table["schedule"])
     assert Path("all.png").read_bytes().startswith(b"\x89PNG")
     assert "\x1b" not in run.out + run.err

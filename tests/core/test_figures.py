@@ -33,6 +33,13 @@ def test_a_column_wide_figure_holds_all_its_text_legibly(name):
     assert min(axes.bbox.width for axes in figure.axes) > 0.45 * page.width
 
 
+def test_a_bar_is_labelled_only_where_the_label_fits(tmp_path):
+    for width, shown in (("30 cm", True), ("6 cm", False)):
+        figure = icssim.run(prolongations=3, replications=1).plot().fit_width(width)
+        figure.savefig(tmp_path / "t.svg")
+        assert ("<!-- 2:3 -->" in (tmp_path / "t.svg").read_text()) == shown
+
+
 def test_a_pdf_has_the_width_and_truetype_fonts(tmp_path):
     FIGURES["map"]().fit_width("85mm").savefig(tmp_path / "map.pdf")
     pdf = (tmp_path / "map.pdf").read_bytes()

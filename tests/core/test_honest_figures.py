@@ -148,7 +148,7 @@ def test_the_lowest_level_is_empty_where_it_is_unknown():
 
 
 def test_steps_say_how_they_were_timed(cli):
-    heading = cli("run", "signed-request").out.splitlines()[0]
+    heading = cli("run", "signed-request").out.splitlines()[2]
     result = cli("run", "signed-request", "--json").json
     assert "no phases" in heading
     assert result["scenario"]["timing"] == "lockstep"

@@ -139,7 +139,7 @@ def test_options_and_outputs_are_checked_before_the_work(cli, monkeypatch, comma
 def test_a_figure_that_cannot_be_drawn_does_not_cost_the_table(cli):
     run = cli("sweep", "--users", "2..3", "--replications", 5, "--plot", "s.png", "--plot-y", "energy_mj")
     assert (run.code, "unknown at every point" in run.err) == (2, True)
-    assert run.out.count("parallelized") >= 2
+    assert "messages" in run.out
 
 
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")

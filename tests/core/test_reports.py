@@ -141,7 +141,7 @@ def test_a_markdown_table_has_its_units_in_the_header(cli):
         "| 80 | 10 | 4.00 | 4.00 |",
         "| 1000 | 10 | 13.20 | 13.20 |",
         "",
-        r"Time by round trip: parallelized, 2 users, 10 prolongations, rsa-1024, on a\|b. "
+        r"Time, by round trip: parallelized, 2 users, 10 prolongations, rsa-1024, on a\|b. "
         f"Simulated with icssim {icssim.__version__}, 1,000 replications a row, seed 2009.",
     ]
 
@@ -157,7 +157,7 @@ def test_a_latex_table_escapes_users_text_and_compiles(cli):
     assert "$-$" in table
     if shutil.which("pdflatex"):
         Path("p.tex").write_text(
-            r"\documentclass{article}\usepackage{booktabs}\begin{document}\input{t}\end{document}"
+            r"\documentclass{article}\usepackage{booktabs,graphicx}\begin{document}\input{t}\end{document}"
         )
         subprocess.run(["pdflatex", "-halt-on-error", "p.tex"], check=True, capture_output=True, timeout=60)
 

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from icssim.cli.app import JsonFlag, app
+from icssim.cli.files import PlotWidthFlag
 from icssim.cli.output import print_json, print_table, progress_bar, say, status
 
 if TYPE_CHECKING:
@@ -22,13 +23,14 @@ def reproduce_command(
         str | None, typer.Option(help="Only this paper: report, castiglione, limmer, tillich or xuan.")
     ] = None,
     every: Annotated[bool, typer.Option("--all", help="Print the matches and inputs too.")] = False,
+    plot_width: PlotWidthFlag = None,
     json: JsonFlag = False,
 ) -> None:
     """Recompute the papers' tables and figures. Exits 1 on a mismatch."""
     from icssim.papers import reproduce
 
     with progress_bar("Figures") as progress:
-        result = reproduce(output, paper=paper, progress=progress if output else None)
+        result = reproduce(output, paper=paper, plot_width=plot_width, progress=progress if output else None)
     if json:
         print_json(result.to_dict())
     else:

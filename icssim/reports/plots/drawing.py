@@ -9,6 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from icssim.reports.plots.style import COLOURS, LINE_STYLES, MARKERS, plain
+from icssim.reports.wording import format_figure, in_words
 
 _MOST_MARKERS = 14
 
@@ -27,7 +28,7 @@ def named(column: str, value: object) -> str:
     """A number means nothing in a legend or a title without its column."""
     if isinstance(value, str):
         return plain(value)
-    return f"{plain(column)} = {value_text(value)}"
+    return plain(f"{in_words(column)} = {format_figure(column, value)}")
 
 
 def parts(table: pd.DataFrame, by: Sequence[str]) -> dict[str, pd.DataFrame]:

@@ -7,9 +7,11 @@ import itertools
 import math
 import textwrap
 from collections.abc import Sequence
+from typing import Any
 
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.backend_bases import RendererBase
 from matplotlib.figure import Figure
 from matplotlib.text import Text
 from matplotlib.ticker import FixedLocator
@@ -23,6 +25,20 @@ _TALLEST_PANEL = 0.8  # of its width
 _ROW_NAMES = 0.45  # of their panel's width, at most
 _LETTER_WIDTH = 0.58 / 72  # in inches for each point of the font's size
 _LEGEND_KEY_INCHES = 0.7
+
+
+class BarLabel(Text):
+    """A label in the middle of a bar that is `room` long. It shows only at widths where it fits."""
+
+    def __init__(self, x: float, y: float, text: str, room: float, **look: Any) -> None:
+        super().__init__(x, y, text, ha="center", va="center", in_layout=False, **look)
+        self._room = room
+
+    def draw(self, renderer: RendererBase) -> None:
+        """Draw it, or leave it out."""
+        (left, _), (right, _) = self.get_transform().transform([(0, 0), (self._room, 0)])
+        if 1.1 * self.get_window_extent(renderer).width < right - left:
+            super().draw(renderer)
 
 
 def add_legend(figure: Figure, handles: Sequence[Artist], points: float = _SCREEN_POINTS) -> None:

@@ -1,5 +1,6 @@
 """Which figure suits a sweep, and which of its axes goes where. This needs no figures, only the points."""
 
+import math
 from typing import Any, NamedTuple
 
 import pandas as pd
@@ -92,3 +93,17 @@ def independent_axes(table: pd.DataFrame, labels: list[str]) -> list[str]:
             kept = others
     ranks = {name: (not is_numeric(table[name]), -table[name].nunique()) for name in kept}
     return sorted(kept, key=ranks.__getitem__)
+
+
+def interval_columns(y: str) -> list[str]:
+    """The columns that hold the ends of this one's interval, if it has one."""
+    return [f"{y.removesuffix('_ms')}_ci95_{end}_ms" for end in ("low", "high")]
+
+
+def is_close(ranked: pd.DataFrame, y: str) -> bool:
+    """Whether the two best are equal, or their intervals overlap. An open end overlaps everything."""
+    if len(ranked) < 2:
+        return False
+    low, high = interval_columns(y)
+    overlap = low in ranked and not ranked[low].iloc[1] > ranked[high].iloc[0]
+    return bool(overlap) or math.isclose(ranked[y].iloc[0], ranked[y].iloc[1])

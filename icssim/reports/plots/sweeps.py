@@ -16,7 +16,15 @@ from icssim.base.errors import InputError
 from icssim.base.units import time_unit_for
 from icssim.reports.plots.drawing import add_panels, add_tile, curve_look, levels, named, parts, value_text
 from icssim.reports.plots.style import COLOURS, add_legend, label_log_axis, new_figure, plain
-from icssim.reports.plots.sweep_layout import RATIOS, Layout, is_numeric, lay_out, rows_that_ran
+from icssim.reports.plots.sweep_layout import (
+    RATIOS,
+    Layout,
+    interval_columns,
+    is_close,
+    is_numeric,
+    lay_out,
+    rows_that_ran,
+)
 
 _MOST_TICKS = 10
 _HATCHES = ("", "//", "..", "\\\\", "xx", "--", "||", "oo")
@@ -78,10 +86,6 @@ def _panels(layout: Layout, title: str, share_y: bool) -> tuple[Figure, list[tup
     return figure, add_panels(figure, titled, across, share_y)
 
 
-def _interval_columns(y: str) -> list[str]:
-    return [f"{y.removesuffix('_ms')}_ci95_{end}_ms" for end in ("low", "high")]
-
-
 def _curves(layout: Layout, everything: pd.DataFrame) -> Figure:
     """A schedule keeps the look that it has in `everything`, even if the baseline is left out."""
     table, x, y, colour = layout.rows, layout.x, layout.y, layout.second
@@ -91,7 +95,7 @@ def _curves(layout: Layout, everything: pd.DataFrame) -> Figure:
     if colour:
         drawn = set(table[colour])
         lines = {index: name for index, name in enumerate(levels(everything, colour)) if name in drawn}
-    places, numeric, ends = levels(table, x), is_numeric(table[x]), _interval_columns(y)
+    places, numeric, ends = levels(table, x), is_numeric(table[x]), interval_columns(y)
     has_band = ends[0] in table and bool((table[ends[0]] < table[ends[1]]).any())
     unjoined: dict[str, Any] = {} if numeric else {"linestyle": "", "markersize": 7, "markevery": None}
     for axes, part in panels:
@@ -152,7 +156,7 @@ def _winner_map(layout: Layout) -> Figure:
             ranked = cell.sort_values(y, kind="stable")
             column, row = columns.index(values[0]), rows.index(values[1]) if up else 0
             add_tile(axes, column, row, **fills[ranked["schedule"].iloc[0]])
-            if _is_close(ranked, y):
+            if is_close(ranked, y):
                 any_close = True
                 axes.plot(column, row, **_TIED)
         _label_places(axes.xaxis, table, x)
@@ -185,12 +189,3 @@ def _label_places(axis: Axis, table: pd.DataFrame, column: str) -> None:
 def _places(table: pd.DataFrame, column: str) -> list[Any]:
     values = levels(table, column)
     return sorted(values) if is_numeric(table[column]) else values
-
-
-def _is_close(ranked: pd.DataFrame, y: str) -> bool:
-    """Whether the two best are equal, or their intervals overlap."""
-    if len(ranked) < 2:
-        return False
-    low, high = _interval_columns(y)
-    overlap = low in ranked and ranked[low].iloc[1] <= ranked[high].iloc[0]
-    return bool(overlap) or math.isclose(ranked[y].iloc[0], ranked[y].iloc[1])

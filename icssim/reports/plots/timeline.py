@@ -14,6 +14,7 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
 from icssim.base.units import time_unit_for
+from icssim.reports.plots.fitting import BarLabel
 from icssim.reports.plots.style import PALETTE, add_legend, new_figure, plain
 from icssim.reports.timeline import FAILED, HOLDING, PAUSING, TRAVELLING, WAITING, Bar, Timeline
 
@@ -37,7 +38,6 @@ _TRANSFERS_IN_DETAIL = 8
 _MOST_ARROWS = 60
 _MOST_NAMED_LANES = 12
 _TRACKS_PER_LANE, _TALLEST_LANE = 3, 3.0
-_LETTER_INCHES = 0.065
 
 
 class _Layout(NamedTuple):
@@ -257,9 +257,10 @@ def _annotate(axes: Axes, bars: Sequence[Bar], layout: _Layout, length: float, s
                 _draw_arrows(axes, bar, time, layout)
         middle, height = layout.place(bar)
         has_room = height > 0.99 * _BAR and bar.end_ms <= span_ms
-        if label and has_room and _inches(bar, span_ms) > _LETTER_INCHES * len(label):
+        if label and has_room:
             ink = "black" if bar.kind == "verify" or not bar.needed else "white"
-            axes.text(time, middle, label, ha="center", va="center", fontsize=7, color=ink, zorder=4)
+            room = (bar.end_ms - bar.start_ms) / length
+            axes.add_artist(BarLabel(time, middle, label, room, fontsize=7, color=ink, zorder=4))
 
 
 def _draw_arrows(axes: Axes, bar: Bar, time: float, layout: _Layout) -> None:

@@ -3,23 +3,48 @@
 from typing import Any
 
 from icssim.base.notes import Note
-from icssim.reports.sections import Command, Notes, Prose, Section, Table
-from icssim.reports.wording import format_figure, format_interval, format_quantile, format_time, title_of
+from icssim.base.units import format_ms
+from icssim.reports.sections import Command, Lead, Notes, Section, Table
+from icssim.reports.wording import (
+    counted,
+    format_figure,
+    format_interval,
+    format_quantile,
+    format_time,
+    in_words,
+    title_of,
+)
 
 Record = dict[str, Any]
 
+_OUTCOME = ("prolongations", "risk_ms", "time_ms", "time_ci95", "energy_mj", "verdict", "confirmation")
+
 
 def plan_sections(plan: Record, notes: list[Note]) -> list[Section]:
-    """The options and the reason, from what `Plan.to_dict` gives."""
+    """The choice, its reason and the options, from what `Plan.to_dict` gives."""
     best, quantile = plan["best"], format_quantile(plan["quantile"])
     caption = "The choice, and the runners-up" if best else "The nearest miss, and the next"
     sections: list[Section] = [
-        _options([best or plan["nearest_miss"], *plan["runners_up"]], quantile, caption)
+        Lead([*_choice(best), plan["reason"], *_confirmation(best)]),
+        _options([best or plan["nearest_miss"], *plan["runners_up"]], quantile, caption),
     ]
     if len(plan["algorithms"]) > 1:
         sections.append(_options(plan["algorithms"], quantile, "The best of each algorithm"))
-    sections.append(Prose("\n".join([plan["reason"], *_confirmation(best)])))
     return [*sections, Command("To repeat it:", plan["command"]), Notes(notes)]
+
+
+def _choice(best: Record | None) -> list[str]:
+    if not best:
+        return []
+    chosen = {key: value for key, value in best.items() if value is not None and key not in _OUTCOME}
+    names = [
+        value if isinstance(value, str) else f"{in_words(key)} {format_figure(key, value)}"
+        for key, value in chosen.items()
+    ]
+    if best["prolongations"]:
+        each = f" of {format_ms(best['risk_ms'])}" if best["risk_ms"] else ""
+        names.append(f"with {counted(best['prolongations'], 'prolongation')}{each}")
+    return [f"Choose {', '.join(names)}."]
 
 
 def _confirmation(best: Record | None) -> list[str]:

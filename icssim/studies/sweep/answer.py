@@ -13,13 +13,14 @@ from icssim.base.errors import InputError
 from icssim.base.notes import Note, Weight, suspicious
 from icssim.reports.answer import Reportable
 from icssim.reports.plots.sweep_layout import independent_axes, label_columns, rows_that_ran
-from icssim.reports.sections import Notes, Page, Prose, Section, Table
+from icssim.reports.sections import Lead, Notes, Page, Prose, Section, Table
 from icssim.reports.wording import in_words, listed
 from icssim.scenario import Scenario
 from icssim.studies.background import background
 from icssim.studies.call import Call
 from icssim.studies.sweep.columns import paper_table, reading_table, records
 from icssim.studies.sweep.notes import notes_in
+from icssim.studies.sweep.summary import summary_lines
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -78,7 +79,7 @@ class SweepAnswer(Reportable):
 
     def for_a_paper(self) -> Table:
         """The table with its units in the header."""
-        return paper_table(self.table, f"Time by {self._axes}: {self._setting}.")
+        return paper_table(self.table, f"Time{self._by_axes}: {self._setting}.")
 
     @cached_property
     def _notes(self) -> Counter[Note]:
@@ -107,27 +108,27 @@ class SweepAnswer(Reportable):
         return warnings
 
     def _sections(self) -> list[Section]:
-        notes = [note for note, _ in self._notes.most_common()]
+        notes = sorted(self._notes, key=lambda note: (-note.weight, -self._notes[note]))
         more = "... and more in the column `notes`" if len(notes) > _NOTES_SHOWN else ""
-        rows = reading_table(self.table, self.most_rows or len(self.table), "in the file")
-        return [rows, Notes(notes[:_NOTES_SHOWN], more)]
+        rows = reading_table(self.table, self._setting, self.most_rows or len(self.table), "in the file")
+        return [Lead(summary_lines(self.table)), rows, Notes(notes[:_NOTES_SHOWN], more)]
 
     def _page(self) -> Page:
         unknown = "This table does not carry its settings and sources. Those that `icssim.sweep` returns do."
         tables = [Table(**each) for each in self._origin.get("background", ())]
-        rows = reading_table(self.table, _ROWS_IN_A_REPORT, "in the sweep's CSV")
+        rows = reading_table(self.table, self._setting, _ROWS_IN_A_REPORT, "in the sweep's CSV")
         return Page(
-            question=f"How does the time vary with {self._axes}, for {self._setting}?",
-            sections=[rows, Notes([*self._errors(None), *self._notes])],
+            question=f"How long does it take{self._by_axes}?",
+            sections=[Lead(summary_lines(self.table)), rows, Notes([*self._errors(None), *self._notes])],
             figure_caption="The sweep's points. The table gives their figures.",
             background=tables or [Prose(unknown)],
             command=self._origin.get("command", ""),
         )
 
     @property
-    def _axes(self) -> str:
+    def _by_axes(self) -> str:
         names = [in_words(name) for name in independent_axes(self._ran, self._labels)]
-        return listed(names or ["nothing"])
+        return f", by {listed(names)}" if names else ""
 
     @property
     def _setting(self) -> str:

@@ -15,7 +15,7 @@ _OPTIONAL = ("baseline_ratio", "diff_ms", "energy_mj", "deadline_quantile_ms", "
 _ENDLESS_IF_MISSING = ("mean_ms", "p95_ms", "deadline_quantile_ms")
 _INTERVAL = ("mean_ci95_low_ms", "mean_ci95_high_ms")
 _PAPER_TITLES = {
-    "baseline_ratio": "ratio to baseline",
+    "baseline_ratio": "ratio",
     "diff_ms": "difference",
     "mean_if_completed_ms": "mean if completed",
 }
@@ -44,28 +44,32 @@ def _figure_titles(table: pd.DataFrame) -> dict[str, str]:
     return titles
 
 
+def _varying(table: pd.DataFrame) -> list[str]:
+    return [name for name in label_columns(table) if table[name].nunique() > 1]
+
+
 def _missing(row: Row, name: str) -> str:
     if name not in _ENDLESS_IF_MISSING:
         return ""
     return "error" if row["error"] else "endless"
 
 
-def reading_table(table: pd.DataFrame, most: int, rest: str) -> Table:
+def reading_table(table: pd.DataFrame, setting: str, most: int, rest: str) -> Table:
     """The first rows, each figure with the unit that suits it. `rest` says where the others are."""
-    labels = [name for name in label_columns(table) if table[name].notna().any()]
+    labels = _varying(table) or [name for name in label_columns(table) if table[name].notna().any()]
     titles = {name: title_of(name) for name in labels} | _figure_titles(table)
     rows = [
         [_missing(row, name) if row[name] is None else format_figure(name, row[name]) for name in titles]
         for row in records(table.head(most))
     ]
     footer = f"... and {len(table) - most} more {rest}" if len(table) > most else ""
-    return Table(list(titles.values()), rows, left=len(labels), footer=footer)
+    return Table(list(titles.values()), rows, len(labels), setting, footer)
 
 
 def paper_table(table: pd.DataFrame, setting: str) -> Table:
     """Every row, with one unit a column, in its header. What all rows share is in the caption."""
     ran = rows_that_ran(table)
-    varying = [name for name in label_columns(table) if table[name].nunique() > 1]
+    varying = _varying(table)
     words = [name for name in varying if not is_numeric(table[name])]
     labels = [*words, *(name for name in varying if name not in words)]
     titles = {name: in_words(name) for name in labels} | _figure_titles(table)
@@ -144,6 +148,9 @@ def _method(ran: pd.DataFrame) -> str:
     count = f"{most:,}" if fewest == most else f"{fewest:,} to {most:,}"
     seed = f", seed {int(ran['seed'].iloc[0])}" if ran["seed"].nunique() == 1 else ""
     method = f"Simulated with icssim {ran['version'].iloc[0]}, {count} replications a row{seed}."
+    if "baseline" in ran and ran["baseline"].notna().any():
+        baseline = ran["baseline"].dropna().iloc[0]
+        method += f" The ratio and the difference are of the mean, against {baseline}."
     if _has_noise(ran):
         method += " ± is half the width of the mean's 95% interval."
     return method
