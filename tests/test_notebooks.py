@@ -17,8 +17,11 @@ def outputs(notebook):
 
 @each_notebook
 def test_it_runs_and_its_conclusion_holds(path, tmp_path):
-    """A notebook's last code cell asserts the figures of its conclusion."""
+    """The checks of a notebook's conclusion run as a further cell."""
     notebook = nbformat.read(path, as_version=4)
+    checks = Path(__file__).parent / "notebook_checks" / f"{path.stem}.py"
+    if checks.exists():
+        notebook.cells.append(nbformat.v4.new_code_cell(checks.read_text()))
     NotebookClient(notebook, timeout=120, resources={"metadata": {"path": tmp_path}}).execute()
     assert any("image/png" in output.get("data", {}) for output in outputs(notebook))
 

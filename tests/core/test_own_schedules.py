@@ -262,3 +262,12 @@ def test_a_scenario_file_never_runs_code(cli, command):
     )
     assert "only a flag may name code" in cli(*command, "s.yaml").err
     assert not Path("ran").exists()
+
+
+def test_a_star_needs_links_to_its_hub_only(cli):
+    piconet = {"users": 3, "device": device(100, 10), "prolongations": 1, "algorithm": "rsa-1024"}
+    piconet["links"] = [{"between": [1, user], "rtt": 50} for user in (2, 3)]
+    Path("piconet.yaml").write_text("schedule: star\n")
+    assert icssim.run("piconet.yaml", **piconet).counts["messages"] == 3
+    with pytest.raises(icssim.InputError, match="no link joins 2 and 3"):
+        icssim.run("piconet.yaml", **piconet, schedule="parallelized")

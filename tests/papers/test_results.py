@@ -118,3 +118,16 @@ def test_lora_times_are_those_of_the_hourly_credit():
     signature_s = 47 * full_s + last_s
     beyond_credit_s = times.loc[("ml-dsa-44", "lora-sf12"), "mean_time_s"] - 100 * (6 * signature_s - 36)
     assert 0 < beyond_credit_s < 2 * signature_s
+
+
+def test_the_bytes_and_the_computing_of_hash_chains():
+    """ML-DSA-44 has signatures of 2,420 bytes. A level has an envelope of 16, and a link 32."""
+    rows = table("hash-chains").query("setting.str.contains('LoRa') and schedule == 'parallelized'")
+    for n, both in rows.groupby("users"):
+        plain, chained = both.to_dict("records")
+        pairs = n * (n - 1)
+        assert plain["bytes"] == 24 * pairs * (2420 + 16)
+        assert chained["bytes"] == pairs * 2420 + 24 * pairs * (32 + 16)
+        assert chained["messages"] == plain["messages"]
+        hashing_s = n * n * 23 * 0.1509e-3
+        assert chained["processor_s"] == pytest.approx(plain["processor_s"] / 24 + hashing_s)
