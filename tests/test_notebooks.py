@@ -20,8 +20,7 @@ def test_it_runs_and_its_conclusion_holds(path, tmp_path):
     """The checks of a notebook's conclusion run as a further cell."""
     notebook = nbformat.read(path, as_version=4)
     checks = Path(__file__).parent / "notebook_checks" / f"{path.stem}.py"
-    if checks.exists():
-        notebook.cells.append(nbformat.v4.new_code_cell(checks.read_text()))
+    notebook.cells.append(nbformat.v4.new_code_cell(checks.read_text()))
     NotebookClient(notebook, timeout=120, resources={"metadata": {"path": tmp_path}}).execute()
     assert any("image/png" in output.get("data", {}) for output in outputs(notebook))
 
@@ -34,4 +33,4 @@ def test_it_is_stored_with_outputs_and_uses_the_public_api_alone(path):
     assert all(cell.execution_count for cell in code)
     assert any("image/png" in output.get("data", {}) for output in outputs(notebook))
     assert set(re.findall(r"icssim\.(\w+)", source)) <= set(icssim.__all__)
-    assert not re.search(r"\._[a-z]", source)
+    assert not re.search(r"\._[a-z]|\bassert\b", source)

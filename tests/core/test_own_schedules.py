@@ -271,3 +271,9 @@ def test_a_star_needs_links_to_its_hub_only(cli):
     assert icssim.run("piconet.yaml", **piconet).counts["messages"] == 3
     with pytest.raises(icssim.InputError, match="no link joins 2 and 3"):
         icssim.run("piconet.yaml", **piconet, schedule="parallelized")
+
+
+def test_a_trace_never_overwrites_the_schedules_file(cli):
+    Path("mine.py").write_text(SOURCE)
+    assert cli("run", "--schedule", "mine.py:pairwise", "--trace", "mine.py").code == 2
+    assert Path("mine.py").read_text() == SOURCE

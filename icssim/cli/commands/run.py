@@ -42,8 +42,10 @@ def run_command(
     json: JsonFlag = False,
 ) -> None:
     """Simulate one scenario. --schedule all, or a list of schedules, compares them."""
-    if trace and trace.suffix.lower() in (".yaml", ".yml"):
-        raise InputError(f"--trace {trace}: would overwrite a scenario or profile; name a .csv file")
+    if trace and trace.suffix.lower() in (".yaml", ".yml", ".py"):
+        raise InputError(
+            f"--trace {trace}: would overwrite a scenario, profile or schedule; name a .csv file"
+        )
     for key, value in keys.items():
         if key in _OFTEN_LISTED and re.search(r",|\.\.", value):
             raise InputError(f"--{key} {value}: run takes one value; for lists and ranges, use icssim sweep")

@@ -1,0 +1,14 @@
+# ruff: noqa: F821
+"""Runs as a last cell of the notebook, whose names it uses."""
+
+winners = table.loc[table.groupby(["algorithm", "users", "rtt_ms"])["mean_ms"].idxmin()]
+rsa_groups = winners.query("algorithm in ['rsa-512', 'rsa-1024'] and users > 2 and rtt_ms >= 100")
+assert set(rsa_groups["schedule"]) == {"piggybacked-semi-sequential"}
+assert (
+    not winners.query("algorithm == 'ecdsa-192' or users == 2")["schedule"].str.contains("piggybacked").any()
+)
+assert "piggybacked-parallelized" not in set(winners["schedule"])
+pair = growing.query("users == 2 and schedule == 'semi-sequential'").set_index("prolongations")[
+    "baseline_ratio"
+]
+assert pair[1] > 1 > pair[10]
