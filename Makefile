@@ -19,9 +19,11 @@ lint: .venv/.dev
 results: .venv/.base
 	$(BIN)/icssim reproduce -o results
 	$(BIN)/icssim run --schedule piggybacked-semi-sequential --prolongations 3 --closing --plot docs/timeline.png > /dev/null
+	$(BIN)/icssim run threshold-signing --plot docs/threshold-signing.png > /dev/null
 	$(BIN)/icssim validate --links --plot docs/links-validation.png
 
 bench: .venv/.base
+	$(BIN)/python benchmarks/run_speed.py
 	$(BIN)/python benchmarks/engine_speed.py
 	$(BIN)/python benchmarks/command_speed.py
 	$(BIN)/python benchmarks/import_speed.py

@@ -43,7 +43,8 @@ def lower_bound_ms(workload: Workload) -> float:
                 uses["rest", leg.rest.name].append((held_ms, before[key], after[key] - leg.rest.length_ms))
     columns = (zip(*each, strict=True) for each in uses.values())
     loads = [sum(held) + min(first) + min(last) for held, first, last in columns]
-    return max([max(map(add, starts, lengths)), *loads])
+    longest_path_ms: float = max(map(add, starts, lengths))
+    return max([longest_path_ms, *loads])
 
 
 def _earliest_starts(workload: Workload, lengths: list[float]) -> Sequence[float]:

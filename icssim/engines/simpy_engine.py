@@ -11,6 +11,7 @@ from typing import Any
 import simpy
 from simpy.events import NORMAL, EventPriority
 
+from icssim.base.collector import paused_collector
 from icssim.base.errors import DeadlockError
 from icssim.engines.execution import Execution, Silence, Span
 from icssim.engines.sampler import failure_ms
@@ -20,6 +21,7 @@ from icssim.workload.workload import Durations, Workload
 Process = Generator[simpy.Event, Any, None]
 
 
+@paused_collector()
 def execute(
     workload: Workload, durations: Durations, silence: Silence | None = None, seed: int = 0
 ) -> Execution:

@@ -176,7 +176,8 @@ def test_a_one_way_message_costs_a_round_trip_and_says_so(reply, noted):
 def test_pairs_that_name_parties_are_warned_of(cli, tmp_path, pairs, warns):
     (tmp_path / "mine.yaml").write_text(f"rtt: 100\npairs: {pairs}\n")
     (tmp_path / "tap.yaml").write_text(
-        "devices: {card: nokia-e50, reader: nrf52840}\nchannel: ./mine.yaml\nsteps: [{from: card, to: reader}]\n"
+        "devices: {card: nokia-e50, reader: nrf52840}\nchannel: ./mine.yaml\n"
+        "steps: [{from: card, to: reader}]\n"
     )
     run = cli("run", "tap.yaml")
     assert run.code == 0

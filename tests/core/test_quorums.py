@@ -165,7 +165,7 @@ def test_first_come_serves_by_readiness_and_ties_as_listed():
 
 
 def test_first_come_service_meets_pollaczek_and_khinchine():
-    """Arrivals spread uniformly are a Poisson stream. At half load, a constant service waits half its length."""
+    """Uniform arrivals are a Poisson stream. At half load, the wait is half of a constant service."""
     count, service = 4000, 10
     arrival = {"wait": {"min": 0, "mean": count * service, "max": 2 * count * service}, "after": []}
     keys = {"users": 2, "device": device(service), "algorithm": "rsa-1024", "rtt": 0, "replications": 1}
