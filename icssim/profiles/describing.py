@@ -1,8 +1,6 @@
 """Looking at profiles."""
 
-from typing import Any
-
-import pandas as pd
+from typing import TYPE_CHECKING, Any
 
 from icssim.base.files import PathLike
 from icssim.profiles.catalogue import bundled, load_profile
@@ -12,6 +10,9 @@ from icssim.profiles.durations import Samples
 from icssim.profiles.links import LINK_TYPES, Link
 from icssim.profiles.quantities import Quantity, quantities_of
 from icssim.profiles.timing import Timing
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 _CHANNELS = "channels"  # the group of a bundled channel that names none
 _GROUPS = (
@@ -24,8 +25,10 @@ _GROUPS = (
 )
 
 
-def list_profiles() -> pd.DataFrame:
+def list_profiles() -> "pd.DataFrame":
     """The bundled devices and channels, a row each: today's groups first, and the papers' last."""
+    import pandas as pd
+
     profiles = [load_profile(name) for kind in (Device, Channel) for name in bundled(kind)]
     rows = [
         (each.name, type(each).__name__.lower(), each.description, each.source, each.group or _CHANNELS)
@@ -82,7 +85,7 @@ def _round_trip(timing: Timing) -> dict[str, float | None]:
     return {"min": timing.duration.minimum, "median": timing.duration.median, "mean": timing.duration.mean}
 
 
-def _link(link: Link) -> dict[str, Any]:
+def link_settings(link: Link) -> dict[str, Any]:
     """A link's keys, each with its unit as a suffix. A duration is given by its mean."""
     quantities, settings = quantities_of(type(link)), {"type": link.type}
     for key, value in link:
@@ -125,7 +128,7 @@ def _channel(channel: Channel) -> dict[str, Any]:
         "rtt_provenance": (channel.rtt and channel.rtt.provenance) or channel.provenance,
         "rtt_source": (channel.rtt and channel.rtt.source) or channel.source,
         "pairs": pairs,
-        "link": _link(channel.link) if channel.link else None,
+        "link": link_settings(channel.link) if channel.link else None,
         "timeout_ms": channel.timeout,
         **channel.model_dump(include={"loss", "retries", "shared", "broadcast"}),
         "notes": list(channel.notes),

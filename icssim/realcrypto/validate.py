@@ -1,9 +1,7 @@
 """The model's predictions against real sign and verify calls on this machine."""
 
-import gc
 import platform
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, field
 from functools import partial
 from typing import TYPE_CHECKING, Annotated, Any
@@ -11,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from icssim.analysis.cost_model import cost_indicator
+from icssim.base.collector import paused_collector
 from icssim.base.documents import Document, Model, Share
 from icssim.base.errors import InputError
 from icssim.base.notes import Note, Weight, texts
@@ -120,18 +119,6 @@ def validate(
     return _summarise(evidence, request, stopwatch)
 
 
-@contextmanager
-def _without_garbage_collection() -> Iterator[None]:
-    """A collection inside a timed call would be charged to that call."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
-
-
 def _run_rounds(
     cases: dict[Case, Scenario],
     request: _Request,
@@ -148,7 +135,7 @@ def _run_rounds(
     outcomes: dict[Case, list[TrialRun]] = {case: [] for case in cases}
     for done in range(request.runs + 1):
         for case, trial in trials.items():
-            with _without_garbage_collection():
+            with paused_collector():  # a collection inside a timed call would be charged to it
                 outcomes[case].append(trial.run())
         if progress:
             progress(done + 1, request.runs + 1)

@@ -6,6 +6,7 @@ from typing import Any
 
 from icssim.base.units import format_ms
 from icssim.profiles.channel import Channel
+from icssim.profiles.describing import link_in_words, link_settings
 from icssim.profiles.device import Device
 from icssim.protocols.graph import HASH_ALGORITHM
 from icssim.reports.sections import Table
@@ -70,7 +71,9 @@ def _sources(scenarios: Sequence[Scenario]) -> list[Source]:
     }
     rows = [row for (_, state, algorithm), device in uses.items() for row in _times(device, state, algorithm)]
     rows += [row for device in uses.values() for row in _power(device)]
-    rows += [row for scenario in scenarios for medium in scenario.media for row in _channel(medium.channel)]
+    used = [medium.channel for scenario in scenarios for medium in scenario.media]
+    channels = {(each.name, id(each.link), id(each.rtt)): each for each in used}
+    rows += [row for channel in channels.values() for row in _channel(channel)]
     changed = dict.fromkeys(path for scenario in scenarios for path in scenario.settings.set or ())
     rows += [
         ("set", path, "as given", "the settings; they replace the profiles' figures") for path in changed
@@ -107,7 +110,7 @@ def _power(device: Device) -> Iterator[Source]:
 
 def _channel(channel: Channel) -> Iterator[Source]:
     if channel.link:
-        figures = f"link model: {channel.link.type}"
+        figures = link_in_words(link_settings(channel.link))
     else:
         assert channel.rtt is not None
         figures = f"round trip, mean: {format_ms(channel.rtt.duration.mean)}"

@@ -3,12 +3,13 @@
 import math
 from collections.abc import Mapping
 
-from icssim.analysis.resolution import replications_for_mean, skewness
-from icssim.analysis.statistics import mean_interval, variance_of
 from icssim.base.units import format_ms
 from icssim.reports.wording import counted, format_percent, format_quantile, listed
+from icssim.studies.paired import paired_difference
 from icssim.studies.result import Result
 from icssim.studies.run_sections import PATH_PARTS
+
+_ROUNDING = 1e-9
 
 
 def winner_lines(results: Mapping[str, Result]) -> list[str]:
@@ -62,15 +63,10 @@ def _fastest(ranked: list[str], results: Mapping[str, Result]) -> list[str]:
 
 
 def _is_surely_slower(result: Result, best: Result) -> bool:
-    """Both meet the same draws, so the difference is taken replication by replication."""
-    ours, theirs = result._outcome.times, best._outcome.times
-    differences = ours.values - theirs.values
-    # What both share cancels, so a rare event can weigh far more on the difference than on either.
-    skews = [skewness(each._outcome.workload, variance_of(differences)) for each in (result, best)]
-    if len(differences) > 1 and len(differences) < replications_for_mean(max(map(abs, skews))):
-        return ours.mean_interval[0] > theirs.mean_interval[1]
-    _, (low, _) = mean_interval(differences, exact=ours.exact and theirs.exact)
-    return low > 1e-9 * theirs.mean
+    ours, theirs = result._outcome, best._outcome
+    if interval := paired_difference(ours, theirs).interval:
+        return interval[0] > _ROUNDING * theirs.times.mean
+    return ours.times.mean_interval[0] > theirs.times.mean_interval[1]
 
 
 def _reason(best: Result, second: Result) -> str:

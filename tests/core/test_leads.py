@@ -37,7 +37,7 @@ def test_a_run_leads_with_its_time_and_verdict(lead):
 def test_a_comparison_names_the_winner_and_why(lead):
     # Closed rings of 4 send 33 and 42 messages, and create 10 times each.
     slow_link = lead("run --schedule all --closing --users 4 --rtt 1s")
-    assert slow_link.startswith("piggybacked-semi-sequential is fastest: 37.86 s on average, 20.2% less than")
+    assert slow_link.startswith("piggybacked-semi-sequential is fastest: 37.86 s on average, 20.1% less than")
     assert "for 33 s against 42 s: it sends 33 messages, not 42." in slow_link
     # Semi-sequential needs 8 rounds of creating for 10 prolongations.
     no_link = lead("run --schedule all --closing --users 4 --rtt 0")

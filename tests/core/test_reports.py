@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
-from helpers import channel, device
+from helpers import channel, device, linear
 
 import icssim
 from icssim.studies.sweep import point
@@ -81,6 +81,11 @@ def test_the_command_in_a_report_from_python_repeats_it(cli, call):
         assert [row["fingerprint"] for row in again] == list(result["fingerprint"])
     else:
         assert again == result.to_dict()
+
+
+def test_a_report_gives_the_parameters_of_a_link(tmp_path):
+    icssim.report(icssim.run(**QUICK, channel=linear("3 ms", "0.5 ms")), tmp_path / "r.html")
+    assert any("latency 3 ms" in cell for cell in page(tmp_path / "r.html").texts["td"])
 
 
 def test_users_text_stays_text_in_a_report(tmp_path):
@@ -165,13 +170,14 @@ def test_a_latex_table_escapes_users_text_and_compiles(cli):
 @pytest.mark.parametrize(
     "command",
     [
-        "run --plot f.pdf",
-        "sweep --users 2..3 --plot f.pdf",
-        "plan --deadline 9s --order rotating --plot f.pdf",
+        "run --prolongations 1 --plot f.pdf",
+        "sweep --users 2..3 --replications 5 --plot f.pdf",
+        "plan --deadline 9s --prolongations 1 --order rotating --plot f.pdf",
+        "profile plot nokia-6610 -o f.pdf",
     ],
 )
-def test_every_study_takes_a_width(cli, command):
-    assert cli(*command.split(), *FLAGS, "--plot-width", "3in").code == 0
+def test_a_command_that_draws_takes_a_width(cli, command):
+    assert cli(*command.split(), "--plot-width", "3in").code == 0
     assert b"/MediaBox [ 0 0 216 " in Path("f.pdf").read_bytes()
 
 

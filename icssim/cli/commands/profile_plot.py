@@ -4,7 +4,7 @@ from typing import Annotated
 import typer
 
 from icssim.cli.app import profile_app
-from icssim.cli.output import status
+from icssim.cli.files import Outputs, PlotWidthFlag
 
 
 @profile_app.command(
@@ -27,9 +27,12 @@ def plot_command(
     ] = None,
     operation: Annotated[list[str] | None, typer.Option(help="Operations, such as create,verify.")] = None,
     state: Annotated[list[str] | None, typer.Option(help="States, separated by commas.")] = None,
+    plot_width: PlotWidthFlag = None,
 ) -> None:
     """Draw histograms, cumulative curves, time series, and error bars across states and devices."""
     from icssim.measurements.profile_plots import plot_profile
 
-    plot_profile(profiles, output, kind=kind, algorithm=algorithm, operation=operation, state=state)
-    status(f"Wrote {output}")
+    outputs = Outputs(output, plot_width, inputs=profiles)
+    outputs.draw(
+        lambda: plot_profile(profiles, kind=kind, algorithm=algorithm, operation=operation, state=state)
+    )

@@ -37,8 +37,9 @@ class BarLabel(Text):
     def draw(self, renderer: RendererBase) -> None:
         """Draw it, or leave it out."""
         (left, _), (right, _) = self.get_transform().transform([(0, 0), (self._room, 0)])
-        if 1.1 * self.get_window_extent(renderer).width < right - left:
-            super().draw(renderer)
+        self.set_visible(True)  # or it has no extent
+        self.set_visible(bool(1.1 * self.get_window_extent(renderer).width < right - left))
+        super().draw(renderer)
 
 
 def add_legend(figure: Figure, handles: Sequence[Artist], points: float = _SCREEN_POINTS) -> None:

@@ -41,9 +41,10 @@ def attach_origin(table: pd.DataFrame, call: Call, scenarios: Sequence[Scenario]
     """Let the table carry what its report needs: as one text, since pandas copies it at every step."""
     shared = [scenario.setting.split(", ") for scenario in scenarios]
     setting = [part for part in shared[0] if all(part in parts for parts in shared)]
-    devices = {tuple(dict.fromkeys(party.device.name for party in each.parties)) for each in scenarios}
-    if len(devices) == 1:
-        setting.append(f"on {listed(devices.pop())}")
+    groups = {tuple(dict.fromkeys(party.device.name for party in each.parties)): None for each in scenarios}
+    largest = max(groups, key=len)
+    if all(set(group) <= set(largest) for group in groups):  # a smaller group takes the first few
+        setting.append(f"on {listed(largest)}")
     origin = {
         "command": call.text,
         "setting": ", ".join(setting),

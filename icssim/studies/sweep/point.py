@@ -6,8 +6,6 @@ from dataclasses import asdict, replace
 from typing import Any, NamedTuple
 
 from icssim.analysis.ratios import ratio
-from icssim.analysis.resolution import replications_for_mean, skewness
-from icssim.analysis.statistics import mean_interval, variance_of
 from icssim.base.errors import InputError
 from icssim.base.notes import Note, Weight
 from icssim.base.units import finite_or_none
@@ -15,6 +13,7 @@ from icssim.base.version import __version__
 from icssim.protocols.schedules import allows
 from icssim.scenario import Scenario
 from icssim.studies.outcome import Outcome
+from icssim.studies.paired import paired_difference
 from icssim.studies.remarks import notes_of
 from icssim.studies.sweep.notes import note_cells
 
@@ -102,7 +101,7 @@ def _tightened(outcome: Outcome, precision: float) -> Outcome:
 
 
 def _against_baseline(outcome: Outcome, baseline: str, notes: list[Note]) -> Figures:
-    """Both meet the same draws, so the difference is taken replication by replication."""
+    """The ratios to the baseline, and the difference from it."""
     same = outcome.settings.schedule == baseline
     other = outcome if same else Outcome(_changed(outcome.scenario, schedule=baseline))
     signatures = ratio(outcome.counts.signatures, other.counts.signatures)
@@ -110,12 +109,9 @@ def _against_baseline(outcome: Outcome, baseline: str, notes: list[Note]) -> Fig
     ours, theirs = outcome.times, other.times
     if min(ours.completed, theirs.completed) < 1:
         return figures
-    differences = ours.values - theirs.values
-    mean, (low, high) = mean_interval(differences, exact=same or (ours.exact and theirs.exact))
-    # What both share cancels, so a rare event can weigh far more on the difference than on either.
-    skew = max(abs(skewness(each.workload, variance_of(differences))) for each in (outcome, other))
-    if not same and len(differences) < replications_for_mean(skew):
-        low, high = -math.inf, math.inf
+    mean, interval = paired_difference(outcome, other)
+    low, high = interval or (-math.inf, math.inf)
+    if interval is None:
         text = (
             "The difference has no interval: rare events weigh on it, and the replications hold too few "
             "of them."
