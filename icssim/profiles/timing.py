@@ -61,7 +61,9 @@ class Timing(Model):
 
     @classmethod
     def __get_pydantic_json_schema__(cls, schema: Any, handler: GetJsonSchemaHandler) -> dict[str, Any]:
-        handler.resolve_ref_schema(described := handler(schema))["type"] = ["object", "number", "string"]
+        handler.resolve_ref_schema(described := super().__get_pydantic_json_schema__(schema, handler))[
+            "type"
+        ] = ["object", "number", "string"]
         return described
 
     @model_validator(mode="after")

@@ -7,6 +7,7 @@ import pytest
 from matplotlib.text import Text
 
 import icssim
+from icssim.reports.plots.style import new_figure
 
 QUICK = {"schedule": "all", "replications": 5}
 FIGURES = {
@@ -38,6 +39,14 @@ def test_a_bar_is_labelled_only_where_the_label_fits(tmp_path):
         figure = icssim.run(prolongations=3, replications=1).plot().fit_width(width)
         figure.savefig(tmp_path / "t.svg")
         assert ("<!-- 2:3 -->" in (tmp_path / "t.svg").read_text()) == shown
+
+
+def test_stacked_panels_that_share_a_scale_stay_together():
+    figure = new_figure(11, 6)
+    (first, second), (under_first, under_second) = figure.subplots(2, 2, sharex="col")
+    figure.fit_width("8.5 cm")
+    rows = [axes.get_subplotspec().rowspan.start for axes in (first, under_first, second, under_second)]
+    assert rows == [0, 1, 2, 3]
 
 
 def test_a_pdf_has_the_width_and_truetype_fonts(tmp_path):

@@ -224,3 +224,9 @@ print({"pandas", "matplotlib", "jinja2", "cryptography", "filelock", "scipy.stat
 """
     run = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
     assert run.stdout.splitlines()[-1] == "set()"
+
+
+def test_the_schema_describes_keys_by_their_docstrings(cli):
+    properties = cli("schema", "channel").json["properties"]
+    assert properties["timeout"]["description"].startswith("How long a lost attempt")
+    assert properties["notes"]["description"].startswith("Appear in every result")  # from a base class

@@ -132,8 +132,12 @@ def _restack(figure: Figure, across: int) -> int:
     """Put the panels into rows of this many, and return the number of rows."""
     rows = math.ceil(len(figure.axes) / across)
     grid = figure.add_gridspec(rows, across)
-    for place, axes in enumerate(figure.axes):
+    panels = figure.axes
+    if across == 1:  # those that share their scale stay one above the other
+        panels.sort(key=lambda axes: min(map(figure.axes.index, axes.get_shared_x_axes().get_siblings(axes))))
+    for place, axes in enumerate(panels):
         axes.set_subplotspec(grid[place])
+        axes.tick_params(labelbottom=True)
         if place % across == 0:
             axes.tick_params(labelleft=True)  # it may have shared its neighbour's
     return rows
