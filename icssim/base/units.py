@@ -23,7 +23,16 @@ _RATE_UNITS = {
     for prefix, factor in (("", 1.0), ("k", 1e3), ("m", 1e6), ("g", 1e9))
     for unit in ("bit/s", "bits/s", "bit", "bps")
 }
-_ENERGY_UNITS = {"mj": 1.0, "j": 1e3, "kj": 1e6, "mwh": 3.6e3, "wh": 3.6e6}
+ENERGY_UNITS = {
+    "uj": 1e-3,
+    "µj": 1e-3,
+    "\u03bcj": 1e-3,
+    "mj": 1.0,
+    "j": 1e3,
+    "kj": 1e6,
+    "mwh": 3.6e3,
+    "wh": 3.6e6,
+}
 _INCHES = {"mm": 1 / 25.4, "cm": 1 / 2.54, "in": 1.0, "pt": 1 / 72.27}  # TeX's points
 
 MS_PER_HOUR = TIME_UNITS["h"]
@@ -97,7 +106,7 @@ def parse_capacity_mj(value: object) -> float:
         return milliamp_seconds * _quantity(voltage[0], {"v": 1.0}, expected)
     if charge.strip().endswith("ah"):
         raise InputError(f"a charge needs its voltage; write {expected}")
-    return _quantity(charge, _ENERGY_UNITS, expected)
+    return _quantity(charge, ENERGY_UNITS, expected)
 
 
 def parse_share(value: object) -> float:

@@ -52,16 +52,27 @@ def _as_key(name: str, value: Any, files: ScheduleFiles) -> tuple[str, Any]:
     return name, value
 
 
-def _paths(name: str, assignments: list[str]) -> dict[str, str]:
-    paths: dict[str, str] = {}
+def _paths(name: str, assignments: list[str]) -> dict[str, Any]:
+    paths: dict[str, Any] = {}
     for assignment in assignments:
         path, _, value = (part.strip() for part in assignment.partition("="))
         if not path or not value:
             raise InputError(f"--{name} {assignment}: write PATH=VALUE")
         if path in paths:
             raise InputError(f"--{name} {assignment}: this path is given twice; keep one")
-        paths[path] = value
+        paths[path] = _distribution(name, value) if value.startswith("{") else value
     return paths
+
+
+def _distribution(name: str, text: str) -> Any:
+    import yaml
+
+    try:
+        return yaml.load(text, yaml.BaseLoader)
+    except (yaml.YAMLError, RecursionError):
+        raise InputError(
+            f"--{name}: write a duration as in a file, such as {{mean: 9 ms, sd: 2 ms}}"
+        ) from None
 
 
 def scenario_flags(

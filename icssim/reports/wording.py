@@ -2,8 +2,12 @@
 
 import math
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from icssim.base.units import format_mj, format_ms
+
+if TYPE_CHECKING:
+    from icssim.profiles.quantities import Quantity
 
 
 def format_time(ms: float | None) -> str:
@@ -40,13 +44,26 @@ def title_of(field: str) -> str:
 
 def in_words(field: str) -> str:
     """A field's name as a sentence would have it."""
+    if "." in field:
+        return field  # a path stays as it is typed
     return "round trip" if field == "rtt_ms" else title_of(field).replace("_", " ")
 
 
+def path_quantity(field: str) -> "Quantity | None":
+    """The kind of number in a field that is named by a path, such as `link.delay`."""
+    if "." not in field:
+        return None
+    from icssim.profiles.path_units import quantity_named  # slow to import, and seldom needed
+
+    return quantity_named(field)
+
+
 def format_figure(field: str, value: object) -> str:
-    """A value with the unit that its field's name ends in."""
+    """A value with the unit that its field's name ends in, or that its path has."""
     if not isinstance(value, float):
         return str(value)
+    if quantity := path_quantity(field):
+        return quantity.worded(value)
     if field.endswith("_ms"):
         return format_ms(value)
     if field.endswith("_mj"):

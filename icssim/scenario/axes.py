@@ -13,10 +13,10 @@ from pydantic import ValidationError
 from icssim.base.errors import InputError
 from icssim.profiles.channel import Channel
 from icssim.profiles.device import Device
+from icssim.profiles.path_units import quantity_named
 from icssim.profiles.quantities import SHARE
 from icssim.scenario.key import Shape
 from icssim.scenario.keys import KEYS
-from icssim.scenario.paths import quantity_named
 from icssim.scenario.request import Request
 from icssim.scenario.settings import Settings, column_name, every_value
 

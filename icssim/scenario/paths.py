@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import difflib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from itertools import permutations
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
@@ -53,29 +53,6 @@ def find_path(scenario: Scenario, written: str) -> Path:
     return path
 
 
-def quantity_named(written: str) -> Quantity | None:
-    """The kind of number at a path, as far as its name tells without a scenario."""
-    head, *rest = map(key_of, written.split("."))
-    if head == "speed":
-        return SPEED
-    if head == "power" and rest:
-        return POWER
-    if head not in ("link", "links") or not rest:
-        return None
-    kinds = (quantities_of(model).get(rest[-1]) for model in (Channel, *LINK_TYPES.values()))
-    return next(filter(None, kinds), None)
-
-
-def worded(path: str, value: object) -> str:
-    """A value that was set, for a reader."""
-    quantity = quantity_named(path)
-    if quantity and isinstance(value, int | float):
-        return quantity.worded(value)
-    if isinstance(value, Mapping):
-        return "{" + ", ".join(f"{name}: {each}" for name, each in value.items()) + "}"
-    return str(value).lower()
-
-
 def link_paths(scenario: Scenario, medium: int) -> list[Path]:
     """A path for each key of one medium. A channel of round trips has `rtt` in place of a link's keys."""
     link = scenario.media[medium].channel.link
@@ -115,11 +92,11 @@ def _link_key(scenario: Scenario, medium: int, key: str) -> Path | None:
 
 
 def _speed(scenario: Scenario, rest: str) -> Path | None:
-    user = _user_called(scenario, rest)
+    user = user_called(scenario, rest)
     if user or not rest:
         return speed_path(scenario, user)
     party, _, written = rest.rpartition(".")
-    user, operation = _user_called(scenario, party), operation_name(written)
+    user, operation = user_called(scenario, party), operation_name(written)
     parties = [scenario.parties[user - 1]] if user else scenario.parties
     if (party and not user) or not any(operation in _operations(each) for each in parties):
         return None
@@ -139,14 +116,14 @@ def _power(scenario: Scenario, rest: str) -> Path | None:
     for part in _power_parts():
         if key_of(rest) == part:
             return Path(f"power.{part}", "power", part, POWER)
-        user = _user_called(scenario, rest[len(part) + 1 :])
+        user = user_called(scenario, rest[len(part) + 1 :])
         if user and key_of(rest).startswith(f"{part}."):
             return Path(f"power.{part}.{scenario.parties[user - 1].name}", "power", part, POWER, user=user)
     return None
 
 
-def _user_called(scenario: Scenario, written: str) -> int | None:
-    """By her name, or else by her name in another letter case, or else by her number."""
+def user_called(scenario: Scenario, written: str) -> int | None:
+    """The user of this name, or else of this name in another letter case, or else of this number."""
     names = [party.name for party in scenario.parties]
     if written in names:
         return names.index(written) + 1

@@ -10,6 +10,7 @@ from icssim.base.errors import InputError
 from icssim.base.notes import Note
 from icssim.profiles.channel import Channel
 from icssim.profiles.device import Device
+from icssim.profiles.path_units import worded
 from icssim.protocols.graph import Graph
 from icssim.protocols.schedules import BUILT_IN, build_schedule
 from icssim.protocols.schedules.own import OwnSchedule
@@ -17,7 +18,6 @@ from icssim.protocols.schedules.schedule import Schedule
 from icssim.protocols.step_graph import build_steps
 from icssim.protocols.steps import Step
 from icssim.scenario.media import Medium
-from icssim.scenario.paths import worded
 from icssim.scenario.settings import Settings
 
 

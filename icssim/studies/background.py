@@ -8,11 +8,11 @@ from icssim.base.units import format_ms
 from icssim.profiles.channel import Channel
 from icssim.profiles.describing import link_in_words, link_settings
 from icssim.profiles.device import Device
+from icssim.profiles.path_units import worded
 from icssim.protocols.graph import HASH_ALGORITHM
 from icssim.reports.sections import Table
 from icssim.reports.wording import format_figure, title_of
 from icssim.scenario import Scenario
-from icssim.scenario.paths import worded
 
 _MOST_VALUES = 12
 _NO_SOURCE = "no source given"

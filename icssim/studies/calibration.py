@@ -1,100 +1,170 @@
 """The result of a calibration."""
 
-from typing import Any
+import math
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from icssim.analysis.link_fit import LinkFit
+from icssim.analysis.fitting import Fit
 from icssim.base.arrays import Floats
 from icssim.base.notes import Note, Weight, texts
-from icssim.base.units import format_ms
+from icssim.base.units import finite_or_none, format_mj, format_ms
 from icssim.base.version import __version__
+from icssim.profiles.quantities import TIME, Quantity
 from icssim.reports.answer import Answer
 from icssim.reports.sections import Facts, Notes, Section, Table
-from icssim.reports.wording import format_interval
+from icssim.reports.wording import listed
 
-_POOR_FIT = 0.10
+_POOR_FIT, _POOR_TIMES = 0.10, 0.05
+_FORMATS: dict[str, Callable[[float], str]] = {"ms": format_ms, "mj": format_mj}
+
+
+class Parameter(NamedTuple):
+    """A fitted number."""
+
+    path: str
+    label: str
+    quantity: Quantity
+    value: float
+    interval: tuple[float, float] | None
+
+
+class Stage(NamedTuple):
+    """The fit of some parameters to one column of the runs."""
+
+    column: str
+    parameters: list[Parameter]
+    fit: Fit
+    measured: Floats
+
+    @property
+    def unit(self) -> str:
+        """The ending of its columns."""
+        return self.column.rpartition("_")[2]
+
+    @property
+    def residual(self) -> float:
+        """The root mean square."""
+        return _rms(self.measured - self.fit.predicted)
+
+    @property
+    def left_out_error(self) -> float | None:
+        """The root mean square, unless some run cannot be left out."""
+        return None if self.fit.left_out_errors is None else _rms(self.fit.left_out_errors)
+
+    @property
+    def misses(self) -> bool:
+        """Whether the fit is poor."""
+        return self.residual > _POOR_FIT * float(self.measured.mean())
 
 
 class Calibration(Answer):
-    """A fitted channel, with what the fit leaves unexplained. `runs` has a row a measured run."""
+    """Fitted numbers, with what the fit leaves unexplained. `runs` has a row a measured run."""
 
-    def __init__(self, fit: LinkFit, runs: pd.DataFrame, notes: list[Note]) -> None:
-        self._fit, self._notes = fit, notes
+    _suspect = "the figures that are not fitted"
+    _remedy = "check the scenarios, or fit other paths"
+
+    def __init__(self, stages: list[Stage], runs: pd.DataFrame, notes: list[Note]) -> None:
+        self._stages, self._notes = stages, notes
+        self._parameters = [parameter for stage in stages for parameter in stage.parameters]
+        self.parameters = {parameter.path: parameter.value for parameter in self._parameters}
+        """By path, with times in ms, powers in mW and rates in bit/s."""
+        self.latency_ms = self.parameters.get("link.latency")
+        self.per_byte_ms = self.parameters.get("link.per_byte")
+        self.runs = runs.reset_index(drop=True)
         self.notes = texts(notes)
-        self.latency_ms, self.per_byte_ms = map(float, fit.parameters)
-        self.runs = runs.assign(predicted_ms=fit.predicted, residual_ms=runs["time_ms"] - fit.predicted)
+        self.outputs: list[Path] = []
+        """The profiles that were written."""
 
     @property
     def warnings(self) -> list[str]:
         """Why the fit should not be trusted."""
         return texts(self._warnings())
 
-    def _warnings(self) -> list[Note]:
-        if not self._fit.separable:
-            text = (
-                "these runs cannot tell latency from cost per byte: they have the same bytes per message, "
-                "or their transfers hide behind computation. Use the fit only for runs like them, or add "
-                "a different run"
-            )
-            return [_doubt("inseparable", text)]
-        found = []
-        for name, value in (("latency", self.latency_ms), ("cost per byte", self.per_byte_ms)):
-            if not value:
-                remedy = "check the devices' times, or add runs"
-                found.append(
-                    _doubt("at-zero", f"the best {name} would be zero or less, so it is set to 0; {remedy}")
-                )
-        if self._residual_ms > _POOR_FIT * self.runs["time_ms"].mean():
-            remedy = "check the scenarios, and whether the medium is shared or broadcasts"
-            found.append(_doubt("poor-fit", f"the fit misses the runs by over {_POOR_FIT:.0%}; {remedy}"))
-        if len(self.runs) == 2:
-            text = "two runs fix two parameters, so nothing checks the fit; add runs for intervals"
-            found.append(_doubt("unchecked-fit", text))
-        return found
-
-    @property
-    def _residual_ms(self) -> float:
-        return _rms(self.runs["residual_ms"].to_numpy())
-
     def to_dict(self) -> dict[str, Any]:
         """Everything, as `calibrate --json` prints it."""
-        intervals, errors = self._fit.intervals, self._fit.left_out_errors
-        return {
+        described = {
             "version": __version__,
-            "latency_ms": self.latency_ms,
-            "per_byte_ms": self.per_byte_ms,
-            "latency_ci95": None if intervals is None else intervals[0].tolist(),
-            "per_byte_ci95": None if intervals is None else intervals[1].tolist(),
-            "separable": self._fit.separable,
-            "rms_residual_ms": self._residual_ms,
-            "leave_one_out_rms_ms": None if errors is None else _rms(errors),
-            "runs": self.runs.to_dict("records"),
-            "warnings": self.warnings,
-            "notes": self.notes,
+            **self._described_parameters(),
+            "separable": all(stage.fit.separable for stage in self._stages),
         }
+        for stage in self._stages:
+            described[f"rms_residual_{stage.unit}"] = stage.residual
+            described[f"leave_one_out_rms_{stage.unit}"] = stage.left_out_error
+        described |= {"runs": self.runs.to_dict("records"), "warnings": self.warnings, "notes": self.notes}
+        return dict(finite_or_none(described))
+
+    def _described_parameters(self) -> dict[str, Any]:
+        parameters = {
+            each.path: {"value": each.value, "ci95": each.interval, "unit": each.quantity.unit}
+            for each in self._parameters
+        }
+        return {"parameters": parameters, "outputs": list(map(str, self.outputs))}
+
+    def _warnings(self) -> list[Note]:
+        doubts = [doubt for stage in self._stages for doubt in self._doubts(stage)]
+        if self._stages[0].unit == "mj" and "time_ms" in self.runs:
+            timed = self.runs.dropna(subset="time_ms")
+            miss = _rms(timed["residual_ms"].to_numpy()) / timed["time_ms"].mean()
+            if miss > _POOR_TIMES:
+                text = (
+                    f"the simulated times miss the measured ones by {miss:.0%}, and the power makes up for it"
+                )
+                doubts.append(("poor-times", f"{text}; fit a path of the link or a speed as well"))
+        return [Note(code, "links", text, Weight.SUSPICIOUS) for code, text in doubts]
+
+    def _doubts(self, stage: Stage) -> Iterator[tuple[str, str]]:
+        if not stage.fit.separable:
+            yield "inseparable", self._inseparable(stage)
+            return
+        for parameter, cost in zip(stage.parameters, stage.fit.parameters, strict=True):
+            if not cost:
+                limit = "endless, so it is set to its limit" if parameter.quantity.is_rate else ""
+                text = f"the best {parameter.label} would be {limit or 'zero or less, so it is set to 0'}"
+                yield "at-zero", f"{text}; check {self._suspect}, or add runs"
+        if stage.misses:
+            yield "poor-fit", f"the fit misses the runs by over {_POOR_FIT:.0%}; {self._remedy}"
+        if len(stage.measured) == len(stage.parameters):
+            yield (
+                "unchecked-fit",
+                f"{self._as_many(stage)}, so nothing checks the fit; add runs for intervals",
+            )
+
+    def _as_many(self, stage: Stage) -> str:
+        return (
+            f"there is only one {stage.column} for each of {listed([each.path for each in stage.parameters])}"
+        )
+
+    def _inseparable(self, stage: Stage) -> str:
+        return (
+            f"these runs do not settle {listed([each.path for each in stage.parameters])}: other values fit "
+            "just as well. Use the fit only for runs like them, fit fewer paths, or add a different run"
+        )
 
     def _sections(self) -> list[Section]:
-        intervals = ["", ""] if self._fit.intervals is None else map(format_interval, self._fit.intervals)
-        parameters = zip(
-            ("latency", "per_byte"), map(format_ms, self._fit.parameters), intervals, strict=True
-        )
-        times = ("time_ms", "predicted_ms", "residual_ms")
-        runs = [
-            [run["scenario"], *(_rounded(run[key]) for key in times)] for run in self.runs.to_dict("records")
+        rows = [
+            [self._title(each), each.quantity.worded(each.value), _interval(each)]
+            for each in self._parameters
         ]
-        left_out = (
-            "Leave-one-out error: needs runs that still tell the parameters apart when any one is left out"
-        )
-        if (errors := self._fit.left_out_errors) is not None:
-            left_out = f"Leave-one-out error (root mean square): {_rounded(_rms(errors))}"
-        return [
-            Table(["parameter", "fitted", "95% interval"], list(parameters)),
-            Table(["scenario", "measured", "predicted", "residual"], runs),
-            Facts([f"Residual (root mean square): {_rounded(self._residual_ms)}", left_out]),
-            Notes(self._notes),
+        sections: list[Section] = [Table(["parameter", "fitted", "95% interval"], rows)]
+        for stage in self._stages:
+            sections += [self._runs_table(stage), Facts(_errors(stage))]
+        return [*sections, Notes(self._notes)]
+
+    def _title(self, parameter: Parameter) -> str:
+        return parameter.path
+
+    def _runs_table(self, stage: Stage) -> Table:
+        figures = (stage.column, f"predicted_{stage.unit}", f"residual_{stage.unit}")
+        labels = ["scenario", "party"] if stage.unit == "mj" else ["scenario"]
+        rows = [
+            [*(run[key] or "all" for key in labels), *(_rounded(run[key], stage.unit) for key in figures)]
+            for run in self.runs.dropna(subset=stage.column).to_dict("records")
         ]
+        return Table([*labels, "measured", "predicted", "residual"], rows, left=len(labels))
 
     def _repr_html_(self) -> str:
         from icssim.reports.html import as_html
@@ -102,16 +172,62 @@ class Calibration(Answer):
         return as_html([Notes(self._warnings()), *self._sections()])  # a notebook has no standard error
 
     def __repr__(self) -> str:
+        values = (f"{each.path} {each.quantity.worded(each.value)}" for each in self._parameters)
+        return f"<Calibration: {', '.join(values)}>"
+
+
+class LineCalibration(Calibration):
+    """A linear channel, whose two parameters have fields and advice of their own."""
+
+    _suspect = "the devices' times"
+    _remedy = "check the scenarios, and whether the medium is shared or broadcasts"
+
+    def __init__(self, fit: Fit, runs: pd.DataFrame, notes: list[Note]) -> None:
+        intervals = [None, None] if fit.intervals is None else list(map(tuple, fit.intervals.tolist()))
+        parameters = [
+            Parameter("link.latency", "latency", TIME, float(fit.parameters[0]), intervals[0]),
+            Parameter("link.per_byte", "cost per byte", TIME, float(fit.parameters[1]), intervals[1]),
+        ]
+        stage = Stage("time_ms", parameters, fit, runs["time_ms"].to_numpy(float))
+        runs = runs.assign(predicted_ms=fit.predicted, residual_ms=runs["time_ms"] - fit.predicted)
+        super().__init__([stage], runs, notes)
+
+    def _described_parameters(self) -> dict[str, Any]:
+        values = {f"{self._title(each)}_ms": each.value for each in self._parameters}
+        return values | {f"{self._title(each)}_ci95": each.interval for each in self._parameters}
+
+    def _title(self, parameter: Parameter) -> str:
+        return parameter.path.removeprefix("link.")
+
+    def _as_many(self, stage: Stage) -> str:
+        return "two runs fix two parameters"
+
+    def _inseparable(self, stage: Stage) -> str:
+        return (
+            "these runs cannot tell latency from cost per byte: they have the same bytes per message, "
+            "or their transfers hide behind computation. Use the fit only for runs like them, or add "
+            "a different run"
+        )
+
+    def __repr__(self) -> str:
         return f"<Calibration: latency {self.latency_ms:.4g} ms, {self.per_byte_ms:.4g} ms per byte>"
 
 
-def _doubt(code: str, text: str) -> Note:
-    return Note(code, "links", text, Weight.SUSPICIOUS)
+def _interval(parameter: Parameter) -> str:
+    ends = parameter.interval or ()
+    return " to ".join(parameter.quantity.worded(end) if end < math.inf else "open" for end in ends)
 
 
-def _rounded(ms: float) -> str:
+def _errors(stage: Stage) -> list[str]:
+    left_out = "Leave-one-out error: needs runs that still tell the parameters apart when any one is left out"
+    if stage.left_out_error is not None:
+        left_out = f"Leave-one-out error (root mean square): {_rounded(stage.left_out_error, stage.unit)}"
+    return [f"Residual (root mean square): {_rounded(stage.residual, stage.unit)}", left_out]
+
+
+def _rounded(figure: float, unit: str) -> str:
     """An exact fit's residual reads 0, and not as a rounding error."""
-    return format_ms(round(ms, 6))
+    return _FORMATS[unit](round(figure, 6))
 
 
 def _rms(errors: Floats) -> float:

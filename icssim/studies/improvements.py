@@ -12,12 +12,13 @@ from icssim.analysis.statistics import Interval, Times, mean_interval
 from icssim.base.errors import InputError
 from icssim.base.units import format_ms
 from icssim.engines.simulate import Progress
+from icssim.profiles.path_units import worded
 from icssim.profiles.quantities import TIME
 from icssim.reports.sections import Table
 from icssim.reports.wording import format_quantile
 from icssim.scenario import Scenario
 from icssim.scenario.changes import number_at, with_numbers
-from icssim.scenario.paths import Path, link_paths, speed_path, worded
+from icssim.scenario.paths import Path, link_paths, speed_path
 from icssim.studies.outcome import Outcome
 from icssim.workload.ordering import mean_time_ms
 from icssim.workload.planning import build_workload

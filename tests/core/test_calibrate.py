@@ -5,7 +5,7 @@ import pytest
 from helpers import linear
 
 import icssim
-from icssim.analysis.link_fit import fit_link
+from icssim.analysis.fitting import fit_link
 
 SHAPES = [(2, 20), (2, 900), (6, 50), (10, 400)]  # messages, and bytes in each
 

@@ -4,7 +4,7 @@ import pytest
 from helpers import channel, device
 
 import icssim
-from icssim.scenario.paths import quantity_named
+from icssim.profiles.path_units import quantity_named
 
 STEPS = [
     {"at": "a", "do": "create"},

@@ -1,6 +1,7 @@
 """Paths, and `--set`."""
 
 import json
+import shlex
 from typing import Annotated, Literal
 
 import numpy as np
@@ -121,6 +122,7 @@ def test_a_radio_that_overrides_the_set_power_is_named():
         ("--set speed=1..2", "for sweep and plan"),
         ("--set speed.9=2", "speed.1"),
         ("--set power.base=30", "the unit is missing"),
+        ("--set link.rtt={mean:", "write a duration as in a file"),
         ("--set speed", "write PATH=VALUE"),
     ],
 )
@@ -145,6 +147,28 @@ def test_a_path_is_an_axis_with_a_column_and_a_fingerprint(cli):
     assert len({row["fingerprint"] for row in rows}) == 4
     [same] = cli("sweep", "--set", "speed=2.0", "--set", "link.delay=10", *flags).json
     assert (same["fingerprint"], same["mean_ms"]) == (rows[3]["fingerprint"], rows[3]["mean_ms"])
+
+
+def test_a_sweep_shows_a_path_with_its_unit(cli, tmp_path):
+    paths = {"link.rtt": "20ms..80ms:30ms", "link.rate": ["1 Mbit/s", "9 Mbit/s"]}
+    flags = ["--set", "link.rtt=20ms,50ms", "--set", "link.rate=1Mbit/s,9Mbit/s", "--table", "t.md"]
+    assert "(link.rtt 20 ms, link.rate 9 Mbit/s)" in cli("sweep", "--channel", "internet", *flags).out
+    assert "link.rate (Mbit/s)" in (tmp_path / "t.md").read_text()
+    figure = icssim.plot_sweep(icssim.sweep(channel="internet", prolongations=1, set=paths))
+    assert figure.axes[0].get_xlabel() == "link.rtt (ms)"
+    assert figure.legends[0].get_texts()[0].get_text() == "link.rate = 1 Mbit/s"
+
+
+def test_a_plan_searches_a_path_and_its_command_repeats_the_choice(cli):
+    paths = {"speed": [1, 2], "link.delay": {"samples": [1, "9 ms"]}, "power.base": "3 mW"}
+    narrow = {"schedule": "parallelized", "order": "round-robin", "prolongations": 2, "replications": 200}
+    plan = icssim.plan(channel="nfc-106", deadline="5 s", set=paths, **narrow)
+    again = cli(*shlex.split(plan.command)[1:], "--json").json
+    assert plan.best["speed"] == 2
+    assert (again["deadline"]["time_ms"], again["energy_mj"]) == (
+        plan.best["time_ms"],
+        plan.best["energy_mj"],
+    )
 
 
 def test_a_models_numbers_are_found_by_their_declarations():

@@ -25,6 +25,7 @@ from icssim.reports.plots.sweep_layout import (
     lay_out,
     rows_that_ran,
 )
+from icssim.reports.wording import in_words, path_quantity
 
 _MOST_TICKS = 10
 _HATCHES = ("", "//", "..", "\\\\", "xx", "--", "||", "oo")
@@ -68,7 +69,10 @@ def _setting(table: pd.DataFrame) -> str:
 
 def _scale(table: pd.DataFrame, column: str) -> tuple[str, float]:
     """A column's axis label, and what to divide its values by."""
-    title = _TITLES.get(column, column.removesuffix("_ms").removesuffix("_mj").replace("_", " "))
+    title = _TITLES.get(column, in_words(column))
+    if (quantity := path_quantity(column)) and is_numeric(table[column]):
+        unit, size = quantity.unit_for(float(table[column].max()))
+        return plain(f"{title} ({unit})" if unit else title), size
     if column.endswith("_ms") and is_numeric(table[column]):
         longest = float(table[column].abs().max())
         spans_units = 0 < 100 * table[column].min() < longest  # then seconds read better than hours

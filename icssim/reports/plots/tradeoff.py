@@ -9,8 +9,8 @@ from matplotlib.ticker import MaxNLocator
 
 from icssim.base.errors import InputError
 from icssim.base.units import MS_PER_HOUR, time_unit_for
-from icssim.reports.plots.drawing import curve_look
-from icssim.reports.plots.style import PALETTE, add_legend, label_log_axis, new_figure, plain
+from icssim.reports.plots.drawing import curve_look, named
+from icssim.reports.plots.style import PALETTE, add_legend, label_log_axis, new_figure
 
 _STAR: dict[str, Any] = {
     "marker": "*",
@@ -44,7 +44,7 @@ def plot_tradeoff(options: pd.DataFrame, deadline_ms: float, quantile: str, has_
     ):
         for index, (name, line) in enumerate(lines.items()):
             line = line.sort_values("time")
-            axes.plot(line[column], line["time"], label=plain(name), **curve_look(index))
+            axes.plot(line[column], line["time"], label=name, **curve_look(index))
         axes.axhline(deadline_ms / length, color="black", linewidth=0.8, label="deadline")
         if has_choice:
             axes.plot(drawn[column].iloc[0], drawn["time"].iloc[0], label="the choice", **_STAR)
@@ -62,11 +62,11 @@ def _leading_lines(options: pd.DataFrame) -> dict[str, pd.DataFrame]:
     kinds = kinds.iloc[
         kinds.duplicated("algorithm").to_numpy().argsort(kind="stable")[: len(PALETTE)]
     ].sort_index()
-    named = [key for key in keys if kinds[key].nunique() > 1] or keys
+    telling = [key for key in keys if kinds[key].nunique() > 1] or keys
     return {
-        ", ".join(
-            str(kind[key]) if isinstance(kind[key], str) else f"{key} = {kind[key]}" for key in named
-        ): options[(options[keys] == kind[keys]).all(axis="columns")].assign(place=place)
+        ", ".join(named(key, kind[key]) for key in telling): options[
+            (options[keys] == kind[keys]).all(axis="columns")
+        ].assign(place=place)
         for place, (_, kind) in enumerate(kinds.iterrows(), 1)
     }
 

@@ -8,11 +8,12 @@ from icssim.base.documents import key_of
 from icssim.base.errors import InputError, suggest
 from icssim.base.files import PathLike
 from icssim.base.notes import Note, Weight
+from icssim.profiles.path_units import worded
 from icssim.profiles.quantities import Quantity, quantities_of
 from icssim.scenario import Scenario
 from icssim.scenario.axes import find_axes, label
 from icssim.scenario.keys import KEYS
-from icssim.scenario.paths import find_path, worded
+from icssim.scenario.paths import find_path
 from icssim.scenario.request import gather
 from icssim.scenario.resolve import resolve
 from icssim.scenario.settings import Settings

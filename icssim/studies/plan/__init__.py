@@ -72,7 +72,9 @@ def plan(
         key for key, value in configurations[0].items() if any(each[key] != value for each in configurations)
     ]
     # What the user gave and what was searched; the rest comes from the scenario again.
-    chosen = {key: value for key, value in first.point.items() if keys.get(key) is not None or key in varied}
+    given = [key for key, value in keys.items() if value is not None]
+    given += [f"set.{path}" for path in keys.get("set") or ()]
+    chosen = {key: value for key, value in first.point.items() if key in given or key in varied}
     chosen |= {
         key: first.point[key] for key in ("schedule", "algorithm", "closing", *rungs[0]) if key in first.point
     }

@@ -9,6 +9,7 @@ from icssim.base.files import PathLike
 from icssim.base.notes import Note, suspicious, texts
 from icssim.base.units import finite_or_none, format_mj, format_ms
 from icssim.base.version import __version__
+from icssim.profiles.path_units import worded
 from icssim.protocols.schedules.own import as_flag
 from icssim.reports.answer import Reportable
 from icssim.reports.sections import Page, Section
@@ -175,7 +176,10 @@ def run_command(scenario: PathLike | None, keys: Mapping[str, Any]) -> str:
     words = ["icssim", "run", *([str(scenario)] if scenario else [])]
     for key, value in keys.items():
         flag = "--" + {"devices": "device", "states": "state"}.get(key, key).replace("_", "-")
-        if key == "schedule" and callable(value):
+        name, _, path = key.partition(".")
+        if path:
+            words += [f"--{name}", f"{path}={worded(path, value) if isinstance(value, Mapping) else value}"]
+        elif key == "schedule" and callable(value):
             words += [flag, as_flag(value)]
         elif isinstance(value, Mapping):
             words += [word for name, each in value.items() for word in (flag, f"{name}={label(key, each)}")]

@@ -14,7 +14,7 @@ from icssim.base.notes import Note, Weight, suspicious
 from icssim.reports.answer import Reportable
 from icssim.reports.plots.sweep_layout import independent_axes, label_columns, rows_that_ran
 from icssim.reports.sections import Lead, Notes, Page, Prose, Section, Table
-from icssim.reports.wording import in_words, listed
+from icssim.reports.wording import format_figure, in_words, listed, path_quantity
 from icssim.scenario import Scenario
 from icssim.studies.background import background
 from icssim.studies.call import Call
@@ -39,7 +39,7 @@ _WARNINGS = {
 
 def attach_origin(table: pd.DataFrame, call: Call, scenarios: Sequence[Scenario]) -> None:
     """Let the table carry what its report needs: as one text, since pandas copies it at every step."""
-    shared = [scenario.setting.split(", ") for scenario in scenarios]
+    shared = [scenario.traits for scenario in scenarios]
     setting = [part for part in shared[0] if all(part in parts for parts in shared)]
     groups = {tuple(dict.fromkeys(party.device.name for party in each.parties)): None for each in scenarios}
     largest = max(groups, key=len)
@@ -51,6 +51,10 @@ def attach_origin(table: pd.DataFrame, call: Call, scenarios: Sequence[Scenario]
         "background": [asdict(each) for each in background(scenarios)],
     }
     table.attrs[_ORIGIN] = json.dumps(origin)
+
+
+def _with_name(name: str, value: Any) -> str:
+    return f"{name} {format_figure(name, value)}" if path_quantity(name) else f"{value} {name}"
 
 
 @dataclass
@@ -135,7 +139,9 @@ class SweepAnswer(Reportable):
     def _setting(self) -> str:
         """What all the points share."""
         fixed = {name: self._ran[name].iloc[0] for name in self._labels if self._ran[name].nunique() == 1}
-        named = [value if isinstance(value, str) else f"{value} {name}" for name, value in fixed.items()]
+        named = [
+            value if isinstance(value, str) else _with_name(name, value) for name, value in fixed.items()
+        ]
         if "setting" in self._origin:
             named = [fixed.get("schedule") or fixed.get("protocol") or "", self._origin["setting"]]
         return ", ".join(filter(None, named)) or "these settings"

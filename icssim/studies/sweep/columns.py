@@ -9,7 +9,7 @@ import pandas as pd
 from icssim.base.units import time_unit_for
 from icssim.reports.plots.sweep_layout import is_numeric, label_columns, rows_that_ran
 from icssim.reports.sections import Table
-from icssim.reports.wording import format_figure, format_quantile, in_words, title_of
+from icssim.reports.wording import format_figure, format_quantile, in_words, path_quantity, title_of
 
 _OPTIONAL = ("baseline_ratio", "diff_ms", "energy_mj", "deadline_quantile_ms", "verdict")
 _ENDLESS_IF_MISSING = ("mean_ms", "p95_ms", "deadline_quantile_ms")
@@ -94,6 +94,8 @@ def _unit(values: "pd.Series[Any]", name: str, time_unit: tuple[str, float] | No
     """A column's unit, and what to divide its values by."""
     if not is_numeric(values):
         return "", 1.0
+    if quantity := path_quantity(name):
+        return quantity.unit_for(_typical(values))
     if name.endswith("_ms"):
         return time_unit or time_unit_for(_typical(values))
     if name.endswith("_mj"):

@@ -1,0 +1,49 @@
+"""Fitting a channel or a device to the measured totals of whole runs."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from icssim.base.errors import InputError
+from icssim.base.files import PathLike
+from icssim.profiles.channel import Channel
+from icssim.profiles.device import Device
+from icssim.studies.calibrate.line import fit_line
+from icssim.studies.calibrate.paths import fit_paths
+from icssim.studies.calibration import Calibration
+
+
+def calibrate(
+    runs: PathLike,
+    output: PathLike | None = None,
+    *,
+    fit: str | Sequence[str] | None = None,
+    channel: PathLike | Channel | None = None,
+    device: PathLike | Device | None = None,
+    shared: bool = True,
+    broadcast: bool = False,
+    progress: Callable[[int, int], None] | None = None,
+) -> Calibration:
+    """Fit to a CSV of `scenario,time_ms`, and with `output` write the result as a profile.
+
+    `fit` lists paths, such as `link.delay`, `speed` or `power.base`. They start from `channel` and `device`,
+    or else from the scenarios' own. Without `fit`, a linear channel is fitted, which is `shared` and can
+    `broadcast` as given. `progress` receives the number of trials made, and a guess at their total.
+    """
+    if fit is None:
+        if channel is not None or device is not None:
+            raise InputError(
+                "--channel and --device are where a fit starts; name what to fit, as in --fit link.delay"
+            )
+        return fit_line(Path(runs), output, shared, broadcast)
+    if broadcast or not shared:
+        raise InputError(
+            "with --fit, the channel says whether it is shared and broadcasts; leave those flags out"
+        )
+    listed = [fit] if isinstance(fit, str) else fit
+    paths = [path.strip() for each in listed for path in each.split(",") if path.strip()]
+    if not paths:
+        raise InputError("--fit needs a path, such as link.delay, speed or power.base")
+    starts = {
+        key: value for key, value in {"channel": channel, "device": device}.items() if value is not None
+    }
+    return fit_paths(Path(runs), output, paths, starts, progress)

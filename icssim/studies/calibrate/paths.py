@@ -1,0 +1,246 @@
+"""Fitting the numbers at some paths: first those that take time, and then the powers."""
+
+import math
+from collections.abc import Callable, Mapping
+from functools import partial
+from pathlib import Path as File
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from icssim.analysis.fitting import fit_parameters
+from icssim.base.arrays import Floats
+from icssim.base.errors import InputError, suggest
+from icssim.base.files import PathLike, check_writable
+from icssim.base.notes import Note
+from icssim.profiles.channel import Channel
+from icssim.profiles.device import Device
+from icssim.profiles.quantities import DATA_RATE, FASTEST, POWER, SLOWEST, SPEED, Quantity
+from icssim.profiles.quantities import TIME as DURATION
+from icssim.scenario import Scenario
+from icssim.scenario.changes import number_at, with_numbers
+from icssim.scenario.paths import Path, find_path, user_called
+from icssim.scenario.request import Request
+from icssim.scenario.resolve import resolve
+from icssim.studies.calibrate.runs import ENERGY, TIME, blaming_row, read_runs, request_of, scenario_file
+from icssim.studies.calibrate.writing import Copies, Subject
+from icssim.studies.calibration import Calibration, Parameter, Stage
+from icssim.studies.outcome import Outcome
+from icssim.studies.remarks import notes_of
+
+_RATE_LIMITS = {SPEED: (SLOWEST, FASTEST), DATA_RATE: (1.0, 1e13)}
+_GROWTH, _MOST_GROWTHS = 8, 7
+_TRIALS_AHEAD = 10
+
+Numbers = Mapping[str, float]
+"""By each path as the user wrote it."""
+
+
+def fit_paths(
+    file: File,
+    output: PathLike | None,
+    written: list[str],
+    starts: dict[str, Any],
+    progress: Callable[[int, int], None] | None,
+) -> Calibration:
+    """Fit these paths, and with `output` write copies of the profiles that they change."""
+    on_energy = [name for name in written if name.lower().partition(".")[0] == "power"]
+    by_column = {TIME: [name for name in written if name not in on_energy], ENERGY: on_energy}
+    runs = read_runs(file, [column for column, names in by_column.items() if names])
+    model = _Model(file, runs, written, starts, progress)
+    copies = Copies(output, list(model.subjects.values()), starts) if output else None
+    check_writable(*(copies.files if copies else ()), inputs=model.files)
+    numbers: dict[str, float] = {}
+    stages = []
+    for column, names in by_column.items():
+        if names:
+            stages.append(model.fit(column, names, numbers))
+            numbers |= {name: each.value for name, each in zip(names, stages[-1].parameters, strict=True)}
+    calibration = Calibration(stages, model.table(numbers), model.notes(numbers, bool(on_energy)))
+    if copies:
+        copies.write(numbers, file, calibration)
+        calibration.outputs = copies.files
+    return calibration
+
+
+class _Model:
+    """What the simulator predicts for the measured runs."""
+
+    def __init__(
+        self,
+        file: File,
+        runs: pd.DataFrame,
+        written: list[str],
+        starts: dict[str, Any],
+        progress: Callable[[int, int], None] | None,
+    ) -> None:
+        self._runs, self._progress, self._trials = runs, progress, 0
+        self._scenarios: dict[str, Scenario] = {}
+        self.subjects: dict[str, Subject] = {}
+        self.files = [file]
+        """All that was read, and must not be overwritten."""
+        self._users: dict[int, list[int]] = {}
+        """By line, those whose energy was measured."""
+        for line, name, party, energy in runs[["scenario", "party", ENERGY]].itertuples():
+            with blaming_row(file, line):
+                if name not in self.subjects:
+                    request = request_of(file, name, starts)
+                    self._scenarios[name] = resolve(request)
+                    self.files += [scenario_file(file, name), *_profile_files(request)]
+                    paths = _fitted_paths(self._scenarios[name], written)
+                    self.subjects[name] = Subject(resolve(request.without("set")), paths, set())
+                self._users[line] = _measured_users(self._scenarios[name], party)
+                if not math.isnan(energy):
+                    self.subjects[name].metered.update(self._users[line])
+
+    def fit(self, column: str, names: list[str], known: Numbers) -> Stage:
+        """Fit some paths to one column, with the `known` numbers in place."""
+        name, subject = next(iter(self.subjects.items()))
+        paths = [subject.paths[each] for each in names]
+        quantities = [path.quantity for path in paths if path.quantity]
+        measured = self._runs[column].dropna()
+
+        def predict(costs: Floats) -> Floats:
+            values = map(_number, quantities, costs)
+            return self._predict(column, measured.index, {**known, **dict(zip(names, values, strict=True))})
+
+        before = [number_at(self._scenarios[name], path) or 0.0 for path in paths]
+        resting = np.array(list(map(_cost, quantities, before)))
+        total = measured.to_numpy(float)
+        scale = [
+            _scale(partial(_along, predict, resting, index), resting[index], total)
+            for index in range(len(paths))
+        ]
+        for path, size in zip(paths, scale, strict=True):
+            if not size:
+                raise InputError(
+                    f"--fit {path.name}: it has no effect on the {column} of these runs; leave it out"
+                )
+        fit = fit_parameters(predict, total, np.array(scale), resting)
+        parameters = []
+        for index, (path, quantity) in enumerate(zip(paths, quantities, strict=True)):
+            value = float(f"{_number(quantity, fit.parameters[index]):.7g}")
+            interval = None if fit.intervals is None else _interval(quantity, fit.intervals[index])
+            parameters.append(Parameter(path.name, path.name, quantity, value, interval))
+        return Stage(column, parameters, fit, total)
+
+    def table(self, numbers: Numbers) -> pd.DataFrame:
+        """The runs, each with what is predicted for it. A column that nothing was measured in is left out."""
+        table = self._runs.copy()
+        for column in (TIME, ENERGY):
+            if table[column].notna().any():
+                unit = column.rpartition("_")[2]
+                table[f"predicted_{unit}"] = self._predict(column, table.index, numbers)
+                table[f"residual_{unit}"] = table[column] - table[f"predicted_{unit}"]
+            else:
+                table = table.drop(columns=column)
+        return table if ENERGY in table else table.drop(columns="party")
+
+    def notes(self, numbers: Numbers, with_energy: bool) -> list[Note]:
+        """What the runs assume, but for what is said of their replications."""
+        notes = [note for name in self.subjects for note in notes_of(self._outcome(name, numbers))]
+        left_out = ("statistics",) if with_energy else ("statistics", "energy")
+        return [note for note in notes if note.subject not in left_out]
+
+    def _outcome(self, name: str, numbers: Numbers) -> Outcome:
+        paths = self.subjects[name].paths
+        return Outcome(with_numbers(self._scenarios[name], {paths[each]: numbers[each] for each in numbers}))
+
+    def _predict(self, column: str, lines: "pd.Index[int]", numbers: Numbers) -> Floats:
+        """A measured run is one that finished, so these are means over the replications that do."""
+        names = self._runs["scenario"][lines]
+        outcomes = {name: self._outcome(name, numbers) for name in names.unique()}
+        for name, outcome in outcomes.items():
+            if not outcome.times.completed:
+                raise InputError(
+                    f"{name}: no simulated run finishes, so nothing can be fitted; check its loss"
+                )
+        self._trials += 1
+        if self._progress:
+            self._progress(self._trials, self._trials + _TRIALS_AHEAD)
+        if column == TIME:
+            return names.map(
+                {name: each.times.mean_if_completed for name, each in outcomes.items()}
+            ).to_numpy(float)
+        energies = (
+            sum(outcomes[name].energy[user - 1].total_mj or 0.0 for user in self._users[line])
+            for line, name in zip(lines, names, strict=True)
+        )
+        return np.fromiter(energies, float)
+
+
+def _profile_files(request: Request) -> list[File]:
+    read = [key for key in request.profiles if key[0] in (Channel, Device)]
+    return [folder / File(reference).expanduser() for _, reference, folder in read]
+
+
+def _fitted_paths(scenario: Scenario, written: list[str]) -> dict[str, Path]:
+    paths: dict[str, Path] = {}
+    for name in written:
+        try:
+            path = find_path(scenario, name)
+        except InputError as error:
+            raise InputError(f"--fit {name}: {error}") from None
+        if path.quantity not in (DURATION, POWER, *_RATE_LIMITS):
+            raise InputError(
+                f"--fit {name}: this is a setting, which belongs in the channel; "
+                "a fit finds durations, data rates, speeds and powers"
+            )
+        if path in paths.values():
+            raise InputError(f"--fit {name}: this path is given twice; keep one")
+        if path.name in (scenario.settings.set or {}):
+            raise InputError(f"--fit {name}: the scenario sets this path; remove it there, or fit another")
+        paths[name] = path
+    return paths
+
+
+def _measured_users(scenario: Scenario, party: str) -> list[int]:
+    user = user_called(scenario, party)
+    if user is None and party.lower() not in ("", "all"):
+        raise InputError(
+            f"no party is called {party!r}; {suggest(party, (each.name for each in scenario.parties))}"
+        )
+    return [user] if user else list(range(1, len(scenario.parties) + 1))
+
+
+def _cost(quantity: Quantity, number: float) -> float:
+    """What is fitted: a figure from 0 up with which totals grow in a straight line, so a rate's inverse."""
+    if quantity in _RATE_LIMITS:
+        return 1 / number - 1 / _RATE_LIMITS[quantity][1]
+    return number
+
+
+def _number(quantity: Quantity, cost: float) -> float:
+    if quantity in _RATE_LIMITS:
+        least, most = _RATE_LIMITS[quantity]
+        return min(max(1 / (float(cost) + 1 / most), least), most)
+    return float(cost)
+
+
+def _interval(quantity: Quantity, costs: Floats) -> tuple[float, float]:
+    """A rate whose cost may be 0 has no upper end."""
+    low, high = (_number(quantity, cost) for cost in costs)
+    if quantity in _RATE_LIMITS:
+        return high, low if costs[0] else math.inf
+    return low, high
+
+
+def _along(predict: Callable[[Floats], Floats], resting: Floats, index: int, cost: float) -> Floats:
+    costs = resting.copy()
+    costs[index] = cost
+    return predict(costs)
+
+
+def _scale(predict: Callable[[float], Floats], start: float, measured: Floats) -> float:
+    """The cost at which one parameter alone would explain the runs that it bears on; 0 if on none."""
+    without, cost, scale = predict(0.0), start or 1.0, 0.0
+    for _ in range(_MOST_GROWTHS):
+        added = np.abs(predict(cost) - without)
+        is_affected = added > 1e-9 * without
+        if is_affected.any():
+            scale = cost * max(measured[is_affected].sum(), 1e-3 * measured.sum()) / added.sum()
+            if scale < 2 * cost:
+                break
+        cost *= _GROWTH
+    return float(scale)

@@ -1,0 +1,116 @@
+"""The table of measured runs, and the scenarios that it names."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from icssim.base.arrays import Floats
+from icssim.base.cells import tidy
+from icssim.base.errors import InputError
+from icssim.base.files import read_text
+from icssim.base.headings import Header, candidate_headers
+from icssim.base.tables import Table, plain_lines, read_table
+from icssim.base.units import ENERGY_UNITS, TIME_UNITS
+from icssim.scenario.request import Request, bundled_scenarios, gather
+
+MAX_RUNS = 5_000
+TIME, ENERGY = "time_ms", "energy_mj"
+_TRAILING_UNIT = re.compile(r"\s*([^\W\d_]+)$")
+
+
+def check_count(path: Path, runs: pd.DataFrame) -> None:
+    """Refuse more runs than the limit."""
+    if len(runs) > MAX_RUNS:
+        raise InputError(f"{path}: {len(runs):,} runs are past the limit of {MAX_RUNS:,}; use fewer")
+
+
+def scenario_file(runs: Path, name: str) -> Path:
+    """Where a row's scenario would lie."""
+    return runs.parent / name.replace("\\", "/")
+
+
+def request_of(runs: Path, name: str, keys: dict[str, Any]) -> Request:
+    """A row's scenario, with these keys laid over it. A measured run went to its end, so it has no abort."""
+    file = scenario_file(runs, name)
+    is_bundled = name.lower() in bundled_scenarios() and not file.is_file()
+    return gather(name if is_bundled else file, keys).without("abort")
+
+
+@contextmanager
+def blaming_row(runs: Path, line: int) -> Iterator[None]:
+    """Attribute any input error to this line."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{runs}, line {line}: {error}") from None
+
+
+def read_runs(path: Path, needed: list[str]) -> pd.DataFrame:
+    """By line: `scenario`, `party`, `time_ms` and `energy_mj`. What was not measured is not a number.
+
+    Each of the `needed` columns must have a figure in some row.
+    """
+    text = plain_lines(read_text(path))
+    header, places = _find_header(path, text, needed)
+    labels = [places[name] for name in ("scenario", "party") if name in places]
+    figures = {name: places[name] for name in (TIME, ENERGY) if name in places}
+    table = read_table(str(path), text, header, labels, list(figures.values()))
+    for line, row in table.overlong.items():
+        raise InputError(f"{path}, line {line}: {row!r} has more cells than the header; quote its commas")
+    runs = pd.DataFrame({"scenario": "", "party": "", TIME: np.nan, ENERGY: np.nan}, table.rows.index)
+    for name in places.keys() - figures.keys():
+        runs[name] = table.labels(places[name]).astype(str)
+    written = pd.DataFrame({name: ~table.is_empty(place) for name, place in figures.items()})
+    for name, place in figures.items():
+        runs[name] = _milliseconds(table, place) if name == TIME else _millijoules(table, place)
+    is_unnamed, read = runs["scenario"].isin(["", "```"]), runs[list(figures)].notna()
+    is_filled = ~is_unnamed | written.any(axis="columns")
+    is_wrong = is_unnamed | ~read.any(axis="columns") | (read != written).any(axis="columns")
+    for line in runs.index[is_filled & is_wrong]:
+        row = text.split("\n")[line - 1][:80]
+        raise InputError(
+            f"{path}, line {line}: {row!r} needs a scenario, and a time or an energy of 0 or more; "
+            "correct or delete the row"
+        )
+    for name in needed:
+        if not runs[name].sum():
+            raise InputError(f"{path}: no row has a {name} above 0; add at least one")
+    check_count(path, runs[is_filled])
+    return runs[is_filled]
+
+
+def _find_header(path: Path, text: str, needed: list[str]) -> tuple[Header, dict[str, int]]:
+    """The header, and the place of each column that it has."""
+    columns = {"scenario": "scenario", "party": "party", "time": TIME, "energy": ENERGY}
+    columns |= {f"energy {word}{unit}": ENERGY for unit in ENERGY_UNITS for word in ("", "in ")}
+    for header in candidate_headers(text):
+        found = [columns.get(heading.name) for heading in header.headings]
+        if {"scenario", *needed} <= set(found):
+            return header, {name: found.index(name) for name in found if name}
+    raise InputError(f"{path}: no header found; start the table with the line scenario,{','.join(needed)}")
+
+
+def _milliseconds(table: Table, place: int) -> Floats:
+    heading = table.units[place]
+    if heading.is_rate or (heading.unit and heading.unit not in TIME_UNITS):
+        raise InputError(f"{table.path}, line {table.header.line}: expected times; name the column {TIME}")
+    return table.milliseconds(place, TIME_UNITS[heading.unit] if heading.unit else None)
+
+
+def _millijoules(table: Table, place: int) -> Floats:
+    """A cell's own unit wins over the heading's. The numbers themselves are read as those of times are."""
+    cells, usual = table.rows[place], table.header.headings[place].name.rpartition(" ")[2]
+    units = pd.Series(usual, cells.index)
+    if cells.dtype.kind not in "fiu":
+        cells = cells.astype(object).fillna("").map(lambda cell: tidy(str(cell)).lower())
+        units = cells.str.extract(_TRAILING_UNIT, expand=False).fillna(usual)
+        table.rows[place] = cells.str.replace(_TRAILING_UNIT, "", regex=True).astype(object)
+    numbers = table.milliseconds(place, 1.0)
+    if (units[np.isfinite(numbers)] == "energy").any():
+        raise InputError(f"{table.path}, line {table.header.line}: the energy has no unit; name it {ENERGY}")
+    return numbers * units.map(ENERGY_UNITS).to_numpy(float)
