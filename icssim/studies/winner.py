@@ -14,6 +14,10 @@ _ROUNDING = 1e-9
 
 def winner_lines(results: Mapping[str, Result]) -> list[str]:
     """The winner, the reason, what makes the comparison unequal, and who meets the deadline."""
+    early = [name for name, result in results.items() if _has_note(result, "stops-early")]
+    if 0 < len(early) < len(results):
+        rest = {name: result for name, result in results.items() if name not in early}
+        return [*winner_lines(rest), f"Not counted, for stopping short of the contract: {listed(early)}."]
     ranked = sorted(results, key=lambda name: _rank(results[name]))
     best = results[ranked[0]]
     if not best.completed:
@@ -22,9 +26,13 @@ def winner_lines(results: Mapping[str, Result]) -> list[str]:
         lines = [_most_reliable(ranked[0], best)]
     else:
         lines = _fastest(ranked, results)
-        if any(note.code in ("left-short", "stops-early") for note in best._record.notes):
+        if early or _has_note(best, "left-short"):
             lines.append(f"But {ranked[0]} stops before everyone holds the whole contract; see the notes.")
     return lines + _deadline(results)
+
+
+def _has_note(result: Result, code: str) -> bool:
+    return any(note.code == code for note in result._record.notes)
 
 
 def _rank(result: Result) -> tuple[float, float]:

@@ -56,6 +56,22 @@ def test_a_comparison_claims_no_more_than_it_knows(lead):
     )
 
 
+@pytest.mark.parametrize("command", ["run", "sweep"])
+def test_a_schedule_that_stops_early_does_not_win(lead, command):
+    Path("own.py").write_text(
+        "def lazy(signing):\n"
+        "    for user in signing.users:\n"
+        "        signing.create(user, 1)\n"
+        "    signing.exchange(1, 2, [(1, 1)], [(2, 1)])\n"
+        "    signing.verify()\n"
+    )
+    answer = lead(
+        f"{command} --schedule own.py:lazy,parallelized,piggybacked-parallelized --users 2 --rtt 1s"
+    )
+    assert answer.startswith("parallelized is fastest")
+    assert "Not counted, for stopping short of the contract" in answer
+
+
 def test_a_sweep_counts_its_winners(lead):
     assert lead("sweep --schedule all --closing --users 4 --rtt 0s,1s,2s --deadline 40s") == (
         "piggybacked-semi-sequential is fastest in 2 of 3 settings and semi-sequential in 1. "

@@ -36,6 +36,13 @@ def rows_that_ran(table: pd.DataFrame) -> pd.DataFrame:
     return table[table["error"].isna() | (table["error"] == "")]
 
 
+def contenders(rows: pd.DataFrame) -> pd.DataFrame:
+    """Without the schedules that stop short of the contract, which would win by doing less."""
+    if "note_codes" not in rows:
+        return rows
+    return rows[~rows["note_codes"].astype("string").str.contains(r"(?:^| )stops-early:", na=False)]
+
+
 def is_numeric(column: "pd.Series[Any]") -> bool:
     """Whether the values have an order and a distance, as true and false do not."""
     return pd.api.types.is_numeric_dtype(column) and not pd.api.types.is_bool_dtype(column)

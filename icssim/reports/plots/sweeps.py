@@ -19,6 +19,7 @@ from icssim.reports.plots.style import COLOURS, add_legend, label_log_axis, new_
 from icssim.reports.plots.sweep_layout import (
     RATIOS,
     Layout,
+    contenders,
     interval_columns,
     is_close,
     is_numeric,
@@ -156,7 +157,7 @@ def _winner_map(layout: Layout) -> Figure:
     columns, rows = _places(table, x), _places(table, up) if up else [0]
     any_close = False
     for axes, part in panels:
-        for values, cell in part.dropna(subset=[y]).groupby([x, up] if up else [x], sort=False):
+        for values, cell in contenders(part).dropna(subset=[y]).groupby([x, up] if up else [x], sort=False):
             ranked = cell.sort_values(y, kind="stable")
             column, row = columns.index(values[0]), rows.index(values[1]) if up else 0
             add_tile(axes, column, row, **fills[ranked["schedule"].iloc[0]])

@@ -6,7 +6,13 @@ from typing import Any
 import pandas as pd
 
 from icssim.base.units import format_ms
-from icssim.reports.plots.sweep_layout import independent_axes, is_close, label_columns, rows_that_ran
+from icssim.reports.plots.sweep_layout import (
+    contenders,
+    independent_axes,
+    is_close,
+    label_columns,
+    rows_that_ran,
+)
 from icssim.reports.wording import counted, format_figure, in_words, listed
 
 
@@ -16,8 +22,11 @@ def summary_lines(table: pd.DataFrame) -> list[str]:
     axes = independent_axes(ran, label_columns(table))
     finished = ran.dropna(subset=["mean_ms"])
     lines = []
-    if "schedule" in axes and len(finished):
-        lines.append(_winners(finished, [name for name in axes if name != "schedule"]))
+    competing = contenders(finished)
+    if "schedule" in axes and len(competing):
+        lines.append(_winners(competing, [name for name in axes if name != "schedule"]))
+        if early := len(finished) - len(competing):
+            lines.append(f"Not counted, for stopping short of the contract: {counted(early, 'point')}.")
     if len(finished):
         lines.append(_spread(finished, axes))
     if failing := len(ran) - len(finished):
