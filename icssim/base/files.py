@@ -38,8 +38,9 @@ def read_text(path: PathLike) -> str:
     import chardet
 
     raw = read_bytes(path)
-    uncoloured = raw.replace(b"\x1b", b" ")  # a log's colour codes would pass for binary data
-    encoding = chardet.detect(uncoloured, include_encodings=_ENCODINGS, max_bytes=MAX_FILE_BYTES)["encoding"]
+    # A log's colour codes would pass for binary data, and a first row such as BM_Sign for a bitmap.
+    plain = raw.replace(b"\x1b", b" ").removeprefix(b"BM")
+    encoding = chardet.detect(plain, include_encodings=_ENCODINGS, max_bytes=MAX_FILE_BYTES)["encoding"]
     if encoding is None:
         raise InputError(f"{path}: not a text file; save it as plain text")
     return raw.decode(encoding, errors="replace")

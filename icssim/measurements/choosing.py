@@ -79,7 +79,8 @@ def _fault(reading: Reading) -> str | None:
     missing = [part for part in ("algorithm", "operation") if not getattr(reading, part)]
     if missing:
         flags = " and ".join(f"--{part}" for part in missing)
-        lacks = "key size" if reading.family and missing == ["algorithm"] else " and no ".join(missing)
+        lacks_size = reading.family and missing == ["algorithm"] and reading.operation != "hash"
+        lacks = "key size" if lacks_size else " and no ".join(missing)
         return f"the name has no {lacks}; give {flags}, or {_ROW_FLAG}"
     if not names.can_do(reading.algorithm, reading.operation):
         return f"the algorithm has no such operation; to take it as another, give {_ROW_FLAG}"

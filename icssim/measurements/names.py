@@ -39,39 +39,55 @@ _LEVELS = {
 }
 _FAMILY_SPELLINGS = {
     **{family: family.replace("-", "") for family in _SIZED},
-    "rsa": "rsa rsapss rsassa",
+    "rsa": "rsa rsapss rsassa rs256 ps256",
     "ecdsa": "ecdsa ecc ec",
     "falcon": "falcon fndsa",
     "eddsa": "eddsa",
     "slh-dsa": "slhdsa",
 }
-_OTHER_SCHEMES = "sphincs bls schnorr sr25519 sm2 xmss lms mayo bike frodo frodokem mceliece ntru saber hrss"
+_OTHER_SCHEMES = (
+    "sphincs bls schnorr sr25519 sm2 xmss lms mayo picnic bike frodo frodokem mceliece ntru saber hrss"
+)
+_FORERUNNERS = {"ml-dsa": "dilithium", "ml-kem": "kyber", "slh-dsa": "sphincs"}
 _OPERATIONS = {
     "keygen": "keygen keygens keypair genkey genkeypair generatekey generatekeys generatekeypair keygenerate "
     "keygeneration keypairgen keypairgeneration",
     "create": "sign signs signing signaturegeneration signaturecreation siggen",
     "verify": "verify verifies verifying verification verifications sigver",
-    "agree": "agree agreement keyagreement diffiehellman sharedsecret",
+    "agree": "agree agreement keyagreement diffiehellman sharedsecret sharedkey",
     "encapsulate": "encap encaps encapsulate encapsulation",
     "decapsulate": "decap decaps decapsulate decapsulation",
     "hash": "hash hashing digest",
 }
 # These count only where no plain word for an operation stands.
-_WEAK_OPERATIONS = {"signature": "create", "signatures": "create", "ecdh": "agree", "ecdhe": "agree"}
+_WEAK_OPERATIONS = {"signature": "create", "signatures": "create"} | dict.fromkeys(
+    ("ecdh", "ecdhe", "dh"), "agree"
+)
 # A row with one of these times something else than one plain call.
 _VARIANTS = (
     "batch batched batching bulk parallel concurrent threads multi aggregate aggregated threshold frost "
     "musig blind adaptor vrf hybrid roundtrip handshake total recover recovery parse serialize deserialize "
     "serialization deserialization encode decode from import export load clone signingkey verifyingkey "
     "verificationkey invalid bad fail wrong strict fresh expand expanded precompute precomputed noprecomp ph "
-    "ipd init setup baseline hmac hkdf pbkdf encrypt decrypt median stddev cv and prime"
+    "ipd init setup baseline hmac hkdf pbkdf encrypt decrypt median stddev cv and prime double twice "
+    "chain signaturesize signaturelength signaturebytes"
 )
-_FILLERS = "benchmark benchmarks bench benches bm test crypto with bit bits byte bytes key size length kem"
+_FILLERS = (
+    "benchmark benchmarks bench benches bm test crypto with bit bits byte bytes key size length kem "
+    "crystals pss pkcs1 pkcs1v15 samekey"
+)
+_SCALES = dict.fromkeys(("k", "kb", "ki", "kib"), 2**10) | dict.fromkeys(("m", "mb", "mi", "mib"), 2**20)
+_LONG_MESSAGE_BYTES = 2**16  # from here, hashing it takes about as long as a quick signature
+# Such as `(FIPS 204)` or `(AVX2)`, but not a count or a second scheme, as in `(100 calls)` or `(+ RSA)`.
+_REMARK = re.compile(r"(.+?)[ -]*\((?![\d+]|x-?\d)([^()]*)\)")
 _KEY_SIZE_MARKS = (["key", "size"], ["key", "length"], ["keysize"], ["keylength"], ["bits"])
 _LONGEST_TERM = 8  # in words
 _CANNOT = {
     **dict.fromkeys(("ml-kem", "kyber", "hqc", "xdh"), ("create", "verify")),
-    **dict.fromkeys(("ml-dsa", "dilithium", "falcon", "slh-dsa", "eddsa"), ("encapsulate", "decapsulate")),
+    **dict.fromkeys(
+        ("ml-dsa", "dilithium", "falcon", "slh-dsa", "sphincs", "eddsa", "ecdsa"),
+        ("encapsulate", "decapsulate"),
+    ),
 }
 
 
@@ -144,7 +160,8 @@ def _terms() -> dict[str, _Term]:
 
 def _find_terms(name: str) -> Iterator[_Found]:
     parted = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]|P\d)", " ", name[:400])
-    segments = re.split(r"[/.:]+", re.sub(r" \+ |&", " and ", parted.lower()))
+    parted = re.sub(r"\b(?:hash|digest)[a-z ]*=", "", parted.lower())  # a parameter's name is no operation
+    segments = re.split(r"[/.:]+", re.sub(r" \+ |&", " and ", parted))
     placed = [(word, at) for at, text in enumerate(segments) for word in re.findall(r"[^\W\d_]+|\d+", text)]
     words = [word for word, _ in placed]
     start = 0
@@ -182,20 +199,28 @@ def _is_key_size(number: _Found, family: str, found: list[_Found]) -> bool:
 
 def _hash(found: list[_Found], operation: str) -> Identity:
     """A hash is of one block only if its message is short."""
-    lengths = [each for each in found if each.term.kind == "number"]
-    if any(int(each.term.meaning) > ONE_BLOCK_BYTES or _is_scaled(each) for each in lengths):
+    if _longest_message(found) > ONE_BLOCK_BYTES:
         return Identity(doubt=SEVERAL_BLOCKS)
     algorithm, unknown = "".join(_meanings(found, "algorithm")), tuple(_meanings(found, "word", "number"))
-    return Identity(algorithm, "hash" if lengths else operation, "sha", unknown=unknown)
+    return Identity(algorithm, "hash" if _meanings(found, "number") else operation, "sha", unknown=unknown)
 
 
-def _is_scaled(number: _Found) -> bool:
-    return number.after[:1] in (["k"], ["kb"], ["ki"], ["kib"], ["m"], ["mb"], ["mi"], ["mib"])
+def _longest_message(found: list[_Found]) -> int:
+    """The largest number in a name, taken as bytes."""
+    numbers = [each for each in found if each.term.kind == "number"]
+    lengths = (int(each.term.meaning) * _SCALES.get("".join(each.after[:1]), 1) for each in numbers)
+    return max(lengths, default=0)
+
+
+def _without_forerunners(found: list[_Found]) -> list[_Found]:
+    """People write `ML-DSA-65 (Dilithium3)` for the first of the two."""
+    former = {_FORERUNNERS.get(each.term.family) for each in found if each.term.kind == "algorithm"}
+    return [each for each in found if each.term.family not in former]
 
 
 def identify(name: str) -> Identity:
     """The algorithm and the operation in a name, as far as it leaves no doubt."""
-    found = list(_find_terms(name))
+    found = _without_forerunners(list(_find_terms(name)))
     operations = _operations(found)
     if variants := _meanings(found, "variant"):
         return Identity(doubt=f"{variants[0]!r} in the name suggests something else than one plain call")
@@ -208,6 +233,8 @@ def identify(name: str) -> Identity:
         return _hash(found, operation)
     if operation == "hash" and families:
         return Identity(doubt="the hash is a part of another algorithm")
+    if operation and _longest_message(found) >= _LONG_MESSAGE_BYTES:
+        return Identity(doubt="the name has the size of a long message or of a batch")
     family, algorithms = "".join(families[:1]), _meanings(keyed, "algorithm")
     sizes = _SIZED.get(family, {})
     numbers = [each for each in found if each.term.kind == "number" and each.term.meaning in sizes]
@@ -220,6 +247,8 @@ def identify(name: str) -> Identity:
         return Identity(doubt=SEVERAL_ALGORITHMS)
     unknown = _meanings([each for each in found if each not in numbers], "word", "number")
     is_weak = bool(operation) and not _meanings(found, "operation")
+    if is_weak and operation == "create" and _meanings(found, "word"):
+        operation = ""  # as in `SignatureMarshal`, where it is a thing
     return Identity(
         "".join(algorithms), operation, family, "", tuple(unknown), is_weak, bool(_meanings(found, "filler"))
     )
@@ -228,6 +257,9 @@ def identify(name: str) -> Identity:
 def algorithm_of(spelling: str) -> str:
     """The algorithm that the whole of a text spells, such as `ECDSA (P-256)`. Any other keeps its name."""
     said = identify(spelling)
+    remarked = _REMARK.fullmatch(spelling[:400])
+    if said.unknown and said.algorithm and remarked:
+        said = identify(remarked[1])
     return said.algorithm if said.algorithm and not said.unknown else algorithm_name(spelling)
 
 

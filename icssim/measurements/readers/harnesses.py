@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from statistics import fmean
+from typing import Any
 
 from icssim.measurements.findings import Findings
 from icssim.measurements.names import identify, without_processors
@@ -15,8 +16,11 @@ _ESTIMATE = rf"({DECIMAL}) (\S{{0,3}}s)"
 _CRITERION = re.compile(rf"(.*?)\s*\btime:\s+\[{_ESTIMATE} {_ESTIMATE} {_ESTIMATE}\]")
 _CRITERION_REMARK = re.compile(r"[\[\]%]|^Benchmarking |^Warning|^Found \d|\.$|^```")
 _CARGO = re.compile(r"test (.+?)\s+\.\.\. bench:\s+(\d{1,3}(?:,?\d{3}){0,5}(?:\.\d{1,9})?) (ns/iter)")
-_GO = re.compile(rf"(Benchmark\S*)\s+(\d{{1,12}})\s+({DECIMAL}) (ns/op)")
-_GOOGLE = re.compile(rf"(\S.*?)\s+({DECIMAL}) ([num]?s)\s+{DECIMAL} \3\s+(\d{{1,12}})(?:\s|$)")
+_GO = re.compile(rf"(Benchmark\S*)\s+~?(\d{{1,12}})\s+~?({DECIMAL}) (\S{{1,3}}s/op)")
+_GROUPING = re.compile(r"(?<=\d),(?=\d{3}\b)")  # Go prints none, but people add them
+_ITEMS = re.compile(rf"thrpt: +\[\S+ \S+ ({DECIMAL}) +([KMG]?)elem/s|items_per_second=({DECIMAL})([kMG]?)/s")
+_PREFIXES = {"": 1, "k": 1e3, "K": 1e3, "M": 1e6, "G": 1e9}
+_GOOGLE = re.compile(rf"(\S.*?)\s+({DECIMAL}) ([num]?s)\s+({DECIMAL}) \3\s+\d{{1,12}}(?:\s|$)")
 _GOOGLE_STATISTIC = re.compile(r"(.+)_(mean|median|stddev|cv|min|max)")
 _GOOGLE_SETTING = re.compile(r"/(?:(?:min_\w*time|iterations|repeats):[\d.]+|threads:1\b|[a-z]+_time)")
 _BSSL = re.compile(rf"Did (\S+) (.+?) operations in .*?\(({DECIMAL}) ops/sec\)")
@@ -27,13 +31,20 @@ _BSSL_MEANINGS = {
 _EPHEMERAL = "handshake"  # the ECDH of bssl and of Go's library generates a key too, so it is not `agree`
 
 
+def _items_per_s(line: str) -> float:
+    """The throughput that criterion or Google Benchmark gives on a line, or 0."""
+    rate = _ITEMS.search(line)
+    return float(rate[1] or rate[3]) * _PREFIXES[rate[2] or rate[4] or ""] if rate else 0.0
+
+
 def _criterion_text(found: Findings) -> Iterator[Row]:
     """The middle figure is the estimate. A long name stands alone on the line above."""
     for number, line in found.lines.items():
         if row := _CRITERION.match(line):
             above = found.lines.get(number - 1, "")
             if name := row[1] or ("" if _CRITERION_REMARK.search(above) else above):
-                yield Row(number, name, row[4], row[5])
+                below = found.lines.get(number + 1, "")
+                yield Row(number, name, row[4], row[5], items_per_s=_items_per_s(below))
             else:
                 found.skip(number, line, "the benchmark's name is missing above it")
 
@@ -81,7 +92,7 @@ def _go(found: Findings) -> Iterator[Row]:
     for number, line in found.lines.items():
         if line in packages:
             package = line.split()[1]
-        elif row := _GO.match(line):
+        elif row := _GO.match(_GROUPING.sub("", line)):
             folder, says = package.rpartition("/")[2], without_processors(row[1])
             if not identify(folder).unknown and not identify(says).algorithm:
                 says = f"{folder}/{says}"
@@ -93,6 +104,13 @@ def _go(found: Findings) -> Iterator[Row]:
             )
 
 
+def _elapsed_rate(items_per_s: Any, elapsed: Any, busy: Any) -> float:
+    """Google Benchmark divides its counts by processor time. 0 where a figure is missing."""
+    with suppress(TypeError, ValueError, ArithmeticError):
+        return float(items_per_s) * min(float(busy) / float(elapsed), 1)
+    return 0.0
+
+
 def _google_rows(found: Findings) -> Iterator[Row]:
     """The elapsed time, and not the processor's."""
     match found.json:
@@ -101,12 +119,18 @@ def _google_rows(found: Findings) -> Iterator[Row]:
                 match entry:
                     case {"name": str(name), "real_time": time, "time_unit": str(unit)}:
                         number = "" if entry.get("error_occurred") or entry.get("skipped") else time
-                        yield Row(line_of(found, name), name, number, unit, repeats=True)
+                        items_per_s = _elapsed_rate(
+                            entry.get("items_per_second"), time, entry.get("cpu_time")
+                        )
+                        yield Row(
+                            line_of(found, name), name, number, unit, repeats=True, items_per_s=items_per_s
+                        )
         case _:
             for number, line in found.lines.items():
                 if row := _GOOGLE.match(line):
                     repeats = found.lines.get(number - 1, "").startswith(f"{row[1]} ")
-                    yield Row(number, row[1], row[2], row[3], repeats=repeats)
+                    items_per_s = _elapsed_rate(_items_per_s(line), row[2], row[4])
+                    yield Row(number, row[1], row[2], row[3], repeats=repeats, items_per_s=items_per_s)
 
 
 def _google(found: Findings) -> Iterator[Row]:

@@ -19,24 +19,25 @@ def recognises(found: Findings) -> bool:
 
 def read(found: Findings) -> None:
     """Read each row under the algorithm above it. A row out of order has lost its algorithm's line."""
-    algorithm, reached = "", -1
+    algorithm: str | None = None  # None once it is lost, and empty where --algorithm may give it
+    reached = -1
     for number, line in found.lines.items():
         name, *cells = (cell.strip() for cell in line.removeprefix("|").split("|"))
-        operation, label = operation_of(name), f"{algorithm} {name}"
+        operation, label = operation_of(name), f"{algorithm or ''} {name}"
         if version := re.match(r"OQS version: *(\S+)", line):
             found.details["library"] = f"liboqs {version[1]}"
         elif _HEADER.search(line):
             found.run_starts.append(number)
-            algorithm = ""
+            algorithm, reached = "", -1
         elif not cells or not name.strip("-: "):
             continue
         elif not any(cells):
             algorithm, reached = name, -1
-        elif not algorithm or operation not in _ORDER:
+        elif algorithm is None or operation not in _ORDER:
             found.skip(number, label, "not one operation under an algorithm's name")
         elif _ORDER.index(operation) <= reached:
             found.skip(number, name, "the line with its algorithm is missing")
-            algorithm = ""
+            algorithm = None
         else:
             reached = _ORDER.index(operation)
             _add(found, Reading(algorithm_of(algorithm), operation, line=number), cells)

@@ -14,6 +14,7 @@ from icssim.measurements.findings import NO_TIME, Findings, Printed, Reading, pr
 from icssim.measurements.names import identify
 
 DECIMAL = r"\d{1,20}(?:\.\d{1,20})?(?:[eE][-+]?\d{1,3})?"
+_BATCH_ITEMS = 1.9
 _GARBLED_MICRO = re.compile(r"^(?:[^\x00-\x7f]{1,3}|\?{1,2})s")
 
 
@@ -34,6 +35,8 @@ class Row(NamedTuple):
     """The operation, where the name misleads."""
     repeats: bool = False
     """Whether it measures once more what the last row of its name did, in the same run."""
+    items_per_s: float = 0.0
+    """The harness's own count of what was done, which tells a batch from a call."""
 
 
 @dataclass(frozen=True)
@@ -89,6 +92,9 @@ def _add(found: Findings, repeats: list[Row]) -> None:
             "For a call on a quiet machine, run the benchmark with one thread",
         )
     said = identify(row.name if row.says is None else row.says)
+    items = row.items_per_s * times[0].ms / TIME_UNITS["s"]
+    if items > _BATCH_ITEMS and said.operation != "hash":
+        said = said._replace(doubt="its throughput shows that it times several calls at once")
     found.readings.append(
         Reading(
             said.algorithm,

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -10,12 +10,12 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from icssim.base.algorithms import algorithm_name, lookup
-from icssim.base.headings import Heading, candidate_headers, heading, unit_cell
+from icssim.base.headings import candidate_headers
 from icssim.base.tables import Table, read_table
 from icssim.measurements.findings import Findings, Reading, listed
 from icssim.measurements.merging import state_name
-from icssim.measurements.names import SEVERAL_ALGORITHMS
-from icssim.measurements.readers.tables import figures, pages
+from icssim.measurements.names import SEVERAL_ALGORITHMS, Identity, can_do, identify
+from icssim.measurements.readers.tables import figures, pages, titles
 from icssim.measurements.readers.tables.columns import OPERATIONS, RAW, Layout, layout_of, roles
 from icssim.measurements.readers.tables.figures import Quantity
 from icssim.measurements.readers.tables.series import Rows, Series, sort_rows
@@ -25,9 +25,8 @@ NAME = "a table"
 _SUMMARY_ROWS = ("total", "sum", "mean", "average", "avg", "median", "min", "max", "sd", "stdev")
 _NO_TIME = "a time is missing, negative, infinite or not a number"
 _NO_UNIT = "its unit is missing; name it in the heading, as in `Sign (ms)` or `Sign (ops/s)`"
-_TITLE_UNIT = re.compile(
-    r"(?im)(?: [(\[]|, |\bin )([\w/]+)(?=[)\],;:.]|\s*$)|\b(ops?/s\w*|per second|cycles)\b"
-)
+_PER_CALL = re.compile(r"(?i)(?:per.|/)(?:op|iter|call)|^real_time$")  # the last is Google Benchmark's
+_THREADS = {"threads", "workers", "concurrency"}
 Mask = NDArray[np.bool_]
 
 
@@ -43,6 +42,14 @@ def _layout(text: str) -> Layout | None:
     return next(iter(narrow), None)
 
 
+def _page_layout(page: pages.Page) -> Layout | None:
+    """A Markdown table is surely one, so its cells may show the times where its header does not."""
+    layout = _layout(page.text)
+    if layout is None and page.is_markdown:
+        return next((layout_of(*rows) for rows in pairwise(candidate_headers(page.text))), None)
+    return layout
+
+
 def is_delimited(found: Findings) -> bool:
     """Whether the file starts as CSV or with tabs, which its first lines tell."""
     return not pages.has_markdown(found.text) and _layout(found.text) is not None
@@ -50,7 +57,7 @@ def is_delimited(found: Findings) -> bool:
 
 def recognises(found: Findings) -> bool:
     """Whether the file has a Markdown table of times."""
-    return any(_layout(page.text) for page in pages.markdown_tables(found))
+    return any(_page_layout(page) for page in pages.markdown_tables(found))
 
 
 def what_is_missing(found: Findings) -> str:
@@ -68,7 +75,7 @@ def read(found: Findings) -> None:
     waiting = [pages.Page(found.text)] if is_delimited(found) else pages.markdown_tables(found)
     while waiting:
         page = waiting.pop(0)
-        if layout := _layout(page.text):
+        if layout := _page_layout(page):
             waiting[:0] = _read_page(found, page, layout)
         else:
             found.skip(page.first_line, page.text.split("\n", 1)[0], "a table with no column of times")
@@ -91,7 +98,10 @@ def _read_page(found: Findings, page: pages.Page, layout: Layout) -> list[pages.
         found.skip(line, row, "more cells than the header; write decimal points, or put the number in quotes")
     if page.is_markdown and "algorithm" in layout.labels:
         pages.fill_merged_cells(table, layout.labels["algorithm"])
-    title_units = _units_in(title)
+    if scale := titles.scale_in(title):
+        found.skip(header.line, scale, "the title scales the figures; multiply them out, and delete it")
+        return following
+    page, title_units = page._replace(title=title), titles.units_in(title)
     if len(title_units) == 1 and not layout.has_unit and not any(unit.unit for unit in table.units.values()):
         table.units = dict.fromkeys(table.units, title_units[0])
         found.warn(f"the unit, {title_units[0].written}, is taken from the title above", header.line)
@@ -117,13 +127,6 @@ def _read_page(found: Findings, page: pages.Page, layout: Layout) -> list[pages.
     _report_assumptions(found, table, layout, used, found.readings[count:])
     _report_states(found, layout, every)
     return following
-
-
-def _units_in(title: str) -> list[Heading]:
-    """The units that a title names, as in `Timings (µs)`, `All times in µs` or `Operations per second`."""
-    phrases = [found[1] or found[2] for found in _TITLE_UNIT.finditer(title)]
-    units = [unit for phrase in phrases if heading(phrase).unit and (unit := unit_cell(phrase))]
-    return list({(unit.unit, unit.is_rate): unit for unit in units}.values())
 
 
 def _among(column: pd.Categorical, names: Sequence[str]) -> Mask:
@@ -162,17 +165,38 @@ def _report_skipped(
     return np.asarray(named & ~all_timeless)
 
 
-def _may_be_total(table: Table, layout: Layout, quantity: Quantity, rows: Rows) -> bool:
-    """A lone `time` beside a number of calls may be that of one call or of all, unless a rate settles it."""
-    if "count" not in layout.labels or quantity.centre != RAW or len(rows) > 1 or "sd" in quantity.columns:
+def _may_be_total(page: pages.Page, table: Table, layout: Layout, quantity: Quantity, rows: Rows) -> bool:
+    """A lone time under or beside a number of calls may be that of all of them, unless a rate settles it."""
+    if quantity.centre != RAW or len(rows) > 1 or "sd" in quantity.columns:
         return False
     time, by_rate = quantity.first(RAW, rows), quantity.first(figures.RATE, rows)
-    is_per_call = (
-        quantity.said.operation
-        or re.search(r"(?i)(?:per.|/)(?:op|iter|call)", quantity.title)
-        or 0.5 * by_rate < time < 2 * by_rate
-    )
-    return not is_per_call and str(table.rows[layout.labels["count"]].iloc[rows[0]]) not in ("1", "1.0")
+    if _PER_CALL.search(quantity.title) or 0.5 * by_rate < time < 2 * by_rate:
+        return False
+    counted = layout.labels.get("count")
+    has_count = counted is not None and str(table.rows[counted].iloc[rows[0]]) not in ("1", "1.0")
+    return titles.says_totals(page.title) or (has_count and not quantity.said.operation)
+
+
+def _has_threads(table: Table, layout: Layout, rows: Rows) -> bool:
+    """Whether a column says that several threads ran these rows at once."""
+    columns = [at for at, each in enumerate(layout.header.headings) if {*each.name.split()} & _THREADS]
+    return any(pd.to_numeric(table.rows[at].iloc[rows[0]], errors="coerce") > 1 for at in columns)
+
+
+def _crossing(column: Identity, row: Identity) -> Identity:
+    """What a cell is, by its column and its row. Of a column such as `Sign/Encaps`, the algorithm decides."""
+    algorithm, operation = column.algorithm or row.algorithm, column.operation or row.operation
+    doubt = row.doubt or column.doubt
+    if column.algorithm and row.algorithm and column.algorithm != row.algorithm:
+        doubt = SEVERAL_ALGORITHMS
+    if "/" in column.operation:
+        possible = [each for each in column.operation.split("/") if can_do(algorithm, each)]
+        if len(possible) == 1:
+            operation = possible[0]
+        else:
+            doubt = "the column holds two operations, and the algorithm may do either"
+    family = row.family if row.algorithm else row.family or column.family
+    return Identity(algorithm, operation, "" if column.algorithm else family, doubt)
 
 
 def _add(
@@ -189,27 +213,30 @@ def _add(
         rows = rows[~np.isnan(quantity.columns[quantity.centre][rows])]
     if not len(rows):
         return
-    column, row = quantity.said, series.said
+    said = _crossing(quantity.said, series.said)
     written = f"{series.written} {quantity.title if is_wide else ''}".strip()
     blank = Reading(
-        column.algorithm or row.algorithm,
-        column.operation or row.operation,
+        said.algorithm,
+        said.operation,
         state=series.state or None,
         line=int(table.rows.index[rows[0]]),
         written=written or Path(found.path).name,
-        family="" if column.algorithm else row.family,
-        doubt=row.doubt,
+        family=said.family,
+        doubt=said.doubt,
     )
     if layout.is_channel:
-        blank = Reading("", column.operation, line=blank.line)
-    elif all(pair := (column.algorithm, row.algorithm)) and len(set(pair)) > 1:
-        blank = replace(blank, doubt=SEVERAL_ALGORITHMS)
-    is_unsure = _may_be_total(table, layout, quantity, rows)
+        blank = Reading("", said.operation, line=blank.line)
+    is_unsure = _may_be_total(page, table, layout, quantity, rows)
     if is_unsure and quantity.first(figures.RATE, rows) > 0:
         quantity = quantity._replace(columns={figures.RATE: quantity.columns[figures.RATE]})
     elif is_unsure:
-        reason = "this may be the time of one call or of all; if it is of one, call the column `mean`"
+        reason = (
+            "this may be the time of one call or of all; if it is of one, put `mean` in the column's heading"
+        )
         found.skip(blank.line, blank.row, reason)
+        return
+    if quantity.centre == figures.RATE and _has_threads(table, layout, rows):
+        found.skip(blank.line, blank.row, "a rate of several threads is not one call's; run one thread")
         return
     reading = figures.with_figure(found, blank, quantity, rows, page.is_markdown)
     if reading.summary.get("mean") or (reading.samples is not None and reading.samples.any()):
@@ -230,11 +257,12 @@ def _report_assumptions(
         found.warn(f"columns not used: {listed(unused)}. Call one `state` if it tells conditions apart", line)
     if table.bare:
         found.warn("the times have no unit and are read as ms; if wrong, name it, as in time_us", line)
-    named = [reading for reading in readings if reading.algorithm]
+    named = [reading for reading in readings if reading.algorithm and not reading.doubt]
     stateless = [reading for reading in named if reading.state is None]
     if stateless and ("state" in layout.labels or len(stateless) < len(named)):
         found.warn("rows with no state are kept apart from the others; fill in each cell", stateless[0].line)
-    unknown = [each.algorithm for each in named if not lookup(each.algorithm).size and not each.family]
+    sizeless = {each.algorithm: None for each in named if not lookup(each.algorithm).size and not each.family}
+    unknown = [name for name in sizeless if identify(name).algorithm != name]
     unknown += [each.operation for each in named if each.operation and each.operation not in OPERATIONS]
     if unknown:
         found.warn(f"unknown names are kept as they are: {listed(unknown)}. Check their spelling")

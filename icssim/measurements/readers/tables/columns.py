@@ -13,7 +13,7 @@ RAW, MEAN, MEDIAN = "", "mean", "median"
 _ROLES = {
     "algorithm": "algorithm, algorithm name, algo, alg, scheme, signature scheme, signature algorithm, kem",
     "operation": "operation, op, operation name",
-    "name": "name, benchmark, bench, test, case, function",
+    "name": "name, benchmark, benchmark name, bench, test, test name, test case, case, function, method",
     "size": "bits, key size, keysize, key bits, key length, key size bits, key length bits",
     "level": "level, security level, nist level, security category, category",
     "state": "state, condition",
@@ -24,12 +24,17 @@ _ROLE_OF = {name: role for role, names in _ROLES.items() for name in names.split
 _STATISTICS = {
     **dict.fromkeys(("mean", "avg", "average"), MEAN),
     **dict.fromkeys(("median", "p50"), MEDIAN),
-    **dict.fromkeys(("sd", "std", "stdev", "stddev", "dev", "deviation", "standard"), "sd"),
+    **dict.fromkeys(("sd", "std", "stdev", "stddev", "popstdev", "dev", "deviation", "standard"), "sd"),
     **dict.fromkeys(("min", "minimum"), "min"),
     **dict.fromkeys(("max", "maximum"), "max"),
 }
 _TIME_WORDS = {"time", "times", "duration", "elapsed", "runtime", "execution", "exec", "latency"}
-_FILLERS = {*_TIME_WORDS, "real", "wall", "per", "of", "throughput", "rate", "speed"}
+_FILLERS = {*_TIME_WORDS, "real", "wall", "per", "of", "throughput", "rate", "speed", "measured", "observed"}
+_RESULTS = ("throughput", "rate", "speed", "performance", "result")  # times only where the cells have units
+# Tables of signatures and key encapsulation share columns.
+_SHARED = ({"create", "encapsulate"}, {"verify", "decapsulate"})
+_NUMBER = r"\d[\d., ]*|[.,]\d+"
+_UNIT = r"(?:\S?s(?:/op)?|(?:ops)?/s(?:ec)?)"
 _ROUND_TRIPS = ("rtt", "round trip", "round trips", "roundtrip", "ping")
 # A heading with one of these counts the rows or describes a result, so its column tells no conditions apart.
 _INCIDENTAL = """iteration iter run trial rep repeat repetition round sample index idx id i no nr number seq
@@ -113,7 +118,10 @@ def _figure(position: int, heading: Heading) -> Figure | None:
     if len(statistics) > 1 or is_unsure_rate:
         return None
     said = identify(rest)
-    if rest in _ROUND_TRIPS:
+    alternatives = [identify(word).operation for word in rest.split()]
+    if len(alternatives) == 2 and set(alternatives) in _SHARED:
+        said = Identity(operation="/".join(alternatives))
+    elif rest in _ROUND_TRIPS:
         said = Identity(operation=ROUND_TRIP)
     elif operation_name(rest) in OPERATIONS and not said.operation:
         said = Identity(operation=operation_name(rest))
@@ -142,13 +150,27 @@ def _usable(figures: list[Figure], labels: dict[str, int]) -> list[Figure]:
     return named or unnamed
 
 
-def layout_of(header: Header) -> Layout | None:
-    """None unless the header has a column of times."""
-    if any(re.fullmatch(r"\d*[.,]?\d+ ?\S?s?", each.written) for each in header.headings[1:]):
+def _unexplained(header: Header, below: Header) -> list[Figure]:
+    """Columns that hold times under any heading, such as a library's name. Only `--row` takes most."""
+    figures = []
+    for at, (each, cell) in enumerate(zip(header.headings, below.headings, strict=False)):
+        if each.unit or re.fullmatch(f"(?:{_NUMBER}){_UNIT}", cell.written):
+            doubt = (
+                "" if each.name in _RESULTS else "the column's heading may mean other than one call's time"
+            )
+            figures.append(Figure(at, each, MEAN, Identity(doubt=doubt, unknown=(each.written,))))
+    return figures
+
+
+def layout_of(header: Header, below: Header | None = None) -> Layout | None:
+    """None unless the header has a column of times. With the row `below` it, its cells may tell which."""
+    if any(re.fullmatch(f"(?:{_NUMBER})(?:{_UNIT}|\\S)?", each.written) for each in header.headings[1:]):
         return None  # a row of results
     labels = roles(header)
     unlabelled = [(at, each) for at, each in enumerate(header.headings) if at not in labels.values()]
     candidates = [figure for at, each in unlabelled if (figure := _figure(at, each))]
+    if below and labels.keys() & {"operation", "name"}:
+        candidates = _unexplained(header, below)
     figures = _usable(candidates, labels)
     if not any(figure.statistic in (RAW, MEAN, MEDIAN) for figure in figures):
         return None

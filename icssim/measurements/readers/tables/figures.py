@@ -138,6 +138,8 @@ def _quantity(
             found, table, layout, at, None if may_be_bare and kind == RAW else np.nan
         )
     filled = {kind: times for kind, times in columns.items() if not np.isnan(times).all()}
+    if filled.keys() == {RATE, MEDIAN} and (filled[MEDIAN] > _UNLIKE * filled[RATE]).any():
+        del filled[RATE]  # so many calls a second must have overlapped
     centre = next(iter(filled or columns))
     columns = {centre: columns[centre]} | {kind: filled[kind] for kind in filled.keys() & {RATE}}
     for kind, at in spreads.items() if centre in (RAW, MEAN) else ():

@@ -12,8 +12,10 @@ from icssim.measurements.findings import Findings
 from icssim.measurements.readers.tables.columns import Layout
 
 MOST_TABLES = 100
-_RULE = re.compile(r"(?m)^(?=[^|\n]*\|)(?=[^-\n]*-)[-|:+> \t]+$")
-_MARKUP = re.compile(r"\*+|`|(?<!\w)_+|_+(?!\w)|\\(?=\W)|(?<=\])\([^()]*\)|\[(?=[^\[\]]*\]\()|\](?=\()")
+_RULE = re.compile(r"(?m)^(?=[^|+\n]*[|+])(?=[^-=\n]*[-=])[-=|:+> \t]+$")
+# Terminals draw the same tables with box characters.
+_BOX = dict.fromkeys(range(0x2500, 0x2580), "+") | str.maketrans("│┃║─━═", "|||---")
+_MARKUP = re.compile(r"\*+|[`$]|(?<!\w)_+|_+(?!\w)|\\(?=\W)|(?<=\])\([^()]*\)|\[(?=[^\[\]]*\]\()|\](?=\()")
 
 
 class Page(NamedTuple):
@@ -34,22 +36,31 @@ class Page(NamedTuple):
 
 def has_markdown(text: str) -> bool:
     """Whether the first lines have the rule that stands under a Markdown table's header."""
-    return "|" in text[:HEAD_CHARACTERS] and _RULE.search(text[:HEAD_CHARACTERS]) is not None
+    head = text[:HEAD_CHARACTERS].translate(_BOX)
+    return "|" in head and _RULE.search(head) is not None
 
 
 def _as_tabs(row: str) -> str:
+    if _RULE.fullmatch(row):
+        return ""
     cells = re.split(r"(?<!\\)\|", tidy(row[:2000]).lstrip("> ").removeprefix("|").removesuffix("|"))
     plain = (_MARKUP.sub("", re.sub(r"<br ?/?>|&nbsp;", " ", cell)).replace('"', "") for cell in cells)
-    return "\t".join(" ".join(cell.split()) for cell in plain)
+    return "\t".join(re.sub(r"^[~≈] ?(?=\d)", "", " ".join(cell.split())) for cell in plain)
+
+
+def _ends_table(lines: list[str], at: int) -> bool:
+    """A grid may have a rule between any two rows."""
+    is_inner_rule = _RULE.fullmatch(lines[at]) and "|" in "".join(lines[at + 1 : at + 2])
+    return "|" not in lines[at] and not is_inner_rule
 
 
 def markdown_tables(found: Findings) -> list[Page]:
     """Each Markdown table, with the few lines above it as its title."""
-    lines, tables, end = found.text.split("\n"), [], 0
+    lines, tables, end = found.text.translate(_BOX).split("\n"), [], 0
     for at, line in enumerate(lines):
         if at > end and "|" in lines[at - 1] and _RULE.fullmatch(line):
-            title = "\n".join([each for each in lines[end : at - 1] if each.strip()][-3:])
-            end = next((each for each in range(at + 1, len(lines)) if "|" not in lines[each]), len(lines))
+            title = "\n".join([each for each in lines[end : at - 1] if each.strip("+- ")][-3:])
+            end = next((each for each in range(at + 1, len(lines)) if _ends_table(lines, each)), len(lines))
             rows = [_as_tabs(re.sub("[,;]", " ", lines[at - 1])), "", *map(_as_tabs, lines[at + 1 : end])]
             tables.append(Page("\n".join(rows), at, True, title))
     has_points = any(shows_decimal_point(cell) for each in tables for cell in re.split("[\t\n]", each.text))
