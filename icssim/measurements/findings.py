@@ -167,7 +167,9 @@ class Findings:
 
     def warn(self, message: str, line: int | None = None) -> None:
         """Tell whoever imports the file."""
-        self.warnings.append(f"{self.path}{f', line {line}' if line else ''}: {message}")
+        warning = f"{self.path}{f', line {line}' if line else ''}: {message}"
+        if warning not in self.warnings:
+            self.warnings.append(warning)
 
     def caution(self, note: str, remedy: str) -> None:
         """Tell whoever imports the file, and also every result that uses the profile."""

@@ -93,3 +93,9 @@ def test_algorithm_names_a_liboqs_excerpt(imported):
     text = "Operation | Iterations | Total time (s) | Time (us): mean | pop. stdev\n"
     text += "encaps | 1500 | 3.000 | 2000.000 | 10.000\n"
     assert imported(text, algorithm="ML-KEM-512").means() == pytest.approx({"ml-kem-512 encapsulate": 2})
+
+
+@pytest.mark.parametrize(("heading", "warnings"), [("Sign time (s)", 1), ("Mean sign time (s)", 0)])
+def test_a_time_beside_a_count_of_calls_is_warned_of(imported, heading, warnings):
+    new = imported(markdown(f"Algorithm|Iterations|{heading}", "Ed25519|1000|0.5", "Ed448|1000|0.9"))
+    assert "".join(new.warnings).count("if they are totals") == warnings
