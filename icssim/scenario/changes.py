@@ -11,13 +11,15 @@ from icssim.base.documents import BadKeyError, blaming, first_problem, key_of
 from icssim.base.errors import InputError
 from icssim.base.notes import Note, Weight
 from icssim.profiles.channel import Channel
-from icssim.profiles.device import Power
+from icssim.profiles.device import Device, Power
 from icssim.profiles.quantities import given_keys
 from icssim.profiles.timing import Timing
 from icssim.scenario.paths import CHANNEL_KEYS, Path, find_path
 from icssim.scenario.resolved import Party, Scenario
 
 Changes = dict[Path, Any]
+_Copies = dict[tuple[object, ...], Device]
+"""Parties who shared a device share its copy, which is then fingerprinted and sent to a worker once."""
 
 
 def changed(scenario: Scenario, values: Mapping[str, Any]) -> Scenario:
@@ -29,7 +31,8 @@ def changed(scenario: Scenario, values: Mapping[str, Any]) -> Scenario:
             paths[path], changes[path] = written, checked_value(path, value)
     earlier = {find_path(scenario, name): value for name, value in (scenario.settings.set or {}).items()}
     everything = earlier | changes
-    parties = tuple(_party(user, party, everything) for user, party in enumerate(scenario.parties, 1))
+    copies: _Copies = {}
+    parties = tuple(_party(user, party, everything, copies) for user, party in enumerate(scenario.parties, 1))
     media = list(scenario.media)
     for index in {path.medium for path in changes if path.kind == "link"}:
         own = {path: value for path, value in changes.items() if path.kind == "link" and path.medium == index}
@@ -136,7 +139,7 @@ def _with_pairs_in_proportion(channel: Channel, before: Channel) -> Channel:
     return channel.model_copy(update={"pairs": pairs})
 
 
-def _party(user: int, party: Party, changes: Changes) -> Party:
+def _party(user: int, party: Party, changes: Changes, copies: _Copies) -> Party:
     """Where several paths concern her, the one that names her wins, and then one that names an operation."""
     own = [path for path in changes if path.kind != "link" and path.concerns(user)]
     speeds: dict[str, float] = {}
@@ -150,11 +153,12 @@ def _party(user: int, party: Party, changes: Changes) -> Party:
             speeds = {"": changes[path]}
     device = party.device
     if powers:
-        device = device.model_copy(update={"power": changed_power(device.power, powers)})
+        copy = device.model_copy(update={"power": _changed_power(device.power, powers)})
+        device = copies.setdefault((id(device), *powers), copy)
     return replace(party, device=device, speeds=tuple(sorted(speeds.items())))
 
 
-def changed_power(power: Power, changes: Changes) -> Power:
+def _changed_power(power: Power, changes: Changes) -> Power:
     """A copy with these powers, in mW."""
     for path, milliwatts in changes.items():
         part, _, link_type = path.key.partition(".")

@@ -1,6 +1,7 @@
 """What to improve first: each party's operations and each link's numbers, by what a tenth would save."""
 
 import math
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -14,11 +15,11 @@ from icssim.base.units import format_ms
 from icssim.engines.simulate import Progress
 from icssim.profiles.path_units import worded
 from icssim.profiles.quantities import TIME
-from icssim.reports.sections import Table
+from icssim.reports.sections import Facts, Table
 from icssim.reports.wording import format_quantile
 from icssim.scenario import Scenario
 from icssim.scenario.changes import number_at, with_numbers
-from icssim.scenario.paths import Path, link_paths, speed_path
+from icssim.scenario.paths import Path, find_path, link_paths, speed_path
 from icssim.studies.outcome import Outcome
 from icssim.workload.ordering import mean_time_ms
 from icssim.workload.planning import build_workload
@@ -46,14 +47,37 @@ class Improvement:
     saving_per_10_percent_ms: float
     """The saving in proportion to a change of 10%, by which improvements are ranked."""
 
+    @property
+    def saves_anything(self) -> bool:
+        """Whether the time changes by more than rounding."""
+        return bool(round(self.saving_ms, 6))
+
 
 def improvements(outcome: Outcome) -> list[Improvement]:
-    """Largest saving first, on the same draws. A change that leaves every task as it was is not simulated."""
-    scenario, subjects = outcome.scenario, [*_operations(outcome), *_link_numbers(outcome.scenario)]
+    """Largest saving first, on the same draws."""
+    operations = list(_operations(outcome))
+    rows = _tried(outcome, [*operations, *_link_numbers(outcome.scenario)])
+    # Among equal devices, each waits for the others, and only improving them all saves anything.
+    saving = {row.path for row in rows if row.saves_anything}
+    doers = Counter(path.key for _, path in operations)
+    helped = {path.key for _, path in operations if path.name in saving}
+    together = [
+        (f"{operation} by everyone", speed_path(outcome.scenario, None, operation))
+        for operation, count in doers.items()
+        if count > 1 and operation not in helped
+    ]
+    set_paths = [find_path(outcome.scenario, name) for name in outcome.settings.set or ()]
+    if not any(path.kind == "speed" and path.user for path in set_paths):  # her own speed would win
+        rows += [row for row in _tried(outcome, together) if row.saves_anything]
+    return sorted(rows, key=lambda row: -np.nan_to_num(round(row.saving_per_10_percent_ms, 9), nan=-math.inf))
+
+
+def _tried(outcome: Outcome, subjects: list[tuple[str, Path]]) -> list[Improvement]:
+    """A change that leaves every task as it was is not simulated."""
     statistic, measure = _measure(outcome)
     rows = []
     for done, (what, path) in enumerate(subjects):
-        value = number_at(scenario, path)
+        value = number_at(outcome.scenario, path)
         assert value
         better = _better(outcome, path, value)
         if better is None:
@@ -63,13 +87,13 @@ def improvements(outcome: Outcome) -> list[Improvement]:
         if (workload.works, workload.order) != (outcome.workload.works, outcome.workload.order):
             progress = outcome.progress and partial(_overall, outcome.progress, done, len(subjects))
             after = Outcome(changed, workload, progress).times
+        if outcome.progress and not outcome.uses_simpy:  # SimPy tells of each replication itself
+            outcome.progress(done + 1, len(subjects))
         saving, interval = measure(outcome.times, after)
         change = round(1 - value / improved if path.kind == "speed" else abs(improved / value - 1), 9)
-        in_proportion = saving * _STEP / change
-        rows.append(
-            Improvement(what, path.name, value, improved, change, statistic, saving, interval, in_proportion)
-        )
-    return sorted(rows, key=lambda row: -np.nan_to_num(round(row.saving_per_10_percent_ms, 9), nan=-math.inf))
+        figures = (saving, interval, saving * _STEP / change)
+        rows.append(Improvement(what, path.name, value, improved, change, statistic, *figures))
+    return rows
 
 
 def _overall(progress: Progress, runs_done: int, runs: int, done: int, total: int) -> None:
@@ -177,16 +201,22 @@ def _saving_at_quantile(share: float, before: Times, after: Times) -> tuple[floa
     return saving, (saving - half, saving + half)
 
 
-def improvements_table(rows: list[Improvement]) -> Table:
+def improvements_table(rows: list[Improvement]) -> Table | Facts:
     """The leading improvements, for a reader."""
-    shown = rows[:_MOST_ROWS]
+    effective = [row for row in rows if row.saves_anything]
+    if not effective:
+        return Facts([f"No single improvement of 10% takes anything off the {rows[0].statistic}."])
+    shown = effective[:_MOST_ROWS]
     header = ["improve", "with --set", "change", "saves"]
     cells = [[row.what, row.path, _change(row), _saving(row)] for row in shown]
-    if any(row.saving_ms and row.change != _STEP for row in shown):
+    if any(row.change != _STEP for row in shown):
         header.append("per 10%")
         for line, row in zip(cells, shown, strict=True):
             line.append(format_ms(round(row.saving_per_10_percent_ms, 6)))
-    rest = f"... and {len(rows) - len(shown)} more in --json" if len(rows) > len(shown) else ""
+    rest = ""
+    if len(rows) > len(shown):
+        which = "more" if len(effective) > len(shown) else "that would save nothing"
+        rest = f"--json also lists {len(rows) - len(shown)} {which}."
     caption = f"What a 10% improvement takes off the {rows[0].statistic}"
     return Table(header, cells, left=3, caption=caption, footer=rest)
 

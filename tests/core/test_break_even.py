@@ -169,6 +169,15 @@ def test_a_path_can_tell_the_rivals_apart_and_the_varied_one_wins_over_set():
     assert found.throughout == "link.frame_bytes 10" and found.to_dict()["undecided"] == [[0, 0]]
 
 
+def test_an_own_schedule_that_does_less_is_not_called_faster_without_a_word(cli):
+    Path("mine.py").write_text(
+        "def lazy(signing):\n    signing.create(1, 1)\n    signing.send(1, 2, [(1, 1)])\n"
+    )
+    flags = "--schedule mine.py:lazy,parallelized --prolongations 1 --vary rtt=1..2ms"
+    lead = cli("break-even", *flags.split()).out.split("\n\n")[0]
+    assert "lazy is faster throughout" in lead and "short of" in lead
+
+
 def test_it_draws_and_reports(cli):
     flags = "--vary rtt=1ms..2s --schedule all --plot b.pdf --plot-width 8.5cm --report b.html"
     run = cli("break-even", *flags.split())

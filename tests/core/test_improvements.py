@@ -106,6 +106,12 @@ def test_a_spare_party_of_a_quorum_saves_nothing_and_progress_covers_all_runs():
     assert seen == sorted(seen) and len({total for _, total in seen}) == 1
 
 
+def test_equal_devices_in_lockstep_help_only_together():
+    savings = rows_of({"device": device(360, 28), "rtt": 0, "schedule": "parallelized", "prolongations": 10})
+    found = savings["saving_ms"].round(6)
+    assert found[found != 0].to_dict() == {"speed.create": 10 * 36, "speed.verify": 10 * 2 * 2.8}
+
+
 def test_the_command_adds_them_to_the_released_rows(cli):
     found = cli("run", "--rtt", "100ms", "--sensitivity", "--json").json
     assert [list(row) for row in found["sensitivity"]] == [["what", "faster_ms", "slower_ms"]] * 4

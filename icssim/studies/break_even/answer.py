@@ -114,7 +114,8 @@ class BreakEven(Reportable):
 
     def _own_notes(self) -> list[Note]:
         notes = []
-        if len({tuple(reading.scores.values()) for reading in self._readings}) == 1:
+        is_flat = len({tuple(reading.scores.values()) for reading in self._readings}) == 1
+        if is_flat and any(math.isfinite(point.time_ms) for point in self._points):
             text = f"The times do not depend on {self._question.path} in this range."
             notes.append(Note("no-effect", "scenario", text, Weight.SUSPICIOUS))
         if self._question.rival_key and self._settings.deadline is not None:
@@ -201,7 +202,8 @@ class BreakEven(Reportable):
         facts = [self._setting, *self._doubts()]
         if not self._question.rival_key and self._question.path != "deadline":
             facts[0] += f", deadline {format_ms(self._settings.deadline)}"
-        sections: list[Section] = [Lead(self._lead()), Facts(facts)]
+        unfinished = [note for note in self._notes if note.code == "stops-early"]
+        sections: list[Section] = [Lead([*self._lead(), *texts(unfinished)]), Facts(facts)]
         if self._crossings:
             header = [self._question.path, "95% interval", "below", "above", "the curves"]
             rows = [
