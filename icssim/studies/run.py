@@ -1,5 +1,6 @@
 """Simulating one scenario, or the same one under each schedule."""
 
+from collections.abc import Sized
 from typing import Any
 
 from icssim.base.files import PathLike
@@ -27,10 +28,17 @@ def compare(
 ) -> Comparison:
     """Run a scenario under several schedules, leaving out those that cannot follow its handover order.
 
-    A list as `schedule` says which. Otherwise they are the report's four, and the one given if it is another.
+    They are the report's four, and `schedule` if it is another. A list that names another is compared alone.
     """
+    return compare_schedules(scenario, keys, _compared(keys.get("schedule")), progress)
+
+
+def compare_schedules(
+    scenario: PathLike | None, keys: dict[str, Any], listed: Any, progress: Progress | None
+) -> Comparison:
+    """Compare just these schedules, which are written as in a sweep."""
     first = load_scenario(scenario, **keys | {"schedule": SCHEDULES[0]})
-    schedules = _compared(keys.get("schedule") or SCHEDULES)
+    schedules = named_schedules(alternatives("schedule", listed))
     allowed = {name: each for name, each in schedules.items() if allows(each, first.settings.order)}
     # All are checked before the first runs.
     scenarios = {
@@ -45,9 +53,13 @@ def compare(
     return Comparison(results, first.setting, call)
 
 
-def _compared(given: Any) -> dict[str, Any]:
-    """By name, each schedule: a function, or that name again."""
-    listed = alternatives("schedule", given)
+def _compared(given: Any) -> list[Any]:
+    """Programs for 1.0 get the report's four whichever of them they name, so only another one narrows."""
+    if given is None or (isinstance(given, Sized) and not len(given)):
+        return list(SCHEDULES)
+    listed = list(named_schedules(alternatives("schedule", given)).values())
+    if all(each in SCHEDULES for each in listed):
+        return list(SCHEDULES)
     if len(listed) == 1 and not isinstance(given, list | tuple):
-        listed = [*SCHEDULES, *listed]
-    return named_schedules(listed)
+        return [*SCHEDULES, *listed]
+    return listed

@@ -52,6 +52,8 @@ def _most_reliable(name: str, result: Result) -> str:
 def _fastest(ranked: list[str], results: Mapping[str, Result]) -> list[str]:
     winner, best = ranked[0], results[ranked[0]]
     mean_ms = best._record.time_ms.mean
+    if len(ranked) == 1:
+        return [f"{winner} takes {format_ms(mean_ms)} on average; there is no other to compare it with."]
     finishing = [name for name in ranked[1:] if results[name].completed == 1]
     if not finishing:
         return [f"Only {winner} finishes in every replication, in {format_ms(mean_ms)} on average."]

@@ -98,7 +98,7 @@ def _run_one(scenario: "Scenario", sensitivity: bool, trace: Path | None) -> "Re
 
 def _compare(scenario: str | None, keys: dict[str, Any]) -> "Comparison":
     with importing():
-        from icssim.studies.run import compare
+        from icssim.studies.run import compare_schedules
 
     with progress_bar("Replications") as progress:
-        return compare(scenario, progress=progress, **keys)
+        return compare_schedules(scenario, keys, keys["schedule"], progress)
