@@ -12,6 +12,7 @@ from icssim.base.errors import InputError
 from icssim.base.files import PathLike, check_writable
 from icssim.base.units import parse_inches
 from icssim.cli.output import print_answer, status
+from icssim.protocols.schedules.own import source_of
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -43,12 +44,13 @@ ReportFlag = Annotated[
 
 
 def named_files(scenario: str | None, keys: Mapping[str, Any]) -> list[PathLike | None]:
-    """Every argument that may be a file to read, such as a profile."""
+    """Every argument that may be a file to read, such as a profile or a schedule."""
     values = [each for value in keys.values() for each in (value if isinstance(value, list) else [value])]
     words = [
         word.rpartition("=")[2] for value in values if isinstance(value, str) for word in value.split(",")
     ]
-    return [scenario, *words]
+    code = [source_of(value) for value in values if callable(value)]
+    return [scenario, *words, *code]
 
 
 class Outputs:

@@ -66,6 +66,7 @@ def _guarded(module: ModuleType, file: str, name: str) -> Function:
             functions[name](signing)
 
     schedule.__name__ = name
+    vars(schedule)["loaded_from"] = file
     return schedule
 
 

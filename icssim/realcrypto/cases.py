@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from icssim.base.errors import InputError
 from icssim.protocols.schedules import BUILT_IN
+from icssim.protocols.schedules.own import OwnSchedule
 from icssim.protocols.schedules.schedule import Size
 from icssim.realcrypto.machine import UNMEASURED, machine_scenario
 from icssim.scenario import Scenario
@@ -51,10 +52,13 @@ def scenarios_of(
             f"{calls:,} calls are past the limit of {MAX_CALLS:,}; use fewer users, prolongations or runs"
         )
     scenarios = {}
+    by_size = {(name, size): schedule for name, schedule in schedules.items() for size in users}
     for case in cases:
         keys: dict[str, Any] = case._asdict()
-        keys |= {"schedule": schedules[case.schedule], "prolong_by": prolong_by}
+        keys |= {"schedule": by_size[case.schedule, case.users], "prolong_by": prolong_by}
         scenarios[case] = machine_scenario(UNMEASURED, UNMEASURED, [0.0], **keys)
+        if isinstance(own := scenarios[case].schedule, OwnSchedule):  # every algorithm gets the same moves
+            by_size[case.schedule, case.users] = own.as_function()
         if not expected_calls(scenarios[case]).verify_calls:
             raise InputError(f"schedule {case.schedule}: verifies nothing, so there is nothing to check")
     return scenarios

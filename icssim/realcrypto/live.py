@@ -15,7 +15,7 @@ from icssim.base.files import PathLike
 from icssim.base.notes import Note, Weight, texts
 from icssim.base.units import MS_PER_HOUR, format_ms
 from icssim.protocols.fairness import advantage
-from icssim.protocols.schedules.own import Function
+from icssim.protocols.schedules.own import Function, OwnSchedule
 from icssim.realcrypto import chain
 from icssim.realcrypto.certificates import Authority
 from icssim.realcrypto.conductor import Conductor
@@ -86,6 +86,8 @@ def live(
     length: dict[str, Any] = {"prolongations": prolongations, "validity": validity}
     length["risk"] = _DEFAULT_RISK if risk is None else risk
     asked = machine_scenario(UNMEASURED, UNMEASURED, [rtt_ms], abort=abort, **keys, **length)
+    if isinstance(asked.schedule, OwnSchedule):
+        keys["schedule"] = asked.schedule.as_function()
     spans_ms = _level_spans_ms(asked, rtt_ms)
     folder = DealFolder(Path(output), len(asked.parties), Path(contract))
     authority = Authority(datetime.now(UTC) + timedelta(milliseconds=spans_ms[-1]))

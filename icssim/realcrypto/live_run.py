@@ -8,6 +8,7 @@ from icssim.base.units import format_ms
 from icssim.base.version import __version__
 from icssim.reports.answer import Answer
 from icssim.reports.sections import Facts, Notes, Section, Table
+from icssim.reports.wording import counted
 
 
 @dataclass(frozen=True)
@@ -58,8 +59,9 @@ class LiveRun(Answer):
     def _sections(self) -> list[Section]:
         scenario = self.scenario
         chains = ", hash chains" if scenario["prolong_by"] == "hash-chain" else ""
+        levels = counted(scenario["prolongations"], "prolongation")
         setting = (
-            f"{scenario['schedule']}, {scenario['users']} users, {scenario['prolongations']} prolongations, "
+            f"{scenario['schedule']}, {scenario['users']} users, {levels}, "
             f"{scenario['algorithm']}{chains}, {scenario['order']}, {scenario['timing']}, "
             f"round trip {format_ms(scenario['rtt_ms'])}"
         )

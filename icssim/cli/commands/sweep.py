@@ -57,7 +57,8 @@ def sweep_command(
     from icssim.studies.sweep import Sweep
     from icssim.studies.sweep.answer import SweepAnswer
 
-    outputs = Outputs(plot, plot_width, report, others=[output, table], inputs=named_files(scenario, keys))
+    inputs = named_files(scenario, keys | {"baseline": baseline})
+    outputs = Outputs(plot, plot_width, report, others=[output, table], inputs=inputs)
     if table:
         check_table_path(table)
     sweep = Sweep(scenario, keys, baseline=baseline, precision=precision, jobs=jobs, scheduler=scheduler)

@@ -42,6 +42,15 @@ class OwnSchedule(Schedule):
     def most_tasks(self, users: int, prolongations: int) -> int:
         return self.tasks
 
+    def as_function(self) -> Function:
+        """A function that repeats these moves, where running the user's again might give others."""
+
+        def repeat(signing: Signing) -> None:
+            self.moves(signing, Handover())
+
+        repeat.__name__ = self.name
+        return repeat
+
 
 class _Recorder(Signing):
     def __init__(self, tasks: SigningTasks, limit: int) -> None:
@@ -51,7 +60,10 @@ class _Recorder(Signing):
 
     def _make(self, move: str, *arguments: Any) -> None:
         if max(len(self._recorded), len(self._tasks.graph.tasks)) >= self._limit:
-            raise InputError(f"past the limit of {self._limit:,} tasks; use fewer users or prolongations")
+            raise InputError(
+                f"past the limit of {self._limit:,} tasks; use fewer users or prolongations, "
+                "or look for a loop that never ends"
+            )
         super()._make(move, *arguments)
         self._recorded.append((move, arguments))
 
@@ -95,10 +107,22 @@ def _line_of(error: BaseException, function: Function) -> str:
     return f", line {lines[-1]}" if lines else ""
 
 
+def source_of(function: Function) -> str | None:
+    """The file in which this very function stands under its name.
+
+    A partial or a closure has none: its file's function of that name would make other moves.
+    """
+    if loaded_from := getattr(function, "loaded_from", None):
+        return str(loaded_from)
+    file, names = _file_of(function), getattr(_unwrapped(function), "__globals__", {})
+    if file and Path(file).is_file() and names.get(name_of(function)) is function:
+        return file
+    return None
+
+
 def as_flag(function: Function) -> str:
-    """What `--schedule` would be given for this function. One from a notebook has yet to be saved."""
-    file = _file_of(function)
-    return f"{file if file and Path(file).is_file() else 'FILE.py'}:{name_of(function)}"
+    """What `--schedule` would be given for this function. One without a source has yet to be saved."""
+    return f"{source_of(function) or 'FILE.py'}:{name_of(function)}"
 
 
 def names_code(text: str) -> bool:
