@@ -13,11 +13,13 @@ from scipy.special import ndtri
 from icssim.base.errors import InputError
 from icssim.profiles.durations import TABLE_SIZE, Duration, Lognormal, Samples, Uniform, quantile_table
 from icssim.workload.ordering import mean_time_ms
+from icssim.workload.work import Leg
 from icssim.workload.workload import Workload
 
 # Student's interval holds a mean over 90% of the time once the count is this many times the squared
 # skewness. For an event of chance p that is 12 expected events.
 _PER_SQUARED_SKEWNESS = 12
+_LONG_TAIL = 0.5  # as a skewness
 FINEST_QUANTILE = 0.9999  # six slices of a table lie beyond it
 _COARSER_QUANTILES = (FINEST_QUANTILE, 0.999, 0.99, 0.95, 0.9, 0.5)
 _TOLERATED_SHORTFALL = 0.05
@@ -73,6 +75,22 @@ def skewness(workload: Workload, observed_variance: float) -> float:
     return max(sum(skew for skew in skews if skew > 0), sum(skew for skew in skews if skew < 0), key=abs)
 
 
+def masked_legs(workload: Workload, observed_variance: float) -> Counter[Leg]:
+    """The legs with a long tail that vary more than the whole run was seen to, with their draws in one run.
+
+    A quorum or a longer path hides their usual times, and may let their rarest through.
+    """
+    masked: Counter[Leg] = Counter()
+    for work, count in workload.work_counts:
+        for leg in work.legs:
+            spread = _Spread().plus(_spread_of(leg.varying), 1, leg.factor) if leg.varying else _Spread()
+            for loss in leg.losses:
+                spread = spread.plus(_Spread(*loss.lost_moments), 1, loss.lost_ms)
+            if spread.variance > observed_variance and spread.third > _LONG_TAIL * spread.variance**1.5:
+                masked[leg] = 1 if work.once else masked[leg] + count
+    return masked
+
+
 def replications_for_mean(skew: float) -> int:
     """How many it takes for the mean's interval to hold."""
     return math.ceil(_PER_SQUARED_SKEWNESS * skew**2)
@@ -113,8 +131,7 @@ def check_quantile(workload: Workload, quantile: float) -> None:
         limit = f"p{100 * finest:g} or below"
     raise InputError(
         f"quantile = p{100 * quantile:.12g}: past what the sampler resolves for these times, which it "
-        "draws from "
-        f"{TABLE_SIZE:,} slices; choose {limit}"
+        f"draws from {TABLE_SIZE:,} slices; choose {limit}"
     )
 
 

@@ -10,6 +10,7 @@ import numpy as np
 
 from icssim.analysis import resolution
 from icssim.analysis.energy import Energy, energy_of, has_power
+from icssim.analysis.hidden_tails import hidden_skewness
 from icssim.analysis.statistics import Times, variance_of
 from icssim.analysis.usage import Usage, expected_usage, observed_usage
 from icssim.base.arrays import Floats
@@ -71,8 +72,7 @@ class Outcome:
         if self.needs_simpy and self.settings.engine == "batch":
             raise InputError(
                 "engine = 'batch': this protocol must be served first come, or a party that its finish "
-                "does not "
-                "need could hold it up, and only SimPy can do that; use auto or simpy"
+                "does not need could hold it up, and only SimPy can do that; use auto or simpy"
             )
         if self.workload.is_random:
             check_effort(len(self.workload.works), self.settings.replications, self.uses_simpy)
@@ -98,7 +98,15 @@ class Outcome:
     def _times_of(self, values: Floats) -> Times:
         if not self.workload.is_random:
             return Times(values, exact=True)
-        return Times(values, exact=False, skew=resolution.skewness(self.workload, variance_of(values)))
+        variance = variance_of(values)
+        skew = resolution.skewness(self.workload, variance)
+        has_interval = (
+            len(values) >= max(resolution.replications_for_mean(skew), 2) and np.isfinite(values).all()
+        )
+        if has_interval and (masked := resolution.masked_legs(self.workload, variance)):
+            hidden = hidden_skewness(self.workload, masked, len(values), silence_of(self.scenario))
+            skew = max(skew, hidden, key=abs)
+        return Times(values, exact=False, skew=skew)
 
     def _simulate(self, replications: range, seen: _Seen) -> Floats:
         if not self.uses_simpy:
