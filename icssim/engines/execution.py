@@ -65,8 +65,23 @@ class Execution:
 
     def as_served(self) -> Workload:
         """The workload with only what ran, in this run's order, so that its precedence form describes it."""
-        order = self.served if self.workload.first_come else self.workload.order
-        return replace(self.workload, order=[node for node in order if self.spans[node]], first_come=False)
+        workload = self.workload
+        order = [
+            node for node in (self.served if workload.first_come else workload.order) if self.spans[node]
+        ]
+        inputs = list(workload.inputs)
+        for quorum in workload.needs:
+            inputs[quorum] = tuple(filter(self.has_succeeded, inputs[quorum]))
+        return replace(workload, inputs=inputs, order=order, first_come=False)
+
+    def served_durations(self) -> Durations:
+        """The draws to go with `as_served`, in which a node that failed takes as long as it tried."""
+        durations = list(self.durations)
+        for node, span in enumerate(self.spans):
+            if span and span.failed:
+                tried = [length for _, length in span.legs]
+                durations[node] = tried + [0.0] * (len(durations[node]) - len(tried))
+        return durations
 
     def needed(self) -> set[int]:
         """The nodes that led to the finish: of a quorum's inputs, those that came first."""

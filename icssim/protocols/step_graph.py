@@ -34,12 +34,12 @@ def build_steps(
     graph, awaited = Graph(len(parties)), _awaited(steps)
     has_quorum = any(step.need for step in steps)
     ends: dict[int, int] = {}
-    # With a quorum, a receiver waits only for her own copy of a message, or one dead spare would stop all.
-    copies: dict[tuple[int, int], int] = {}
+    copies: dict[int, tuple[int, ...]] = {}  # by step, where there is a quorum
     for index in _in_order(awaited):
         step, tasks = steps[index], tasks_of(index, steps[index], parties, grouping)
         after = tuple(
-            copies.get((earlier, tasks[0].user), ends[earlier]) for earlier in sorted(awaited[index])
+            _awaited_copy(graph, copies.get(earlier, ()), tasks[0].user, ends[earlier])
+            for earlier in sorted(awaited[index])
         )
         if step.need:
             after = (graph.add(Task(JOIN, after=after, need=step.need)),)
@@ -51,12 +51,26 @@ def build_steps(
             ends[index] = added[0] if len(added) == 1 else graph.add(Task(JOIN, after=added))
             inputs = [(own if has_quorum else ends[index],) for own in added]
         if has_quorum:
-            copies |= {
-                (index, user): own for task, own in zip(tasks, added, strict=True) for user in task.receivers
-            }
+            copies[index] = added
     finishing = _finishing_step(steps, finish)
     graph.finish = None if finishing is None else ends[finishing]
     return graph
+
+
+def _awaited_copy(graph: Graph, copies: tuple[int, ...], user: int, end: int) -> int:
+    """The task that a user waits for after a message to several, such that no dead spare stops her.
+
+    It is her own copy, or if she gets none, the first to arrive. One who asked for replies awaits them all.
+    """
+    if len(copies) < 2:
+        return end
+    for copy in copies:
+        if user in graph.tasks[copy].receivers:
+            return copy
+    message = graph.tasks[copies[0]]
+    if message.is_exchange and message.user == user:
+        return end
+    return graph.add(Task(JOIN, after=copies, need=1))
 
 
 def tasks_of(index: int, step: Step, parties: Sequence[str], grouping: Grouping) -> list[Task]:

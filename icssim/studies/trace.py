@@ -36,8 +36,9 @@ class _Replication:
         self.needed = execution.needed()
         self.critical: set[int] = set()
         if math.isfinite(execution.time_ms):
-            form = Precedence.of(execution.as_served()) if outcome.needs_simpy else outcome.form
-            self.critical = {node for node, _ in form.critical_path(execution.durations)}
+            is_as_planned = not outcome.needs_simpy and workload.finish is None
+            form = outcome.form if is_as_planned else Precedence.of(execution.as_served())
+            self.critical = {node for node, _ in form.critical_path(execution.served_durations())}
         self.by_task: dict[int, list[tuple[int, Purpose, Span]]] = defaultdict(list)
         for node, (work, span) in enumerate(zip(workload.works, execution.spans, strict=True)):
             is_join = workload.graph.tasks[workload.tasks[node]].kind == JOIN

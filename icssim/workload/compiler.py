@@ -54,9 +54,7 @@ class _Compiler:
             if task.kind == TRANSFER:
                 node = self._transfer(index, task, inputs)
             elif task.kind == JOIN:
-                node = nodes.add(JOINING, inputs)
-                if task.need:
-                    nodes.workload.needs[node] = task.need
+                node = self._quorum(task) if task.need else nodes.add(JOINING, inputs)
             elif task.kind == WAIT:
                 node = nodes.add(self._operations.pause(task), inputs)
             else:
@@ -66,6 +64,8 @@ class _Compiler:
 
     def finished(self) -> Workload:
         workload, finish = self._nodes.workload, self._graph.finish
+        for node in workload.needs:
+            workload.inputs[node] = self._inputs(self._graph.tasks[workload.tasks[node]])
         sizes = [medium.payload_bytes for medium in self._media]
         return replace(
             workload,
@@ -78,6 +78,13 @@ class _Compiler:
 
     def _inputs(self, task: Task) -> tuple[int, ...]:
         return tuple(map(self._nodes.workload.last_nodes.__getitem__, task.after))
+
+    def _quorum(self, task: Task) -> int:
+        """In a forecast, the inputs that come too late have no nodes yet. `finished` adds them."""
+        assert task.need
+        node = self._nodes.add(JOINING, tuple(each for each in self._inputs(task) if each >= 0))
+        self._nodes.workload.needs[node] = task.need
+        return node
 
     def _transfer(self, index: int, task: Task, inputs: tuple[int, ...]) -> int:
         medium = self._media[self._scenario.medium_between(task.user, task.receivers[0])]

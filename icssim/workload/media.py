@@ -93,7 +93,8 @@ class Medium:
         """The resources that these senders' frames hold. One who must rest sends one thing at a time."""
         if self._channel.shared is True:
             return (self.stream,)
-        if self._channel.shared == "per-sender" or rests:
+        link = self._channel.link
+        if self._channel.shared == "per-sender" or rests or (link and link.rations_airtime):
             return tuple(f"{self.stream}: uplink of {sender}" for sender in senders)
         return ()
 

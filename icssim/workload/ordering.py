@@ -51,29 +51,39 @@ def remaining_work(workload: Workload, lengths: Sequence[float]) -> Sequence[flo
     return remaining
 
 
-def earliest_start_first(workload: Workload, ranking: Sequence[int]) -> list[int]:
-    """Never leave a resource idle while a node could use it. Among those that could, go by the ranking."""
+def earliest_start_first(workload: Workload, ranking: Sequence[int], *, forecast: bool = False) -> list[int]:
+    """Never leave a resource idle while a node could use it. Among those that could, go by the ranking.
+
+    A plan must put a quorum after all its inputs, since any may come in time. A `forecast` need not.
+    """
     works, means = workload.works, workload.mean_durations
     rank = [0] * len(ranking)
     for place, node in enumerate(ranking):
         rank[node] = place
     missing = [len(inputs) for inputs in workload.inputs]
+    if forecast:
+        for node, need in workload.needs.items():
+            missing[node] = need
     # An event is a node that ends, or one that becomes ready.
     events = [(0.0, node, False) for node, count in enumerate(missing) if not count]
     queues: dict[str, list[int]] = defaultdict(list)
     busy: set[str] = set()
     rested: dict[str, float] = defaultdict(float)
+    done_once: dict[str, float] = {}
     order: list[int] = []
 
     def start(node: int, now: float) -> None:
         order.append(node)
-        for leg, length in zip(works[node].legs, means[node], strict=True):
+        end, work = now, works[node]
+        for leg, length in zip(work.legs, means[node], strict=True):
             if leg.rest:
-                now = max(now, rested[leg.rest.name]) + length
-                rested[leg.rest.name] = now + leg.rest.length_ms
+                end = max(end, rested[leg.rest.name]) + length
+                rested[leg.rest.name] = end + leg.rest.length_ms
             else:
-                now += length
-        heapq.heappush(events, (now, node, True))
+                end += length
+        if work.once:
+            end = max(now, done_once.setdefault(work.once, end))
+        heapq.heappush(events, (end, node, True))
 
     while events:
         now = events[0][0]

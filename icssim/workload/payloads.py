@@ -29,8 +29,7 @@ def payload_sizes(scenario: Scenario, channel: Channel, task: Task, notes: Notes
             items += ["signature"] * task.full_signatures[number]
             sent_as = (
                 f"A level is sent as a hash of {CHAIN_LINK_BYTES} bytes and an envelope of {envelope}, "
-                "with a "
-                f"signature of {known['signature']} where the receiver lacks it."
+                f"with a signature of {known['signature']} where the receiver lacks it."
             )
         unknown = [item for item in items if isinstance(item, str) and known[item] is None]
         if channel.link and unknown:

@@ -9,8 +9,10 @@ from icssim.workload.compiler import compile_graph
 from icssim.workload.ordering import earliest_start_first, mean_time_ms, overlap
 from icssim.workload.precedence import Precedence
 from icssim.workload.spares import blocking_spare
-from icssim.workload.work import Work
+from icssim.workload.work import JOINING, Work
 from icssim.workload.workload import Workload
+
+_MOST_FORECASTS = 8  # each rests on what the links decided for the order before it
 
 
 @paused_collector()
@@ -32,8 +34,7 @@ def build_workload(scenario: Scenario) -> Workload:
     assert spare is not None
     text = (
         f"Cores and links serve first come, not in a planned order: {spare.purpose.label or 'a step'} may "
-        "not "
-        "be needed for the finish, and could otherwise hold up what is."
+        "not be needed for the finish, and could otherwise hold up what is."
     )
     workload = _first_come(scenario, listed)
     return replace(workload, notes=(Note("served-first-come", "protocol", text), *workload.notes))
@@ -41,10 +42,22 @@ def build_workload(scenario: Scenario) -> Workload:
 
 def _first_come(scenario: Scenario, listed: Workload) -> Workload:
     """The order is then only a forecast, for links that decide on mean times."""
-    forecast = replace(listed, lockstep=False)
-    if _remembers(scenario):
-        forecast = replace(forecast, order=earliest_start_first(forecast, forecast.order))
-    return replace(_recompiled(scenario, forecast), first_come=True)
+    workload = replace(listed, lockstep=False)
+    for _ in range(_MOST_FORECASTS if _remembers(scenario) else 0):
+        earlier, workload = workload, _recompiled(scenario, _forecast(workload))
+        if workload.tasks == earlier.tasks:
+            break
+    return replace(workload, first_come=True)
+
+
+def _forecast(workload: Workload) -> Workload:
+    """The order of service on mean times. A wait that only the present order causes must not confirm it."""
+    works = list(workload.works)
+    for node in workload.waits_out_of_turn:
+        works[node] = JOINING
+    as_listed = sorted(workload.order, key=workload.tasks.__getitem__)
+    order = earliest_start_first(replace(workload, works=works), as_listed, forecast=True)
+    return replace(workload, order=order)
 
 
 def _remembers(scenario: Scenario) -> bool:

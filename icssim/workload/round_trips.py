@@ -75,8 +75,8 @@ class RoundTrips:
         if self._scenario.steps and not task.is_exchange and timing.duration.mean:
             text = (
                 f"{channel.name} is given by round trips, so a one-way message costs a whole one. For a "
-                "request "
-                "with its answer in one round trip, write `reply`; for one-way times, use a link model."
+                "request with its answer in one round trip, write `reply`; for one-way times, use a link "
+                "model."
             )
             self._notes[Note("one-way-round-trip", "links", text, Weight.DECISIVE)] = None
         losses = losses_of(channel, (Frames(1, 0.0),), timing.duration.mean, self._notes)

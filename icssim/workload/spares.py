@@ -29,16 +29,20 @@ def blocking_spare(workload: Workload) -> Work | None:
         # One that is ready no later than the next is ahead under any rule. In a lane, that goes for its task.
         start = ahead if is_queue else first_nodes[workload.tasks[ahead]]
         is_ready_first = all(certain[behind] >> twins[earlier] & 1 for earlier in workload.inputs[start])
-        if not is_ready_first or not _has_a_precedence_form(workload.works[ahead]):
-            return workload.works[ahead]
+        work = workload.works[ahead]
+        if not is_ready_first or _rests_on_a_medium(work) or not _has_a_precedence_form(work):
+            return work
     return None
 
 
+def _rests_on_a_medium(work: Work) -> bool:
+    """In a planned order, a sender keeps her turn while she sits out her duty cycle."""
+    return work.purpose.activity == "sending" and any(leg.rest for leg in work.legs)
+
+
 def _has_a_precedence_form(work: Work) -> bool:
-    """How long a failure holds a queue up is known there for a single leg without a rest."""
-    if not any(leg.may_fail for leg in work.legs):
-        return True
-    return len(work.legs) == 1 and work.legs[0].rest is None
+    """How long a failure holds a queue up is known there for a single leg."""
+    return len(work.legs) == 1 or not any(leg.may_fail for leg in work.legs)
 
 
 def _neighbours(workload: Workload) -> Iterator[tuple[int, int, bool]]:

@@ -25,6 +25,7 @@ class StagedMedium(Medium):
         self._works: dict[tuple[object, ...], Work] = {}
         self._transmissions: dict[int, Transmission] = {}
         self._frames_sent: dict[Users, int] = {}
+        self._latest_ready_ms: dict[int, float] = {}  # by sender, on mean times
 
     def connect(self, users: Users, inputs: Inputs) -> Inputs:
         """Add the wait for these users' connection, if the link needs one."""
@@ -63,11 +64,16 @@ class StagedMedium(Medium):
     def _one_way(self, users: Users, size: int, part: str, inputs: Inputs) -> int:
         if self._transmitter:
             start_ms = self._nodes.mean_start_ms(inputs, self._held(users[:1], rests=False))
-            queued_ms = start_ms - self._nodes.mean_start_ms(inputs)
-            sent = self._transmitter(Message(users[0], users[1:], size, start_ms, queued_ms))
+            ready_ms = self._nodes.mean_start_ms(inputs)
+            sent = self._transmitter(Message(users[0], users[1:], size, start_ms, start_ms - ready_ms))
+            latest_ms = self._latest_ready_ms[users[0]] = max(
+                self._latest_ready_ms.get(users[0], 0), ready_ms
+            )
             if sent.wait_ms:
-                wait = Leg(queued_ms + sent.wait_ms)
+                wait = Leg(sent.wait_ms)
                 inputs = (self._nodes.add(self._work("waiting", "waiting for credit", users, wait), inputs),)
+                if ready_ms < latest_ms:
+                    self._nodes.workload.waits_out_of_turn.update(inputs)
         else:
             sent = self._transmissions.get(size) or self._transmissions.setdefault(
                 size, self._link.transmit(size)

@@ -38,10 +38,12 @@ class Workload:
     """For each task, the node with which it ends."""
     needs: dict[int, int] = field(default_factory=dict)
     """The nodes that wait for only so many of their inputs."""
+    waits_out_of_turn: set[int] = field(default_factory=set)
+    """Waits for credit that the order has put behind a message which is ready later."""
     finish: int | None = None
     """The node that ends the run. Without one, every node must end."""
     order: Sequence[int] = ()
-    """The nodes, each after its inputs. Every resource serves its nodes in this order."""
+    """Every resource serves its nodes in this order. Each follows its inputs, but for a first-come quorum."""
     lockstep: bool = True
     """Whether a phase starts only when all of the one before has ended."""
     first_come: bool = False

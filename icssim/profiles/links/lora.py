@@ -75,6 +75,10 @@ class Lora(LinkModel):
         full, last = fragments(payload, self.payload_bytes)
         return Transmission((self._frames(full, self.payload_bytes), self._frames(1, last)))
 
+    @property
+    def rations_airtime(self) -> bool:
+        return self.duty_rule == "hourly"
+
     def transmitter(self, loss: float) -> Transmitter | None:
         if self.duty_cycle and self.duty_rule == "hourly":
             return _Credits(self, self.duty_cycle, loss).transmit
@@ -109,7 +113,8 @@ class _Credits:
         """
         sent = self._link.transmit(message.size)
         since_ms, credit_ms = self._balances.get(message.sender, (0.0, self._full_ms))
-        ready_ms = max(message.start_ms - message.queued_ms, since_ms)
+        asked_ms = message.start_ms - message.queued_ms
+        ready_ms = max(asked_ms, since_ms)
         credit_ms = min(credit_ms + self._duty_cycle * (ready_ms - since_ms), self._full_ms)
         waited_ms = aired_ms = 0.0
         for run in sent.frames:
@@ -124,4 +129,6 @@ class _Credits:
         most_ms = self._full_ms - aired_ms * (1 - self._duty_cycle)  # had she started with a full credit
         credit_ms = max(credit_ms, min(credit_ms + earned_in_queue_ms, most_ms))
         self._balances[message.sender] = start_ms + aired_ms, credit_ms
-        return sent._replace(wait_ms=start_ms - message.start_ms)
+        if not waited_ms:
+            return sent
+        return sent._replace(wait_ms=ready_ms + waited_ms - asked_ms)

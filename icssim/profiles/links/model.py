@@ -30,7 +30,7 @@ class Transmission(NamedTuple):
     pause_ms: float = 0.0
     """Silence between frames that the link's own rhythm forces."""
     wait_ms: float = 0.0
-    """How much later than `Message.start_ms` it may start. The wait holds nothing."""
+    """How long after it is ready it may start, however soon the medium is free. The wait holds nothing."""
     travel: Duration | None = None
     """From the end of the last frame to the arrival, besides the link's `delay`. It holds nothing."""
 
@@ -105,6 +105,11 @@ class LinkModel(Model):
     @property
     def is_reliable(self) -> bool:
         """Whether it delivers in order and repairs loss itself, in the time of its travel."""
+        return False
+
+    @property
+    def rations_airtime(self) -> bool:
+        """Whether a sender's messages draw on one allowance, so that they must go one at a time."""
         return False
 
     def notes(self, channel: str) -> list[Note]:

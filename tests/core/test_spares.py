@@ -1,0 +1,110 @@
+"""A spare must not change a quorum's time, through a queue or through what a link remembers."""
+
+import pytest
+from helpers import channel, device
+
+import icssim
+
+TIMINGS = ["lockstep", "overlapped", "first-come"]
+LORA = {
+    "type": "lora",
+    "spreading_factor": 7,
+    "bandwidth": "125 kHz",
+    "coding_rate": "4/5",
+    "payload_bytes": 242,
+    "duty_cycle": "1%",
+}
+HOURLY = LORA | {"duty_rule": "hourly"}
+TCP = {"type": "ip", "rate": "1 Gbit/s", "rtt": 80}
+SHORT_FRAME_MS, FULL_FRAME_MS = 71.936, 399.616  # Semtech's airtime of 20 and 242 bytes with the header
+
+
+def send(name, sender, to, size, *after, **keys):
+    return {"id": name, "from": sender, "to": to, "bytes": size, "after": list(after), **keys}
+
+
+def wait(name, time, *after, **keys):
+    return {"id": name, "wait": time, "after": list(after), **keys}
+
+
+def run(steps, on, **keys):
+    devices = [device(10, 1)] * 3
+    return icssim.run(steps=steps, channel=on, devices=devices, algorithm="rsa-1024", finish="end", **keys)
+
+
+def mean(steps, on, **keys):
+    return run(steps, on, **keys).time_ms["mean"]
+
+
+@pytest.mark.parametrize("timing", TIMINGS)
+def test_a_resting_spare_does_not_keep_the_medium(timing):
+    steps = [send("a", 2, 1, 20), send("b", 2, 1, 20, "a"), send("c", 3, 1, 20, "a")]
+    steps.append(wait("end", 0, "b", "c", need=1))
+    assert mean(steps, channel(link=LORA), timing=timing) == pytest.approx(2 * SHORT_FRAME_MS)
+
+
+def two_rounds(size, spare_ms):
+    first = [send("ask", 1, 2, size), send("answer", 2, 1, 20, "ask")]
+    spare = [wait("slow", spare_ms, "ask"), send("late", 3, 1, 20, "slow")]
+    return [*first, *spare, send("end", 1, 2, size, "answer", "late", need=1)]
+
+
+@pytest.mark.parametrize("timing", TIMINGS)
+def test_a_slow_spare_does_not_reset_the_tcp_window(timing):
+    on = channel(link=TCP | {"connected": True}, shared=True)
+    # 20 segments take a round trip and a half, and leave a window that the second 20 fit.
+    assert mean(two_rounds(28_000, 5000), on, timing=timing) == pytest.approx(120 + 40 + 40, abs=1)
+
+
+def credit_runs_out_ms(frames):
+    """When a sender who starts with 36 s of credit can start her last frame, and has sent it."""
+    return (frames * FULL_FRAME_MS - 36_000) / 0.01 + FULL_FRAME_MS
+
+
+@pytest.mark.parametrize("timing", TIMINGS)
+def test_a_slow_spare_does_not_refill_the_credit(timing):
+    time = mean(two_rounds(80 * 242, 9e6), channel(link=HOURLY), timing=timing)
+    assert time == pytest.approx(credit_runs_out_ms(160), rel=1e-3)
+
+
+def test_first_come_does_not_overdraw_the_credit_of_a_second_sender():
+    steps = [send("other", 1, 3, 160 * 242), send("end", 2, 3, 100 * 242)]
+    time = mean(steps, channel(link=HOURLY), timing="first-come")
+    assert time == pytest.approx(credit_runs_out_ms(100), rel=1e-3)
+
+
+@pytest.mark.parametrize("shared", [True, False])
+@pytest.mark.parametrize("timing", TIMINGS)
+def test_a_later_spare_does_not_spend_the_credit_first(timing, shared):
+    steps = [wait("slow", 1e8), send("spare", 1, 2, 100 * 242, "slow"), send("end", 1, 3, 20)]
+    assert mean(steps, channel(link=HOURLY, shared=shared), timing=timing) == pytest.approx(SHORT_FRAME_MS)
+
+
+def test_the_forecast_connects_a_pair_once():
+    sizes = {16: 28_000, 20: 28_000}
+    steps = [send(0, 1, 2, 10)]
+    steps += [send(i, 1 + i % 2, 2 - i % 2, sizes.get(i, 10), i - 1) for i in range(1, 21)]
+    steps += [wait("end", 0, 20), wait("slow", 2000), send("spare", 1, 3, 10, "slow")]
+    # Connecting, 21 trips one way, and one turn of slow start
+    assert mean(steps, channel(link=TCP), timing="first-come") == pytest.approx(80 + 21 * 40 + 80, abs=1)
+
+
+@pytest.mark.parametrize(
+    ("step", "time"),
+    [({"at": 1, "do": "create"}, 10 + 10), ({"wait": 1000}, 10 + 1000)],
+    ids=["own", "timer"],
+)
+def test_one_without_a_copy_is_not_stopped_by_a_dead_receiver(step, time):
+    steps = [send("ask", 1, "all", 10), {"id": "next", **step}, send("answer", 3, 1, 10, "ask")]
+    steps.append(wait("end", 0, "next", "answer", need=1))
+    assert mean(steps, channel(10, shared=False), abort="3@0") == time
+
+
+@pytest.mark.parametrize("timing", TIMINGS)
+def test_the_critical_path_goes_round_a_spare_who_failed(timing):
+    ble = {"type": "ble", "phy": 1, "packet_bytes": 251, "interval": 50}
+    steps = [send("a", 2, 1, 20), send("b", 1, 2, 20, "a"), wait("timer", 100)]
+    steps.append(wait("end", 0, "timer", "b", need=1))
+    trace = run(steps, channel(link=ble, loss=1, timeout=10), timing=timing, replications=2).trace
+    assert list(trace[trace["critical"]]["end_ms"]) == [100, 100]
+    assert trace["failed"].sum() == 1
