@@ -1,5 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
+SCHEDULES := parallelized semi-sequential piggybacked-parallelized piggybacked-semi-sequential star
+DIAGRAM := $(BIN)/icssim run --users 4 --prolongations 2 --device generic-2009 --rtt 200ms --closing
 
 .PHONY: run test lint results bench notebooks stored-notebooks
 .PRECIOUS: .venv/.%
@@ -18,9 +20,11 @@ lint: .venv/.dev
 
 results: .venv/.base
 	$(BIN)/icssim reproduce -o results
-	$(BIN)/icssim run --schedule piggybacked-semi-sequential --prolongations 3 --closing --plot docs/timeline.png > /dev/null
-	$(BIN)/icssim run threshold-signing --plot docs/threshold-signing.png > /dev/null
-	$(BIN)/icssim validate --links --plot docs/links-validation.png
+	$(BIN)/icssim run --schedule piggybacked-semi-sequential --prolongations 3 --closing --plot docs/pictures/timeline.png > /dev/null
+	$(BIN)/icssim run threshold-signing --plot docs/pictures/threshold-signing.png > /dev/null
+	$(BIN)/icssim validate --links --plot docs/pictures/links-validation.png
+	for name in $(SCHEDULES); do $(DIAGRAM) --schedule $$name --plot docs/pictures/$$name.png > /dev/null || exit 1; done
+	$(DIAGRAM) --schedule broadcast --set link.broadcast=true --plot docs/pictures/broadcast.png > /dev/null
 
 bench: .venv/.base
 	$(BIN)/python benchmarks/run_speed.py

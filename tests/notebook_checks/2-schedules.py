@@ -12,3 +12,8 @@ pair = growing.query("users == 2 and schedule == 'semi-sequential'").set_index("
     "baseline_ratio"
 ]
 assert pair[1] > 1 > pair[10]
+assert ratios.loc["rsa-1024", "inner"] < 0.1 < 1 < ratios.loc["ecdsa-192", "inner"]
+ring_adds = trade.xs("piggybacked-semi-sequential", level=1) - trade.xs("parallelized", level=1)
+assert list(ring_adds["transferring"].round()) == [-16, -16]
+assert round(ring_adds.loc["rsa-1024", "verifying"]) == 2
+assert 140 < ring_adds.loc["ecdsa-192", "verifying"] < 150
