@@ -1,4 +1,4 @@
-# Three of five sign in two rounds, as in FROST (RFC 9591). docs/quorums.md works through this scenario.
+# Three of five sign in two rounds, as in FROST (RFC 9591). docs/protocols.md works through this scenario.
 format: 1
 name: threshold-signing
 description: A phone gathers a signature from any three of a hardware wallet on BLE and four signers on the internet
