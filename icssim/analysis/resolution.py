@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from scipy.special import ndtri
 
+from icssim.base.arrays import Floats
 from icssim.base.errors import InputError
 from icssim.profiles.durations import TABLE_SIZE, Duration, Lognormal, Samples, Uniform, quantile_table
 from icssim.workload.ordering import mean_time_ms
@@ -19,6 +20,7 @@ from icssim.workload.workload import Workload
 # Student's interval holds a mean over 90% of the time once the count is this many times the squared
 # skewness. For an event of chance p that is 12 expected events.
 _PER_SQUARED_SKEWNESS = 12
+_NORMAL_95 = 1.96
 _LONG_TAIL = 0.5  # as a skewness
 FINEST_QUANTILE = 0.9999  # six slices of a table lie beyond it
 _COARSER_QUANTILES = (FINEST_QUANTILE, 0.999, 0.99, 0.95, 0.9, 0.5)
@@ -94,6 +96,18 @@ def masked_legs(workload: Workload, observed_variance: float) -> Counter[Leg]:
 def replications_for_mean(skew: float) -> int:
     """How many it takes for the mean's interval to hold."""
     return math.ceil(_PER_SQUARED_SKEWNESS * skew**2)
+
+
+def unseen_error_ms(workload: Workload, observed: Floats, share: float = 1.0) -> float:
+    """What to add to the half-width of an interval for the mean of these values, where it must stay closed.
+
+    It is 0 if they are enough for Student's interval, and otherwise comes from the draws' known variance.
+    Only a `share` of the rare events may bear on the values, as on the difference that less loss makes.
+    """
+    if share * len(observed) >= replications_for_mean(skewness(workload, float(observed.var()))):
+        return 0.0
+    variance = share * sum(source.variance for source in _sources(workload))
+    return _NORMAL_95 * math.sqrt(variance / len(observed))
 
 
 def failure_chance(workload: Workload) -> float:

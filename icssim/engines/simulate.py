@@ -1,5 +1,6 @@
 """Running many replications of a workload, on either engine."""
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
@@ -10,6 +11,7 @@ from icssim.engines.execution import Execution, Silence
 from icssim.engines.sampler import each_replication, samplers
 from icssim.engines.simpy_engine import execute
 from icssim.workload.precedence import Precedence
+from icssim.workload.work import Work
 from icssim.workload.workload import Workload
 
 Progress = Callable[[int, int], None]
@@ -33,6 +35,13 @@ def executions(
         yield execute(workload, durations, silence, seed)
 
 
-def on_mean_times(workload: Workload, silence: Silence | None = None) -> Execution:
-    """Run once in SimPy, with everything at its mean."""
-    return execute(workload, workload.mean_durations, silence)
+def on_mean_times(
+    workload: Workload, silence: Silence | None = None, *, certain_failures: bool = False
+) -> Execution:
+    """Run once in SimPy with everything at its mean, and on request, let what can never get through fail."""
+    durations = workload.by_node(_means_or_failures) if certain_failures else workload.mean_durations
+    return execute(workload, durations, silence)
+
+
+def _means_or_failures(work: Work) -> list[float]:
+    return [math.inf if any(loss.chance == 1 for loss in leg.losses) else leg.mean_ms for leg in work.legs]

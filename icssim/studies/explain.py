@@ -132,10 +132,10 @@ def critical_path(outcome: Outcome) -> CriticalPath:
 
 
 def _form_on_mean_times(outcome: Outcome) -> Precedence:
-    """Without a planned order, or with a quorum that an abort may change, SimPy shows who is served when."""
+    """Without a planned order, or with a quorum that may have lost a member, SimPy shows the order."""
     workload, silence = outcome.workload, silence_of(outcome.scenario)
-    if workload.finish is not None and silence:
-        execution = on_mean_times(workload, silence)
+    if workload.finish is not None:
+        execution = on_mean_times(workload, silence, certain_failures=True)
         if math.isfinite(execution.time_ms):
             return Precedence.of(execution.as_served())
     return Precedence.of(on_mean_times(workload).as_served()) if workload.first_come else outcome.form

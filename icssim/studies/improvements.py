@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from icssim.analysis.resolution import unseen_error_ms
 from icssim.analysis.statistics import Interval, Times, mean_interval
 from icssim.base.errors import InputError
 from icssim.base.units import format_ms
@@ -89,9 +90,13 @@ def _tried(outcome: Outcome, subjects: list[tuple[str, Path]]) -> list[Improveme
             after = Outcome(changed, workload, progress).times
         if outcome.progress and not outcome.uses_simpy:  # SimPy tells of each replication itself
             outcome.progress(done + 1, len(subjects))
-        saving, interval = measure(outcome.times, after)
+        saving, (low, high) = measure(outcome.times, after)
+        if path.key in ("loss", "timeout") and measure is _saving_in_mean and math.isfinite(high):
+            # All that these save is saved in the runs that lose a message, which may be too rare to be seen.
+            unseen = unseen_error_ms(outcome.workload, outcome.times.errors() - after.errors(), _STEP)
+            low, high = low - unseen, high + unseen
         change = round(1 - value / improved if path.kind == "speed" else abs(improved / value - 1), 9)
-        figures = (saving, interval, saving * _STEP / change)
+        figures = (saving, (low, high), saving * _STEP / change)
         rows.append(Improvement(what, path.name, value, improved, change, statistic, *figures))
     return rows
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from icssim.base.units import format_mj, format_ms
 from icssim.reports.sections import Facts, Lead, Notes, Prose, Section, Table
-from icssim.reports.wording import format_interval, format_percent, format_quantile
+from icssim.reports.wording import counted, format_interval, format_percent, format_quantile
 from icssim.studies.explain import Sensitivity
 from icssim.studies.record import RunRecord, UserFigures
 
@@ -49,8 +49,8 @@ _USER_COLUMNS: dict[str, tuple[str, Callable[[Any], str]]] = {
 
 def run_sections(title: str, record: RunRecord, sensitivities: Sequence[Sensitivity]) -> list[Section]:
     """The answer, the times, the users, where the time goes, and the notes."""
-    replications = record.scenario["replications"]
-    sample = f"{replications:,} replications, seed {record.seed}; {format_percent(record.completed)} finished"
+    replications = counted(record.scenario["replications"], "replication")
+    sample = f"{replications}, seed {record.seed}; {format_percent(record.completed)} finished"
     sections: list[Section] = [
         Lead([_time(record), *_deadline(record)]),
         Facts([title, _counts(record), sample]),

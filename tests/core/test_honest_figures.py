@@ -222,3 +222,21 @@ def test_exact_figures_per_user_are_the_means_of_single_replications():
     assert np.mean([each[["cpu_ms", "radio_ms"]] for each in handfuls], axis=0) == pytest.approx(
         exact, rel=0.05
     )
+
+
+RARE_LOSS = ONE_EXCHANGE | {"device": device(10, 30), "rtt": 20, "loss": "0.1%", "timeout": "30 s", "seed": 2}
+
+
+def test_an_improvement_of_rare_loss_has_an_interval_that_holds_it():
+    """No message is lost in this sample. A tenth less loss saves a tenth of 30 ms."""
+    rows = icssim.run(**RARE_LOSS).improvements().set_index("path")
+    low, high = rows["saving_ci95"]["link.loss"]
+    assert low < 3 < high
+
+
+def test_break_even_curves_hold_the_mean_under_rare_loss():
+    keys = RARE_LOSS | {"schedule": "parallelized,semi-sequential"}
+    del keys["rtt"]
+    curves = icssim.break_even(vary="rtt=20ms..30ms", **keys).curves
+    first = curves[curves["name"] == "parallelized"].iloc[0]
+    assert first["low_ms"] < 90.03 < first["high_ms"]

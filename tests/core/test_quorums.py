@@ -215,3 +215,9 @@ def test_threshold_signing_takes_three_round_trips_and_outlives_two_signers():
     )
     result = icssim.run("threshold-signing", set={"speed.wallet": 1e-3}, abort="server@0", replications=5)
     assert result.time_ms["mean"] == pytest.approx(240 + 2 * signing_ms, abs=2)
+
+
+def test_the_critical_path_avoids_a_spare_whose_link_loses_everything():
+    cut_off = [{"between": [1, 6], "rtt": 0, "loss": "100%", "timeout": 5, "retries": 0}]
+    result = quorum(links=cut_off, replications=5).to_dict()
+    assert result["time_ms"]["mean"] == result["critical_path"]["total_ms"] == 40

@@ -4,7 +4,8 @@ import math
 from typing import NamedTuple
 
 from icssim.analysis.crossings import Reading
-from icssim.analysis.statistics import Times, mean_interval
+from icssim.analysis.resolution import unseen_error_ms
+from icssim.analysis.statistics import mean_interval
 from icssim.base.arrays import Floats
 from icssim.base.notes import Note, Weight
 from icssim.reports.wording import format_percent
@@ -43,7 +44,7 @@ class Judge:
                 if note.weight > Weight.REMARK:
                     self._weighty.setdefault(note.code, note)
         if self._question.rival_key:
-            return self._by_means(value, {name: outcome.times for name, outcome in outcomes.items()})
+            return self._by_means(value, outcomes)
         return self._by_deadline(value, outcomes[""])
 
     def notes(self, value: float) -> list[Note]:
@@ -66,14 +67,15 @@ class Judge:
         likelier = FITS if time_ms <= deadline or verdict == FITS else FAILS
         return Reading(value, {FITS: time_ms, FAILS: deadline}, likelier, verdict == likelier, times.exact)
 
-    def _by_means(self, value: float, rivals: dict[str, Times]) -> Reading:
+    def _by_means(self, value: float, outcomes: dict[str, Outcome]) -> Reading:
         """One failure would make a mean endless, so the means are those of the runs that finish."""
+        rivals = {name: outcome.times for name, outcome in outcomes.items()}
         means = {
             name: times.mean_if_completed if times.completed else math.inf for name, times in rivals.items()
         }
         errors = {name: times.errors() for name, times in rivals.items()}
         for name, times in rivals.items():
-            half = _half_width(errors[name], times.exact)
+            half = _half_width(errors[name], outcomes[name])
             interval = means[name] - half, means[name] + half
             self.points.append(CurvePoint(value, name, means[name], *interval, times.completed))
         best, *others = sorted(means, key=means.__getitem__)
@@ -82,8 +84,7 @@ class Judge:
             return Reading(value, means, None, False, is_exact)
         # Both meet the same draws, so what they share cancels in the difference.
         noise = {
-            name: _half_width(errors[name] - errors[best], rivals[name].exact and rivals[best].exact)
-            for name in others
+            name: _half_width(errors[name] - errors[best], outcomes[name], outcomes[best]) for name in others
         }
         is_sure = all(means[name] - means[best] > noise[name] for name in others)
         return Reading(value, means, best, is_sure, is_exact)
@@ -103,6 +104,11 @@ class Judge:
         return [Note("failures", "statistics", text, Weight.DECISIVE)]
 
 
-def _half_width(errors: Floats, is_exact: bool) -> float:
-    _, (low, high) = mean_interval(errors, exact=is_exact)
-    return (high - low) / 2
+def _half_width(errors: Floats, *outcomes: Outcome) -> float:
+    """Of a mean's interval, widened by the rare events that these runs have seen too few of."""
+    if all(outcome.times.exact for outcome in outcomes):
+        return 0.0
+    _, (low, high) = mean_interval(errors)
+    if math.isnan(high):
+        return math.nan
+    return (high - low) / 2 + math.hypot(*(unseen_error_ms(each.workload, errors) for each in outcomes))

@@ -69,7 +69,7 @@ class Plan(Reportable):
         if first.verdict == "too-close":
             return (
                 f"Nothing is sure to fit {deadline}. The nearest has a {quantile} of {time}, with an "
-                "interval that straddles the deadline; more --replications may decide it."
+                "interval that includes the deadline; more --replications may decide it."
             )
         if first.verdict == "fails":
             return f"Nothing fits {deadline}. The nearest miss has a {quantile} of {time}."
