@@ -1,4 +1,4 @@
-"""Runs each page's examples in order, in an empty folder."""
+"""Runs each page's examples in order, in an empty folder. An `output` block quotes what they print."""
 
 import os
 import re
@@ -22,6 +22,7 @@ def has_examples(page):
 @pytest.mark.parametrize("page", list(filter(has_examples, PAGES)), ids=lambda page: page.name)
 def test_the_examples_run(page, cli):
     names = {"__name__": "example"}
+    printed = []
     for kind, title, text in BLOCK.findall(page.read_text()):
         if title:
             Path(title).write_text(text)
@@ -33,6 +34,10 @@ def test_the_examples_run(page, cli):
             ):
                 run = cli(*words[1:])
                 assert (words[0], run.code) == ("icssim", 0), f"{shlex.join(words)}\n{run.err}"
+                printed += run.out.split()
+        elif kind == "output":
+            for line in text.splitlines():
+                assert " ".join(line.split()) in " ".join(printed)
 
 
 def anchors(page):

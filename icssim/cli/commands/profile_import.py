@@ -13,22 +13,33 @@ if TYPE_CHECKING:
 
 _USUAL_ORDER = ("keygen", "create", "verify", "agree", "encapsulate", "decapsulate")
 
-OutputOption = Annotated[Path, typer.Option("--output", "-o", help="The profile to write, a .yaml file.")]
-NameOption = Annotated[str | None, typer.Option(help="The profile's name. [default: the file's]")]
+OutputOption = Annotated[
+    Path, typer.Option("--output", "-o", metavar="FILE.yaml", help="The profile to write.")
+]
+NameOption = Annotated[
+    str | None, typer.Option("--name", metavar="NAME", help="The profile's name. [default: the file's]")
+]
 
 
 @profile_app.command(
     "import", epilog="Example: icssim profile import speed.log --state idle -o my-board.yaml"
 )
 def import_command(
-    files: Annotated[list[Path], typer.Argument(help="Measurements, as the tool wrote them.")],
+    files: Annotated[
+        list[Path], typer.Argument(metavar="FILE", help="Measurements, as the tool wrote them.")
+    ],
     output: OutputOption,
     name: NameOption = None,
     state: Annotated[
-        list[str] | None, typer.Option(help="The condition measured; once for all, or once for each file.")
+        list[str] | None,
+        typer.Option(metavar="NAME", help="The condition measured; once for all, or once for each file."),
     ] = None,
-    algorithm: Annotated[str | None, typer.Option(help="The algorithm of rows that name none.")] = None,
-    operation: Annotated[str | None, typer.Option(help="The operation of rows that name none.")] = None,
+    algorithm: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The algorithm of rows that name none.")
+    ] = None,
+    operation: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The operation of rows that name none.")
+    ] = None,
     row: Annotated[
         list[str] | None,
         typer.Option(
@@ -36,16 +47,25 @@ def import_command(
             help="Take just the rows named; repeatable. NAME is a whole name, or a part that one row has.",
         ),
     ] = None,
-    clock: Annotated[str | None, typer.Option(help="Turns cycles into time, such as 24MHz.")] = None,
+    clock: Annotated[
+        str | None, typer.Option(metavar="FREQUENCY", help="Turns cycles into time, such as 24MHz.")
+    ] = None,
     implementation: Annotated[
         str | None,
-        typer.Option(help="Which of pqm4's rows to take, such as m4f or m4f,clean. [default: the fastest]"),
+        typer.Option(
+            metavar="A,B",
+            help="Which of pqm4's rows to take, such as m4f or m4f,clean. [default: the fastest]",
+        ),
     ] = None,
     timeout: Annotated[
-        str | None, typer.Option(help="How long a lost message holds the channel, such as 200ms.")
+        str | None,
+        typer.Option(metavar="TIME", help="How long a lost message holds the channel, such as 200ms."),
     ] = None,
     rate: Annotated[
-        str | None, typer.Option(help="Makes round trips those of an ip link of this rate, such as 20Mbit/s.")
+        str | None,
+        typer.Option(
+            metavar="BIT/S", help="Makes round trips those of an ip link of this rate, such as 20Mbit/s."
+        ),
     ] = None,
     json: JsonFlag = False,
 ) -> None:

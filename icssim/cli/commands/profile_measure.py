@@ -15,17 +15,20 @@ def measure_command(
     algorithm: Annotated[
         list[str] | None,
         typer.Option(
-            help="Algorithms, separated by commas. [default: all that the library has, and sha-256]"
+            metavar="A,B",
+            help="Algorithms, separated by commas. [default: all that the library has, and sha-256]",
         ),
     ] = None,
     rounds: Annotated[
-        int, typer.Option(help="Samples of signing and of verifying, for each algorithm.")
+        int, typer.Option(metavar="N", help="Samples of signing and of verifying, for each algorithm.")
     ] = 100,
     keys: Annotated[
-        int, typer.Option(help="Keys for each algorithm, and so samples of key generation.")
+        int, typer.Option(metavar="N", help="Keys for each algorithm, and so samples of key generation.")
     ] = 20,
     name: NameOption = None,
-    state: Annotated[str | None, typer.Option(help="The condition measured, such as on-battery.")] = None,
+    state: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The condition measured, such as on-battery.")
+    ] = None,
     json: JsonFlag = False,
 ) -> None:
     """Time key generation, signing, verifying and hashing on this machine.

@@ -13,20 +13,30 @@ from icssim.cli.files import Outputs, PlotWidthFlag
 )
 def plot_command(
     profiles: Annotated[list[str], typer.Argument(help="Bundled names, or profiles' paths.")],
-    output: Annotated[Path, typer.Option("--output", "-o", help="The picture: .png, .svg or .pdf.")],
+    output: Annotated[
+        Path, typer.Option("--output", "-o", metavar="FILE", help="The picture: .png, .svg or .pdf.")
+    ],
     kind: Annotated[
         list[str] | None,
         typer.Option(
+            metavar="A,B",
             help="Any of histogram, cumulative, series and errorbars. "
-            "[default: all where there are raw samples, or else errorbars]"
+            "[default: all where there are raw samples, or else errorbars]",
         ),
     ] = None,
     algorithm: Annotated[
         list[str] | None,
-        typer.Option(help="Algorithms, separated by commas. [default: the first; for errorbars alone, all]"),
+        typer.Option(
+            metavar="A,B",
+            help="Algorithms, separated by commas. [default: the first; for errorbars alone, all]",
+        ),
     ] = None,
-    operation: Annotated[list[str] | None, typer.Option(help="Operations, such as create,verify.")] = None,
-    state: Annotated[list[str] | None, typer.Option(help="States, separated by commas.")] = None,
+    operation: Annotated[
+        list[str] | None, typer.Option(metavar="A,B", help="Operations, such as create,verify.")
+    ] = None,
+    state: Annotated[
+        list[str] | None, typer.Option(metavar="A,B", help="States, separated by commas.")
+    ] = None,
     plot_width: PlotWidthFlag = None,
 ) -> None:
     """Draw histograms, cumulative curves, time series, and error bars across states and devices."""

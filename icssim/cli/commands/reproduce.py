@@ -20,7 +20,8 @@ def reproduce_command(
         ),
     ] = None,
     paper: Annotated[
-        str | None, typer.Option(help="Only this paper: report, castiglione, limmer, tillich or xuan.")
+        str | None,
+        typer.Option(metavar="NAME", help="Only this paper: report, castiglione, limmer, tillich or xuan."),
     ] = None,
     every: Annotated[bool, typer.Option("--all", help="Print the matches and inputs too.")] = False,
     plot_width: PlotWidthFlag = None,

@@ -21,7 +21,9 @@ def sweep_command(
     scenario: ScenarioArgument = None,
     output: Annotated[
         Path | None,
-        typer.Option("--output", "-o", metavar="FILE.csv", help="Write a row a point, and allow resuming."),
+        typer.Option(
+            "--output", "-o", metavar="FILE.csv", help="Write the rows here, so that it can resume."
+        ),
     ] = None,
     baseline: Annotated[
         str | None, typer.Option(metavar="SCHEDULE", help="Add the paired difference from this schedule.")

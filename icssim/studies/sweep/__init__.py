@@ -46,7 +46,7 @@ def sweep(
     progress: Progress | None = None,
     **keys: Any,
 ) -> "pd.DataFrame":
-    """Simulate every combination, and return a row a point. Any key may be a list or a range.
+    """Simulate every combination, and return one row for each. Any key may be a list or a range.
 
     With `output`, the table is also written as CSV, and the same call resumes an interrupted sweep.
     `progress` receives the number of points done and their total.
