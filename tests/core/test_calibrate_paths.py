@@ -8,6 +8,8 @@ import pytest
 import icssim
 from icssim.profiles.path_units import quantity_named
 
+pytestmark = pytest.mark.usefixtures("cli")  # for its empty working folder
+
 BOARD = {
     "name": "board",
     "power": {"busy": "10 mW", "radio": "15 mW"},

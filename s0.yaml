@@ -1,1 +1,0 @@
-{"algorithm": "rsa-1024", "device": "board.yaml", "steps": [{"at": "a", "do": "create"}, {"at": "b", "do": "verify"}, {"at": "b", "do": "verify"}, {"at": "b", "do": "verify"}, {"at": "b", "do": "verify"}, {"from": "a", "to": "b", "bytes": 20}, {"from": "b", "to": "a", "bytes": 20}], "replications": 2000, "rtt": 5}
