@@ -93,3 +93,5 @@ class Page:
     """The settings and the sources."""
     command: str
     """What repeats it, or nothing if that is not known."""
+    setting: str = ""
+    """What the question is about, where that is too long for a heading."""

@@ -141,8 +141,11 @@ def check_own_steps(settings: Settings, steps: tuple[Step, ...], parties: tuple[
         if algorithm is None and (step.do or sized):
             raise BadKeyError(("steps", index), "needs an algorithm; add one to the step or to the scenario")
         if step.at and step.do and algorithm:
-            with blaming(("steps", index, "do")):
-                by_name[step.at].device.entry(by_name[step.at].state, algorithm, step.do)
+            party = by_name[step.at]
+            try:
+                party.device.entry(party.state, algorithm, step.do)
+            except InputError as error:
+                raise BadKeyError(("steps", index, "do"), f"at {party.name}, {error}") from None
 
 
 def check_messages(scenario: Scenario) -> None:

@@ -4,12 +4,14 @@ import json
 from pathlib import Path
 from typing import Any
 
+from icssim.base.documents import key_of
 from icssim.base.errors import InputError, suggest
 from icssim.base.files import PathLike, check_writable, write_atomically
 from icssim.profiles.channel import Channel
 from icssim.profiles.device import Device
 from icssim.scenario.key import Shape
 from icssim.scenario.keys import KEYS
+from icssim.scenario.request import bundled_scenarios
 from icssim.scenario.settings import Settings
 
 _MODELS = {"scenario": Settings, "device": Device, "channel": Channel}
@@ -67,9 +69,20 @@ def json_schema(kind: str) -> dict[str, Any]:
     return {"$schema": "https://json-schema.org/draft/2020-12/schema", **schema, "title": f"icssim {kind}"}
 
 
-def write_starter(folder: PathLike, force: bool = False) -> list[Path]:
-    """Returns the files written."""
-    own = {Path(folder, "scenario.yaml"): _SCENARIO, Path(folder, "my-device.yaml"): _DEVICE}
+def _copy_of(name: str) -> str:
+    """The text of a bundled scenario, comments and all."""
+    bundled = bundled_scenarios()
+    paths = {key_of(each): path for each, path in bundled.items()}
+    if key_of(name) not in paths:
+        raise InputError(f"no bundled scenario is called {name!r}; {suggest(name, bundled)}")
+    path = paths[key_of(name)]
+    return "# yaml-language-server: $schema=schemas/scenario.json\n" + path.read_text(encoding="utf-8")
+
+
+def write_starter(folder: PathLike, force: bool = False, copy_of: str | None = None) -> list[Path]:
+    """Returns the files written. With `copy_of`, the scenario is that bundled one."""
+    scenario = _SCENARIO if copy_of is None else _copy_of(copy_of)
+    own = {Path(folder, "scenario.yaml"): scenario, Path(folder, "my-device.yaml"): _DEVICE}
     schemas = {
         Path(folder, "schemas", f"{kind}.json"): json.dumps(json_schema(kind), indent=2) + "\n"
         for kind in (*_MODELS, "sweep")

@@ -116,7 +116,8 @@ class Result(Reportable):
     def _page(self) -> Page:
         scenario = self._outcome.scenario
         return Page(
-            question=f"How long does it take? {scenario.title}",
+            question="How long does it take?",
+            setting=scenario.title,
             sections=self._sections(),
             figure_caption="Who does what, and when, in the first replication.",
             background=background([scenario]),

@@ -9,6 +9,13 @@ from icssim.workload.work import Leg, Purpose, Work
 Notes = dict[Note, None]
 """An ordered set."""
 
+_NO_SPREAD = Note(
+    "no-spread",
+    "statistics",
+    "Some of the devices' times are single figures, with no spread, so p95 and p99 may be too low. "
+    "Raw samples or an `sd` in the profile mend that.",
+)
+
 
 def core_of(user: int) -> str:
     """The resource on which a user computes."""
@@ -69,6 +76,8 @@ class Operations:
         powers = (entry.timing.power, times.operations[task.kind].power, device.power.busy)
         purpose = purpose._replace(power_mw=next((power for power in powers if power is not None), None))
         leg = Leg.of(entry.timing.duration, f"user {task.user}/{task.kind}")
+        if not leg.is_random and not task.offline:
+            self._notes[_NO_SPREAD] = None
         leg = leg.scaled(task.repeats / party.speed_at(task.kind))
         if task.offline:
             return Work(stopped_by=stopped_by, purpose=purpose._replace(offline_ms=leg.mean_ms))

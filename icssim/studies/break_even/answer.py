@@ -218,7 +218,8 @@ class BreakEven(Reportable):
         names = list(self._readings[0].scores)
         aim = f"do {listed(names)} break even" if self._question.rival_key else "is the deadline met"
         return Page(
-            question=f"At which {self._question.path} {aim}? {self._setting}",
+            question=f"At which {self._question.path} {aim}?",
+            setting=self._setting,
             sections=self._sections(),
             figure_caption=f"The {self._statistic} time against {self._question.path}.",
             background=background(self._ends),

@@ -1,0 +1,52 @@
+"""The way from a benchmark's output to a report, for someone who has only the installed package."""
+
+from pathlib import Path
+
+import pytest
+
+import icssim
+from icssim.scenario.request import bundled_scenarios
+
+FROST = """\
+FROST/Round 1/5         time:   [6.1021 ms 6.1187 ms 6.1402 ms]
+FROST/Round 2/5         time:   [24.871 ms 24.930 ms 25.004 ms]
+"""
+
+
+@pytest.mark.parametrize("name", bundled_scenarios())
+def test_a_copy_of_a_bundled_scenario_gives_its_times(cli, name):
+    cli("init", "study", "--from", name.upper())
+    copy = icssim.run("study/scenario.yaml", replications=3)
+    assert list(copy.times_ms) == list(icssim.run(name, replications=3).times_ms)
+
+
+def test_an_unknown_scenario_is_answered_with_the_nearest_and_nothing_is_written(cli):
+    assert "threshold-signing" in cli("init", "study", "--from", "treshold-signing").err
+    assert not Path("study").exists()
+
+
+def test_measured_rounds_replace_the_bundled_steps(cli):
+    Path("frost.txt").write_text(FROST)
+    icssim.import_profile("frost.txt", "mine.yaml", row=["Round 1=ed25519:commit", "Round 2=ed25519:share"])
+    cli("init", "frost", "--from", "threshold-signing")
+    scenario = Path("frost/scenario.yaml")
+    text = scenario.read_text().replace("wallet: nrf52840", "wallet: ../mine.yaml")
+    scenario.write_text(text)
+    with pytest.raises(icssim.InputError, match="at wallet, mine has no times for 'ecdsa-256'"):
+        icssim.run(scenario)
+    text = text.replace("wallet, do: create, times: 2", "wallet, do: commit, algorithm: ed25519")
+    text = text.replace("wallet, do: verify, times: 2", "wallet, do: share, algorithm: ed25519")
+    scenario.write_text(text)
+    users = icssim.run(scenario, replications=5).per_user.set_index("name")
+    assert users.loc["wallet", "cpu_ms"] == pytest.approx(6.1187 + 24.930)
+
+
+@pytest.mark.parametrize(("device", "is_constant"), [("nrf52840", True), ("x86-server", False)])
+def test_times_without_a_spread_are_noted(device, is_constant):
+    notes = icssim.run(device=device, algorithm="ecdsa-256", replications=3).notes
+    assert any("no spread" in note for note in notes) == is_constant
+
+
+def test_a_reports_heading_is_the_question_alone(tmp_path):
+    icssim.report(icssim.run(replications=3), tmp_path / "run.html")
+    assert "<h1>How long does it take?</h1>\n<p>" in (tmp_path / "run.html").read_text()
