@@ -50,3 +50,9 @@ def test_times_without_a_spread_are_noted(device, is_constant):
 def test_a_reports_heading_is_the_question_alone(tmp_path):
     icssim.report(icssim.run(replications=3), tmp_path / "run.html")
     assert "<h1>How long does it take?</h1>\n<p>" in (tmp_path / "run.html").read_text()
+
+
+def test_a_papers_table_does_not_round_an_interval_to_nothing(cli):
+    cli("sweep", "--schedule", "all", "--closing", "--table", "table.md")
+    rows = [line.split("|") for line in Path("table.md").read_text().splitlines() if "parallelized" in line]
+    assert [row[-3].strip() for row in rows] == [r"\<0.1"] * 2

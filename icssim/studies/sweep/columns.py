@@ -141,8 +141,16 @@ def _half_widths(rows: Sequence[Row], form: str, length: float) -> list[str]:
         elif low is None or high is None:
             cells.append("open")
         else:
-            cells.append(form.format((high - low) / 2 / length))
+            cells.append(_never_zero((high - low) / 2 / length, form))
     return cells
+
+
+def _never_zero(half_width: float, form: str) -> str:
+    """A width that rounds to 0 would claim an exact mean, so it is given as under one last digit."""
+    text = form.format(half_width)
+    if half_width > 0 and float(text) == 0:
+        return f"<{text[:-1]}1"
+    return text
 
 
 def _method(ran: pd.DataFrame) -> str:
