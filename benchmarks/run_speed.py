@@ -49,23 +49,23 @@ def start_up():
 
 
 def large_run(profiles):
-    """Plain SimPy is timed on one replication, since a thousand would take half an hour."""
-    memory = []
-    ours, plain = best_of_each(
+    """Plain SimPy would take half an hour, so it is timed on a small group, where a task costs it least."""
+    memory, model = [], plain_model("parallelized", 5, 10)
+    ours, small = best_of_each(
         lambda: memory.append(run_json(profiles, users=50, prolongations=100, replications=1000)),
-        plain_model("parallelized", 50, 100).run,
+        lambda: [model.run() for _ in range(500)],
         rounds=3,
         clock=cpu_seconds,
     )
-    detail = f"{ours:.1f} s against {1000 * plain / 60:.0f} min"
-    report(
-        "run --json with 50 users and 100 prolongations",
-        1000 * plain / ours,
-        "times",
-        at_least=300,
-        detail=detail,
-    )
+    plain = small / (500 * tasks(5, 10)) * 1000 * tasks(50, 100)
+    detail = f"{ours:.1f} s against {plain / 60:.0f} min"
+    report("run --json, 50 users and 100 prolongations", plain / ours, "times", at_least=300, detail=detail)
     report("Memory for that run", max(memory), "MB", at_most=250)
+
+
+def tasks(users, prolongations):
+    """Creations, verifications and exchanges."""
+    return prolongations * (users + 1.5 * users * (users - 1))
 
 
 def main():

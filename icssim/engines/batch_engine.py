@@ -15,7 +15,8 @@ from icssim.engines.sampler import Sampler, failure_ms
 from icssim.workload.precedence import HOLDING, REST, Precedence
 from icssim.workload.work import Leg
 
-_ROWS_AT_ONCE = 16  # more are no faster, and take more memory
+_VALUES_AT_ONCE = 16_384  # more would push the quantile table out of the processor's cache
+_MOST_ROWS = 64  # however few replications are run, each row's random bits are those of a whole block
 
 
 @dataclass(slots=True)
@@ -134,15 +135,15 @@ class BatchEngine:
         return ends[self._final]
 
     def _after(self, time: Floats, draw: _Draw, sampler: Sampler) -> Floats:
-        end = time.copy()
-        for done in range(0, draw.count, _ROWS_AT_ONCE):
-            lengths = sampler.draw(draw.leg, draw.row + done, min(_ROWS_AT_ONCE, draw.count - done))
+        end, rows = time, min(_VALUES_AT_ONCE // sampler.width, _MOST_ROWS)
+        for done in range(0, draw.count, rows):
+            lengths = sampler.draw(draw.leg, draw.row + done, min(rows, draw.count - done))
             if draw.holding_node is not None:
                 lengths[np.isinf(lengths)] = failure_ms(
                     self._workload, draw.holding_node, draw.leg, sampler.seed
                 )
             for row in lengths:
-                end += row
+                end = end + row if end is time else np.add(end, row, out=end)  # others may read `time`
         return end
 
 
@@ -152,9 +153,11 @@ def _start(ends: list[Floats], need: int | None, width: int) -> Floats:
         return np.zeros(width)
     if need is not None:
         return np.partition(ends, need - 1, axis=0)[need - 1]  # type: ignore[no-any-return]
-    time = ends[0]
-    for end in ends[1:]:
-        time = np.maximum(time, end)
+    if len(ends) == 1:
+        return ends[0]
+    time = np.maximum(ends[0], ends[1])
+    for end in ends[2:]:
+        np.maximum(time, end, out=time)
     return time
 
 

@@ -21,6 +21,13 @@ HOLDING = -3  # a leg that may fail, for as long as it then holds its resources
 _UNPLACED = -1
 
 
+def _is_plain(work: Work) -> bool:
+    if len(work.legs) != 1 or work.lane or work.once:
+        return False
+    (leg,) = work.legs
+    return not (leg.rest or leg.period_ms or leg.losses)
+
+
 class Precedence:
     """Vertex `v` is entry `v` of each list. Vertex 0 is the start, and each follows its predecessors."""
 
@@ -45,11 +52,13 @@ class Precedence:
         self._latest: dict[str, int] = {}  # by resource or lane
         self._rested: dict[str, int] = {}
         self._done_once: dict[str, int] = {}
+        self._plain: set[int] = set()  # works, by identity
 
     @classmethod
     def of(cls, workload: Workload) -> "Precedence":
         """The form of a whole workload."""
         form = cls(workload)
+        form._plain = {id(work) for work, _ in workload.work_counts if _is_plain(work)}
         form.place(workload.order)
         if workload.finish is None:
             form.end = form._add(sorted(form._unawaited))
@@ -83,7 +92,10 @@ class Precedence:
                     resources and queue_implies_input and works[earlier].resources == resources
                 ):
                     before.add(awaited)
-            last_vertices[node] = self._place_work(node, work, before or {gate})
+            if len(before) < 2 and id(work) in self._plain:
+                last_vertices[node] = self._place_plain(node, resources, before.pop() if before else gate)
+            else:
+                last_vertices[node] = self._place_work(node, work, before or {gate})
 
     def open_phase(self, phase: int) -> None:
         """In lockstep, make all that follows wait for all that has been placed."""
@@ -120,6 +132,18 @@ class Precedence:
         vertex = self._add([each for each in placed if each != _UNPLACED], node)
         self.needs[vertex] = self.workload.needs[node]
         self.last_vertices[node] = vertex
+
+    def _place_plain(self, node: int, resources: tuple[str, ...], before: int) -> int:
+        """What `_place_work` does for one simple leg after one vertex, as most of a large workload is."""
+        vertex = len(self.parts)
+        self.firsts.append(before)
+        self.nodes.append(node)
+        self.parts.append(0)
+        self._unawaited.discard(before)
+        self._unawaited.add(vertex)
+        for resource in resources:
+            self._latest[resource] = vertex
+        return vertex
 
     def _place_work(self, node: int, work: Work, before: set[int]) -> int:
         legs = work.legs
