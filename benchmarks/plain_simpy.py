@@ -81,7 +81,10 @@ class Model:
 
 
 class BleModel(Model):
-    """An exchange waits for its pair's connection event, and then both directions queue for the air."""
+    """An exchange waits for its pair's connection event, and then both directions take the air.
+
+    As in lockstep, exchanges have the air in their listed order, and not as their events come.
+    """
 
     def __init__(self, *arguments, interval, air_ms):
         super().__init__(*arguments)
@@ -91,15 +94,19 @@ class BleModel(Model):
         self.first_events = [self.random.uniform(0, self.interval) for _ in range(self.n * (self.n - 1) // 2)]
         return super().run()
 
-    def exchange(self, first_event):
+    def exchange(self, first_event, listed_before):
         yield self.env.timeout((first_event - self.env.now) % self.interval)
+        yield listed_before
         for _ in range(2):
             with self.channel.request() as request:
                 yield request
                 yield self.env.timeout(self.air_ms)
 
     def transfers(self, count):
-        return self.env.all_of([self.env.process(self.exchange(first)) for first in self.first_events])
+        last = self.env.timeout(0)
+        for first_event in self.first_events:
+            last = self.env.process(self.exchange(first_event, last))
+        return last
 
 
 class TcpModel(Model):
