@@ -26,7 +26,9 @@ results: .venv/.base
 	for name in $(SCHEDULES); do $(DIAGRAM) --schedule $$name --plot docs/pictures/$$name.png > /dev/null || exit 1; done
 	$(DIAGRAM) --schedule broadcast --set link.broadcast=true --plot docs/pictures/broadcast.png > /dev/null
 
+# Compiled first, as pip does for an install, so that no timed command compiles the source.
 bench: .venv/.base
+	$(BIN)/python -m compileall -q icssim
 	$(BIN)/python benchmarks/run_speed.py
 	$(BIN)/python benchmarks/engine_speed.py
 	$(BIN)/python benchmarks/command_speed.py

@@ -23,8 +23,8 @@ from pydantic import (
 
 from icssim.base import units
 from icssim.base.errors import InputError, suggest
-from icssim.base.files import PathLike
-from icssim.base.yaml_reader import Location, read_yaml
+from icssim.base.files import PathLike, read_text
+from icssim.base.yaml_reader import Location, parse_yaml
 
 FORMAT = 1
 _SCIENTIFIC = re.compile(r"\s*\d{1,18}(\.\d{1,18})?[eE]\+?\d{1,2}\s*")
@@ -213,5 +213,14 @@ def first_problem(error: ValidationError) -> tuple[Location, str]:
 
 
 def read_document(path: PathLike) -> Document:
-    data, lines = read_yaml(Path(path))
-    return Document(data, Path(path), lines)
+    return _document(read_text(path), Path(path))
+
+
+def read_bundled(path: Path) -> Document:
+    """Our own files are UTF-8, and detecting an encoding would take a tenth of a short command's time."""
+    return _document(path.read_text(encoding="utf-8"), path)
+
+
+def _document(text: str, path: Path) -> Document:
+    data, lines = parse_yaml(text, path)
+    return Document(data, path, lines)

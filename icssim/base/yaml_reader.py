@@ -11,7 +11,6 @@ from typing import Any
 import yaml
 
 from icssim.base.errors import InputError
-from icssim.base.files import read_text
 
 MAX_VALUES = 200_000
 MAX_DEPTH = 20
@@ -73,9 +72,9 @@ class _Composer:
         return mapping
 
 
-def read_yaml(path: Path) -> tuple[dict[str, Any], dict[Location, int]]:
+def parse_yaml(text: str, path: Path) -> tuple[dict[str, Any], dict[Location, int]]:
     """The one mapping that a file holds, and the line of each location in it."""
-    events = yaml.parse(read_text(path).replace("\xa0", " "), _Loader)  # web pages have no-break spaces
+    events = yaml.parse(text.replace("\xa0", " "), _Loader)  # web pages have no-break spaces
     composer = _Composer(path, events)
     try:
         found = [composer.value(event, ()) for event in events if isinstance(event, yaml.NodeEvent)]

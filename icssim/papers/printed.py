@@ -8,7 +8,7 @@ from typing import NamedTuple, Self
 
 from pydantic import model_validator
 
-from icssim.base.documents import BadKeyError, Model, read_document
+from icssim.base.documents import BadKeyError, Model, read_bundled
 
 Rows = dict[str, tuple[Decimal | None, ...]]
 """A value a column, or nothing for a blank. Decimals keep the digits that were printed."""
@@ -84,7 +84,7 @@ def papers() -> dict[str, Paper]:
     """Every paper that has a data file, the report first."""
     files = Path(__file__).with_name("published").glob("*.yaml")
     ordered = sorted(files, key=lambda path: (path.stem != "report", path.stem))
-    return {path.stem: read_document(path).parse(Paper) for path in ordered}
+    return {path.stem: read_bundled(path).parse(Paper) for path in ordered}
 
 
 def printed_values(paper: str) -> Iterator[Printed]:

@@ -4,7 +4,7 @@ from functools import cache
 from pathlib import Path
 from typing import TypeVar, cast
 
-from icssim.base.documents import Document, read_document
+from icssim.base.documents import Document, read_bundled, read_document
 from icssim.base.errors import InputError, suggest
 from icssim.base.files import PathLike, bundled_folder
 from icssim.profiles.channel import Channel
@@ -22,7 +22,7 @@ def bundled(kind: type[Device | Channel]) -> dict[str, Path]:
 
 @cache
 def _load_bundled(kind: type[Profile], name: str) -> Profile:
-    return read_document(bundled(kind)[name]).parse(kind)
+    return read_bundled(bundled(kind)[name]).parse(kind)
 
 
 def _bundled_name(reference: PathLike) -> str:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from icssim.base.documents import BadKeyError, Document, blaming, key_of, read_document
+from icssim.base.documents import BadKeyError, Document, blaming, key_of, read_bundled, read_document
 from icssim.base.errors import InputError, suggest
 from icssim.base.files import PathLike, bundled_folder
 from icssim.base.yaml_reader import Location
@@ -103,7 +103,7 @@ def _keys_of(document: Document) -> dict[str, Any]:
 def _read_scenario(scenario: PathLike) -> Document:
     bundled, path = bundled_scenarios(), Path(scenario)
     if str(scenario).lower() in bundled and not path.is_file():
-        return read_document(bundled[str(scenario).lower()])
+        return read_bundled(bundled[str(scenario).lower()])
     if not path.exists() and not path.suffix:
         raise InputError(
             f"no file or bundled scenario is called {str(scenario)!r}; {suggest(path.name, bundled)}"
@@ -121,7 +121,7 @@ def gather(scenario: PathLike | None, keys: Mapping[str, Any]) -> Request:
         file = Document({})
     else:
         default = _DEFAULT_KEY_AGREEMENT if "protocol" in given else _DEFAULT_SIGNING
-        file = read_document(bundled_scenarios()[default])
+        file = read_bundled(bundled_scenarios()[default])
     values = _keys_of(file)
     if default:
         values = {key: value for key, value in values.items() if key not in ("name", "description")}

@@ -220,7 +220,8 @@ for words in ("run", "run --json", "run --schedule all", "run --schedule all --j
         main()
     except SystemExit as end:
         assert not end.code
-print({"pandas", "matplotlib", "jinja2", "cryptography", "filelock", "scipy.stats"} & set(sys.modules))
+unneeded = {"pandas", "matplotlib", "jinja2", "cryptography", "filelock", "scipy.stats", "chardet"}
+print(unneeded & set(sys.modules))
 """
     run = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
     assert run.stdout.splitlines()[-1] == "set()"
