@@ -9,6 +9,16 @@ from icssim.protocols.schedules import SCHEDULES, allows
 from icssim.scenario import load_scenario
 from icssim.workload.planning import build_workload
 
+RESTING = {
+    "type": "lora",
+    "spreading_factor": 7,
+    "bandwidth": "125 kHz",
+    "coding_rate": "4/5",
+    "payload_bytes": 242,
+    "duty_cycle": "1%",
+}
+HOURLY = RESTING | {"duty_rule": "hourly"}
+
 
 def device(create=360, verify=29, *, name="phone", algorithm="rsa-1024", power=None, **operations):
     times = {algorithm: {"create": create, "verify": verify, **operations}}

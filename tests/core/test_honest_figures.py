@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 import pytest
-from helpers import channel, device, linear
+from helpers import RESTING, channel, device, linear
 from scipy import stats
 
 import icssim
@@ -16,14 +16,6 @@ from icssim.scenario import load_scenario
 from icssim.studies.outcome import Outcome
 
 ONE_EXCHANGE = {"schedule": "parallelized", "users": 2, "prolongations": 1}
-RESTING = {
-    "type": "lora",
-    "spreading_factor": 7,
-    "bandwidth": "125 kHz",
-    "coding_rate": "4/5",
-    "payload_bytes": 242,
-    "duty_cycle": "1%",
-}
 
 
 def one_step(duration, times=1, **keys):

@@ -1,20 +1,11 @@
 """A spare must not change a quorum's time, through a queue or through what a link remembers."""
 
 import pytest
-from helpers import channel, device
+from helpers import HOURLY, RESTING, channel, device
 
 import icssim
 
 TIMINGS = ["lockstep", "overlapped", "first-come"]
-LORA = {
-    "type": "lora",
-    "spreading_factor": 7,
-    "bandwidth": "125 kHz",
-    "coding_rate": "4/5",
-    "payload_bytes": 242,
-    "duty_cycle": "1%",
-}
-HOURLY = LORA | {"duty_rule": "hourly"}
 TCP = {"type": "ip", "rate": "1 Gbit/s", "rtt": 80}
 SHORT_FRAME_MS, FULL_FRAME_MS = 71.936, 399.616  # Semtech's airtime of 20 and 242 bytes with the header
 
@@ -40,7 +31,7 @@ def mean(steps, on, **keys):
 def test_a_resting_spare_does_not_keep_the_medium(timing):
     steps = [send("a", 2, 1, 20), send("b", 2, 1, 20, "a"), send("c", 3, 1, 20, "a")]
     steps.append(wait("end", 0, "b", "c", need=1))
-    assert mean(steps, channel(link=LORA), timing=timing) == pytest.approx(2 * SHORT_FRAME_MS)
+    assert mean(steps, channel(link=RESTING), timing=timing) == pytest.approx(2 * SHORT_FRAME_MS)
 
 
 def two_rounds(size, spare_ms):

@@ -128,6 +128,11 @@ def test_the_dtls_scenarios_have_the_measured_traffic(name, size):
     assert (counts["messages"], counts["bytes"]) == (10, size)
 
 
+def test_a_dtls_client_verifies_the_certificate_as_well_as_the_handshake():
+    trace = icssim.run("dtls-certificate").trace
+    assert list(trace.query("kind == 'verify'")["user"]) == [1, 1]
+
+
 @pytest.mark.parametrize("name", bundled_scenarios())
 def test_every_bundled_scenario_runs(name):
     table = icssim.sweep(name, replications=20)

@@ -3,7 +3,7 @@
 import math
 
 import pytest
-from helpers import channel, device
+from helpers import HOURLY, channel, device
 
 import icssim
 from icssim import InputError
@@ -11,15 +11,6 @@ from icssim.profiles.catalogue import load_profile
 
 PACKET = 0.676  # 20 bytes on the 1M PHY, with the empty reply and two gaps
 MANY = {"replications": 20_000}
-HOURLY = {
-    "type": "lora",
-    "spreading_factor": 7,
-    "bandwidth": "125 kHz",
-    "coding_rate": "4/5",
-    "payload_bytes": 242,
-    "duty_cycle": "1%",
-    "duty_rule": "hourly",
-}
 
 
 def ble(shared=True, **settings):
