@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from icssim.base.collector import paused_collector
-from icssim.base.notes import Note
+from icssim.base.notes import Note, Weight
 from icssim.scenario import Scenario
 from icssim.workload.compiler import compile_graph
 from icssim.workload.ordering import earliest_start_first, mean_time_ms, overlap
@@ -13,6 +13,13 @@ from icssim.workload.work import JOINING, Work
 from icssim.workload.workload import Workload
 
 _MOST_FORECASTS = 8  # each rests on what the links decided for the order before it
+_UNSETTLED = Note(
+    "unsettled-forecast",
+    "links",
+    "The time is only a rough estimate. The link's waits, such as those for LoRa's credit, rest on a "
+    "forecast of who is served first, and they keep changing that order. `timing: overlapped` plans one.",
+    Weight.DECISIVE,
+)
 
 
 @paused_collector()
@@ -43,11 +50,13 @@ def build_workload(scenario: Scenario) -> Workload:
 def _first_come(scenario: Scenario, listed: Workload) -> Workload:
     """The order is then only a forecast, for links that decide on mean times."""
     workload = replace(listed, lockstep=False)
-    for _ in range(_MOST_FORECASTS if _remembers(scenario) else 0):
+    if not _remembers(scenario):
+        return replace(workload, first_come=True)
+    for _ in range(_MOST_FORECASTS):
         earlier, workload = workload, _recompiled(scenario, _forecast(workload))
         if workload.tasks == earlier.tasks:
-            break
-    return replace(workload, first_come=True)
+            return replace(workload, first_come=True)
+    return replace(workload, first_come=True, notes=(_UNSETTLED, *workload.notes))
 
 
 def _forecast(workload: Workload) -> Workload:

@@ -71,6 +71,13 @@ def test_a_later_spare_does_not_spend_the_credit_first(timing, shared):
     assert mean(steps, channel(link=HOURLY, shared=shared), timing=timing) == pytest.approx(SHORT_FRAME_MS)
 
 
+@pytest.mark.parametrize(("users", "unsettled"), [(2, False), (4, True)])
+def test_a_forecast_that_does_not_settle_says_so(users, unsettled):
+    keys = {"device": "cortex-m4", "algorithm": "ml-dsa-87", "channel": "lora-sf7", "timing": "first-come"}
+    result = icssim.run(schedule="semi-sequential", users=users, prolongations=3, replications=1, **keys)
+    assert any("only a rough estimate" in note for note in result.notes) == unsettled
+
+
 def test_the_forecast_connects_a_pair_once():
     sizes = {16: 28_000, 20: 28_000}
     steps = [send(0, 1, 2, 10)]
