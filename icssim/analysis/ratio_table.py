@@ -113,14 +113,14 @@ def _costs(row: dict[str, Any], users: int, prolongations: int) -> dict[str, flo
         "cost_indicator": cost_model.cost_indicator(row["outer"], row["inner"], users, prolongations)
         if known
         else None,
-        "cost_indicator_ms": None
-        if row["verify_ms"] is None
-        else prolongations * cost_model.processing_cost(row["create_ms"], row["verify_ms"], users),
         **{
             name: None if row["verify_ms"] is None else formula(row["create_ms"], row["verify_ms"], users)
             for name, formula in times.items()
         },
         "signature_share": cost_model.signature_share(users, prolongations),
+        "cost_indicator_ms": None
+        if row["verify_ms"] is None
+        else prolongations * cost_model.processing_cost(row["create_ms"], row["verify_ms"], users),
     }
 
 

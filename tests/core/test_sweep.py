@@ -56,6 +56,21 @@ def test_the_csv_is_tidy_and_each_row_is_that_run(cli):
         ]
 
 
+def test_released_columns_keep_their_places():
+    table = icssim.sweep(schedule="all", baseline="parallelized", deadline="20s", replications=10)
+    header = ",".join(table.columns)
+    assert (
+        ",lowest_level,deadline_probability,verdict,baseline,baseline_signature_ratio,baseline_ratio,diff_ms,"
+        "diff_ci95_low_ms,diff_ci95_high_ms,replications,seed,version,notes,"
+    ) in header
+    assert header.endswith(",fingerprint,error")
+
+
+def test_the_printed_table_names_its_baseline(cli):
+    printed = cli("sweep", "--schedule", "all", "--baseline", "semi-sequential", "--replications", "10").out
+    assert "against semi-sequential" in " ".join(printed.split())
+
+
 def test_a_file_flags_and_python_say_the_same(cli):
     Path("s.yaml").write_text(
         "schedule: all\nusers: 2..3\nprolongations: [1, 4]\nalgorithm: RSA1024\n"

@@ -62,8 +62,15 @@ def reading_table(table: pd.DataFrame, setting: str, most: int, rest: str) -> Ta
         [_missing(row, name) if row[name] is None else format_figure(name, row[name]) for name in titles]
         for row in records(table.head(most))
     ]
-    footer = f"... and {len(table) - most} more {rest}" if len(table) > most else ""
+    more = f"... and {len(table) - most} more {rest}." if len(table) > most else ""
+    footer = " ".join(filter(None, [more, _against_baseline(table)]))
     return Table(list(titles.values()), rows, len(labels), setting, footer)
+
+
+def _against_baseline(table: pd.DataFrame) -> str:
+    if "baseline" not in table or table["baseline"].isna().all():
+        return ""
+    return f"The ratio and the difference are of the mean, against {table['baseline'].dropna().iloc[0]}."
 
 
 def paper_table(table: pd.DataFrame, setting: str) -> Table:
@@ -158,9 +165,8 @@ def _method(ran: pd.DataFrame) -> str:
     count = f"{most:,}" if fewest == most else f"{fewest:,} to {most:,}"
     seed = f", seed {int(ran['seed'].iloc[0])}" if ran["seed"].nunique() == 1 else ""
     method = f"Simulated with icssim {ran['version'].iloc[0]}, {count} replications a row{seed}."
-    if "baseline" in ran and ran["baseline"].notna().any():
-        baseline = ran["baseline"].dropna().iloc[0]
-        method += f" The ratio and the difference are of the mean, against {baseline}."
+    if against := _against_baseline(ran):
+        method += f" {against}"
     if _has_noise(ran):
         method += " ± is half the width of the mean's 95% interval."
     return method

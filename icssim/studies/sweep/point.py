@@ -32,18 +32,14 @@ _ALWAYS: dict[str, type] = {
     "mean_if_completed_ms": float,
     "lowest_level": int,
 }
-_WITH_DEADLINE: dict[str, type] = {
-    "deadline_probability": float,
-    "verdict": str,
-    "deadline_quantile": float,
-    "deadline_quantile_ms": float,
-}
+_WITH_DEADLINE: dict[str, type] = {"deadline_probability": float, "verdict": str}
 _PAIRED = ("baseline_ratio", "diff_ms", "diff_ci95_low_ms", "diff_ci95_high_ms")
 _WITH_BASELINE: dict[str, type] = {"baseline": str, "baseline_signature_ratio": float} | dict.fromkeys(
     _PAIRED, float
 )
 _RECORD: dict[str, type] = {"replications": int, "seed": int, "version": str, "notes": str, "note_codes": str}
-FIGURE_TYPES = _ALWAYS | _WITH_DEADLINE | _WITH_BASELINE | _RECORD
+_AT_QUANTILE: dict[str, type] = {"deadline_quantile": float, "deadline_quantile_ms": float}
+FIGURE_TYPES = _ALWAYS | _WITH_DEADLINE | _WITH_BASELINE | _RECORD | _AT_QUANTILE
 
 
 class Options(NamedTuple):
@@ -53,11 +49,13 @@ class Options(NamedTuple):
 
 
 def figure_columns(options: Options, has_deadline: bool) -> list[str]:
+    """A new column goes last, so that scripts which count columns keep reading the same figures."""
     return [
         *_ALWAYS,
         *(_WITH_DEADLINE if has_deadline else ()),
         *(_WITH_BASELINE if options.baseline else ()),
         *_RECORD,
+        *(_AT_QUANTILE if has_deadline else ()),
     ]
 
 
