@@ -104,7 +104,7 @@ class _TailSampler(Sampler):
 
     def _chance_of_longer(self, name: str, row: int) -> Floats:
         """Uniform numbers, of which the lowest share are pressed towards 0."""
-        uniform = (self._words(name, row, 1, BLOCK)[0] >> np.uint64(11)) * 2.0**-53
+        uniform = self._fine_uniform(name, row, 1)[0]
         depth = np.minimum(uniform / self._share, 1.0)
         if (name, row) not in self._weighed:  # a leg that may fail is asked for twice
             self._weighed.add((name, row))

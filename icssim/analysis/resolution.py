@@ -20,7 +20,7 @@ from icssim.workload.workload import Workload
 # Student's interval holds a mean over 90% of the time once the count is this many times the squared
 # skewness. For an event of chance p that is 12 expected events.
 _PER_SQUARED_SKEWNESS = 12
-_NORMAL_95 = 1.96
+NORMAL_95 = 1.96
 _LONG_TAIL = 0.5  # as a skewness
 FINEST_QUANTILE = 0.9999  # six slices of a table lie beyond it
 _COARSER_QUANTILES = (FINEST_QUANTILE, 0.999, 0.99, 0.95, 0.9, 0.5)
@@ -107,7 +107,7 @@ def unseen_error_ms(workload: Workload, observed: Floats, share: float = 1.0) ->
     if share * len(observed) >= replications_for_mean(skewness(workload, float(observed.var()))):
         return 0.0
     variance = share * sum(source.variance for source in _sources(workload))
-    return _NORMAL_95 * math.sqrt(variance / len(observed))
+    return NORMAL_95 * math.sqrt(variance / len(observed))
 
 
 def failure_chance(workload: Workload) -> float:

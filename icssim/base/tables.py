@@ -47,6 +47,13 @@ class Table:
     bare: bool = False
     """Whether a number with no unit anywhere was taken as milliseconds."""
 
+    def refuse_overlong(self) -> None:
+        """For a table of which no row may be left out."""
+        for line, row in self.overlong.items():
+            raise InputError(
+                f"{self.path}, line {line}: {row!r} has more cells than the header; quote its commas"
+            )
+
     def labels(self, column: int, rename: Callable[[str], str] = str) -> pd.Categorical:
         """A text column, tidied and renamed. Spellings of one name become one category."""
         cells = self.rows[column]
@@ -201,8 +208,7 @@ def read_columns(path: PathLike, labels: Sequence[str], time: str = "time") -> p
         raise InputError(f"{path}: no header found; start the table with the line {','.join(wanted)}_ms")
     *positions, timed = ([cell.name for cell in header.headings].index(name) for name in wanted)
     table = read_table(str(path), text, header, positions, [timed])
-    for line, row in table.overlong.items():
-        raise InputError(f"{path}, line {line}: {row!r} has more cells than the header; quote its commas")
+    table.refuse_overlong()
     unit = table.units[timed].unit
     if unit == CYCLES or table.units[timed].is_rate:
         wrong = "cycles" if unit == CYCLES else "rates"

@@ -64,11 +64,14 @@ class Sampler:
         self._streams[name] = bits, row + count
         return bits.random_raw((count, per_row))
 
+    def _fine_uniform(self, name: str, row: int, count: int) -> Floats:
+        """A word for each number, since a failure can be far rarer than one slice of a quantile table."""
+        words = self._words(name, row, count, BLOCK)[:, self._columns]
+        return np.asarray((words >> np.uint64(11)).view(np.int64) * 2.0**-53, np.float64)
+
     def _lost_attempts(self, name: str, row: int, count: int, cumulative: Floats) -> Floats:
         """The attempts lost in a run of frames; endless where the retries ran out."""
-        # All 64 bits, since a failure can be far rarer than one slice of a quantile table.
-        words = self._words(name, row, count, BLOCK)[:, self._columns]
-        uniform = (words >> np.uint64(11)).view(np.int64) * 2.0**-53
+        uniform = self._fine_uniform(name, row, count)
         unlucky = uniform >= cumulative[0]
         counted = np.searchsorted(cumulative, uniform[unlucky], side="right")
         lost = np.zeros(uniform.shape)

@@ -61,9 +61,8 @@ class Timing(Model):
 
     @classmethod
     def __get_pydantic_json_schema__(cls, schema: Any, handler: GetJsonSchemaHandler) -> dict[str, Any]:
-        handler.resolve_ref_schema(described := super().__get_pydantic_json_schema__(schema, handler))[
-            "type"
-        ] = ["object", "number", "string"]
+        described = super().__get_pydantic_json_schema__(schema, handler)
+        handler.resolve_ref_schema(described)["type"] = ["object", "number", "string"]
         return described
 
     @model_validator(mode="after")

@@ -80,4 +80,5 @@ def expected_calls(scenario: Scenario) -> CallCounts:
         hashes = users * users * (levels - 1) if scenario.is_chained else 0
         return CallCounts(counted.signatures, counted.verifications, hashes)
     graph = scenario.graph()
-    return CallCounts(graph.counts()["signatures"], graph.counts()["verifications"], graph.hashes())
+    counts = graph.counts()
+    return CallCounts(counts["signatures"], counts["verifications"], graph.hashes())

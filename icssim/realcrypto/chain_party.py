@@ -59,9 +59,8 @@ class ChainParty(Signatory):
     def receive(self, links: Iterable[Link]) -> None:
         """Store links. They count for nothing until she has checked them, and none replaces another."""
         for link in links:
-            if link.signer == self.user:
-                continue  # a schedule may hand her own back to her
-            self._check_counterpart(link.signer)
+            if not self._is_of_another(link.signer):
+                continue
             if link.level not in self._expiries:
                 self._refuse(f"a link of user {link.signer} with a level never agreed")
             if len(link.value) != LINK_BYTES or len(link.end) not in (0, LINK_BYTES):

@@ -74,9 +74,11 @@ class Signatory:
         if signer == self.user and self.level < level - 1:
             self._refuse(f"to release level {level} while she holds only level {self.level}")
 
-    def _check_counterpart(self, signer: int) -> None:
-        if signer not in self._others:
+    def _is_of_another(self, signer: int) -> bool:
+        """A schedule may hand her own back to her. What a stranger has signed is refused."""
+        if signer != self.user and signer not in self._others:
             self._refuse(f"a signature of user {signer}, who is no certified counterpart")
+        return signer != self.user
 
     def _refuse_to_go_on(self, signer: int, level: int) -> NoReturn:
         self._refuse(f"to go on without user {signer}'s signature of level {level}")

@@ -38,9 +38,8 @@ class SignatureParty(Signatory):
     def receive(self, signatures: Iterable[Signature]) -> None:
         """Store signatures. They count for nothing until she has verified them."""
         for signature in signatures:
-            if signature.signer == self.user:
-                continue  # a schedule may hand her own back to her
-            self._check_counterpart(signature.signer)
+            if not self._is_of_another(signature.signer):
+                continue
             if signature.expires_unix_ms != self._expiries.get(signature.level):
                 self._refuse(f"a signature of user {signature.signer} with a level or date never agreed")
             self._received.setdefault((signature.signer, signature.level), signature)

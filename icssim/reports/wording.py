@@ -73,6 +73,16 @@ def format_figure(field: str, value: object) -> str:
     return f"{value:g}"
 
 
+def labelled(field: str, value: object) -> str:
+    """A name stands for itself, and a number needs its field, as in `round trip 20 ms`."""
+    return value if isinstance(value, str) else f"{in_words(field)} {format_figure(field, value)}"
+
+
+def in_common(descriptions: Sequence[Sequence[str]]) -> list[str]:
+    """The phrases that every description has, in the order of the first."""
+    return [phrase for phrase in descriptions[0] if all(phrase in each for each in descriptions)]
+
+
 def counted(count: int, noun: str) -> str:
     """Such as `1 message` or `1,200 messages`."""
     return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"

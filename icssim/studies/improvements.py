@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from icssim.analysis.resolution import unseen_error_ms
+from icssim.analysis.resolution import NORMAL_95, unseen_error_ms
 from icssim.analysis.statistics import Interval, Times, mean_interval
 from icssim.base.errors import InputError
 from icssim.base.units import format_ms
@@ -199,7 +199,7 @@ def _saving_at_quantile(share: float, before: Times, after: Times) -> tuple[floa
     with np.errstate(invalid="ignore"):
         first, second = np.quantile(pairs[:, chosen], share, axis=2, method="inverted_cdf")
         half = (
-            1.96 * float(np.std(first - second)) * math.sqrt(count / pairs.shape[1])
+            NORMAL_95 * float(np.std(first - second)) * math.sqrt(count / pairs.shape[1])
             if count > 1
             else math.nan
         )

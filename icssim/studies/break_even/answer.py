@@ -9,7 +9,7 @@ from icssim.base.units import finite_or_none, format_ms
 from icssim.base.version import __version__
 from icssim.reports.answer import Reportable
 from icssim.reports.sections import Facts, Lead, Notes, Page, Section, Table
-from icssim.reports.wording import counted, format_quantile, listed
+from icssim.reports.wording import counted, format_quantile, in_common, listed
 from icssim.studies.background import background
 from icssim.studies.break_even.judging import FAILS, FITS, CurvePoint
 from icssim.studies.break_even.question import Question
@@ -103,8 +103,7 @@ class BreakEven(Reportable):
     @property
     def _setting(self) -> str:
         """What all runs have in common, in a few words."""
-        first, *others = ([scenario.protocol_name, *scenario.traits] for scenario in self._ends)
-        return ", ".join(part for part in first if all(part in each for each in others))
+        return ", ".join(in_common([[scenario.protocol_name, *scenario.traits] for scenario in self._ends]))
 
     @property
     def _statistic(self) -> str:

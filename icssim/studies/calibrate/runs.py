@@ -60,8 +60,7 @@ def read_runs(path: Path, needed: list[str]) -> pd.DataFrame:
     labels = [places[name] for name in ("scenario", "party") if name in places]
     figures = {name: places[name] for name in (TIME, ENERGY) if name in places}
     table = read_table(str(path), text, header, labels, list(figures.values()))
-    for line, row in table.overlong.items():
-        raise InputError(f"{path}, line {line}: {row!r} has more cells than the header; quote its commas")
+    table.refuse_overlong()
     runs = pd.DataFrame({"scenario": "", "party": "", TIME: np.nan, ENERGY: np.nan}, table.rows.index)
     for name in places.keys() - figures.keys():
         runs[name] = table.labels(places[name]).astype(str)

@@ -11,7 +11,7 @@ from icssim.reports.wording import (
     format_interval,
     format_quantile,
     format_time,
-    in_words,
+    labelled,
     title_of,
 )
 
@@ -37,10 +37,7 @@ def _choice(best: Record | None) -> list[str]:
     if not best:
         return []
     chosen = {key: value for key, value in best.items() if value is not None and key not in _OUTCOME}
-    names = [
-        value if isinstance(value, str) else f"{in_words(key)} {format_figure(key, value)}"
-        for key, value in chosen.items()
-    ]
+    names = [labelled(key, value) for key, value in chosen.items()]
     if best["prolongations"]:
         each = f" of {format_ms(best['risk_ms'])}" if best["risk_ms"] else ""
         names.append(f"with {counted(best['prolongations'], 'prolongation')}{each}")

@@ -14,7 +14,7 @@ from icssim.base.notes import Note, Weight, suspicious
 from icssim.reports.answer import Reportable
 from icssim.reports.plots.sweep_layout import independent_axes, label_columns, rows_that_ran
 from icssim.reports.sections import Lead, Notes, Page, Prose, Section, Table
-from icssim.reports.wording import format_figure, in_words, listed, path_quantity
+from icssim.reports.wording import format_figure, in_common, in_words, listed, path_quantity
 from icssim.scenario import Scenario
 from icssim.studies.background import background
 from icssim.studies.call import Call
@@ -39,8 +39,7 @@ _WARNINGS = {
 
 def attach_origin(table: pd.DataFrame, call: Call, scenarios: Sequence[Scenario]) -> None:
     """Let the table carry what its report needs: as one text, since pandas copies it at every step."""
-    shared = [scenario.traits for scenario in scenarios]
-    setting = [part for part in shared[0] if all(part in parts for parts in shared)]
+    setting = in_common([scenario.traits for scenario in scenarios])
     groups = {tuple(dict.fromkeys(party.device.name for party in each.parties)): None for each in scenarios}
     largest = max(groups, key=len)
     if all(set(group) <= set(largest) for group in groups):  # a smaller group takes the first few

@@ -13,7 +13,7 @@ from icssim.reports.plots.sweep_layout import (
     label_columns,
     rows_that_ran,
 )
-from icssim.reports.wording import counted, format_figure, in_words, listed
+from icssim.reports.wording import counted, labelled, listed
 
 
 def summary_lines(table: pd.DataFrame) -> list[str]:
@@ -62,8 +62,5 @@ def _spread(finished: pd.DataFrame, axes: list[str]) -> str:
 
 
 def _point(row: "pd.Series[Any]", axes: list[str]) -> str:
-    labels = [
-        row[name] if isinstance(row[name], str) else f"{in_words(name)} {format_figure(name, row[name])}"
-        for name in axes
-    ]
+    labels = [labelled(name, row[name]) for name in axes]
     return f"{format_ms(row['mean_ms'])} ({', '.join(labels)})"
