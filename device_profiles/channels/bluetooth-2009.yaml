@@ -3,12 +3,19 @@ name: bluetooth-2009
 group: the papers' channels
 description: Bluetooth 2.0 between the report's phones, by sender and replier, with 1 kB of payload
 source: "Stini, Baselt, Mauve: Feasibility of Incremental Contract Signing (TR-2009-001), Table V"
+details:
+  per_byte: >-
+    from Table VI, whose mean over its three models grows from 605.7 ms at 1 kB to 984.7 ms at 4 kB; assumed to
+    hold for every pair, and beyond 4 kB
 rtt:
   min: 408.4 ms
   median: 530.5 ms
   mean: 530.6 ms
   provenance: assumed
   source: each figure averaged over the 21 cells of Table V
+covers_bytes: 1024
+per_byte: 0.123 ms
+one_way: 100%
 pairs:
   sony-ericsson-m600i:
     sony-ericsson-m600i: {min: 481 ms, median: 512 ms, mean: 525 ms}

@@ -5,3 +5,4 @@ description: The round trip that the report assumes for Table VII
 source: "Stini, Baselt, Mauve: Feasibility of Incremental Contract Signing (TR-2009-001), section V-C"
 provenance: assumed
 rtt: 600 ms
+one_way: 100%

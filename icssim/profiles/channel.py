@@ -12,6 +12,8 @@ from icssim.profiles.links.model import Sharing
 from icssim.profiles.timing import Timing
 
 Retries = Annotated[int, Field(ge=0, le=10_000)]
+ROUND_TRIP_KEYS = ("rtt", "covers_bytes", "per_byte", "one_way")
+"""The numbers of a channel that has no link model."""
 
 
 def _sharing(value: object) -> Sharing:
@@ -32,7 +34,13 @@ class Channel(Described):
     """A channel profile."""
 
     rtt: Timing | None = None
-    """What any transfer takes, whatever its size."""
+    """What a message and its answer take together."""
+    covers_bytes: Annotated[int, Field(ge=0)] | None = None
+    """The most bytes in one direction for which the round trip holds. Without it, any size takes as long."""
+    per_byte: Milliseconds | None = None
+    """The time of each further byte of the larger direction. Without it, a larger message is refused."""
+    one_way: Share = 0.5
+    """The share of a round trip that a step's message takes if it has no `reply`."""
     pairs: dict[str, dict[str, Timing]] = {}
     """Round trips by the names of the sending and then the replying device."""
     link: Link | None = None
@@ -55,6 +63,11 @@ class Channel(Described):
             raise BadKeyError("link", "a channel has round trips or a link, not both; keep one")
         if not self.link and not self.rtt:
             raise InputError("a channel needs `rtt` or `link`; add one, such as rtt: 600 ms")
+        for key in ROUND_TRIP_KEYS:
+            if self.link and key in self.model_fields_set and getattr(self, key) is not None:
+                raise BadKeyError(key, "goes with `rtt`, and this channel has a `link`; remove this key")
+        if self.per_byte is not None and self.covers_bytes is None:
+            raise BadKeyError("per_byte", "is for the bytes beyond `covers_bytes`; give that too, such as 0")
         if self.link and self.link.is_reliable and self.broadcast:
             raise BadKeyError("broadcast", "a connection has one receiver; remove this key, or use UDP")
         return self

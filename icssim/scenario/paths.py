@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 from icssim.base.algorithms import operation_name
 from icssim.base.documents import key_of
 from icssim.base.errors import InputError
-from icssim.profiles.channel import Channel
+from icssim.profiles.channel import ROUND_TRIP_KEYS, Channel
 from icssim.profiles.device import Power
 from icssim.profiles.links import LINK_TYPES
-from icssim.profiles.quantities import POWER, SPEED, TIME, Quantity, quantities_of
+from icssim.profiles.quantities import POWER, SPEED, Quantity, quantities_of
 
 if TYPE_CHECKING:
     from icssim.scenario.resolved import Party, Scenario
@@ -54,9 +54,9 @@ def find_path(scenario: Scenario, written: str) -> Path:
 
 
 def link_paths(scenario: Scenario, medium: int) -> list[Path]:
-    """A path for each key of one medium. A channel of round trips has `rtt` in place of a link's keys."""
+    """A path for each key of one medium. Round trips have their own in place of a link's."""
     link = scenario.media[medium].channel.link
-    own: dict[str, Quantity | None] = {"rtt": TIME}
+    own: dict[str, Quantity | None] = {key: quantities_of(Channel)[key] for key in ROUND_TRIP_KEYS}
     if link:
         own = {key: quantities_of(type(link)).get(key) for key in link.known_keys() if key != "type"}
     keys = own | {key: quantities_of(Channel).get(key) for key in CHANNEL_KEYS}

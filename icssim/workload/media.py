@@ -66,7 +66,7 @@ class Medium:
         """The work, and its number of frames."""
         senders, link = (task.user, task.peer)[: len(sizes)], self._channel.link
         if link is None:
-            legs, frames = [self._round_trips.leg(task)], 1
+            legs, frames = [self._round_trips.leg(task, sizes)], 1
         else:
             sent = [link.transmit(size or 0) for size in sizes]
             legs = [self._air(link, each, senders[number], str(number)) for number, each in enumerate(sent)]

@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from icssim.base.errors import InputError
 from icssim.base.notes import Note, Weight
 from icssim.base.units import format_ms
 from icssim.profiles.channel import Channel
@@ -61,8 +62,8 @@ class RoundTrips:
         self._scenario, self._channel, self._stream, self._notes = scenario, channel, stream, notes
         self._filled_pairs: dict[str, dict[str, None]] = {}
 
-    def leg(self, task: Task) -> Leg:
-        """One round trip, whatever the task carries."""
+    def leg(self, task: Task, sizes: list[int | None]) -> Leg:
+        """A round trip, or a step's share of one, and the time of the bytes that it does not cover."""
         channel, parties = self._channel, self._scenario.parties
         sender = parties[task.user - 1].device.name
         replier = parties[task.peer - 1].device.name if task.peer else "a broadcast"
@@ -72,15 +73,23 @@ class RoundTrips:
         if rule:
             self._filled_pairs.setdefault(rule, {})[f"{sender} to {replier}"] = None
         note_shape(self._notes, timing, f"Round trips of {channel.name}")
-        if self._scenario.steps and not task.is_exchange and timing.duration.mean:
-            text = (
-                f"{channel.name} is given by round trips, so a one-way message costs a whole one. For a "
-                "request with its answer in one round trip, write `reply`; for one-way times, use a link "
-                "model."
+        leg = Leg.of(timing.duration, self._stream)
+        if self._scenario.steps and not task.is_exchange:
+            leg = leg.scaled(channel.one_way)
+        leg = leg._replace(fixed_ms=leg.fixed_ms + self._further_bytes_ms(sizes))
+        return leg._replace(losses=losses_of(channel, (Frames(1, 0.0),), leg.mean_ms, self._notes))
+
+    def _further_bytes_ms(self, sizes: list[int | None]) -> float:
+        channel, largest = self._channel, max(size or 0 for size in sizes)
+        if channel.covers_bytes is None or largest <= channel.covers_bytes:
+            return 0.0
+        if channel.per_byte is None:
+            raise InputError(
+                f"a message has {largest:,} bytes, and the round trip of {channel.name} covers only "
+                f"{channel.covers_bytes:,}; import the ping with the link's rate, as in `profile import "
+                "--rate 100Mbit/s`, or give the channel a `per_byte`"
             )
-            self._notes[Note("one-way-round-trip", "links", text, Weight.DECISIVE)] = None
-        losses = losses_of(channel, (Frames(1, 0.0),), timing.duration.mean, self._notes)
-        return Leg.of(timing.duration, self._stream)._replace(losses=losses)
+        return (largest - channel.covers_bytes) * channel.per_byte
 
     def closing_notes(self) -> list[Note]:
         """What can be said only once all transfers are priced."""
