@@ -12,7 +12,7 @@ import numpy as np
 
 from icssim.base.arrays import Floats
 from icssim.engines.batch_engine import BatchEngine
-from icssim.engines.execution import Silence
+from icssim.engines.execution import Aborts
 from icssim.engines.sampler import BLOCK, Sampler
 from icssim.engines.simulate import on_mean_times
 from icssim.profiles.durations import TABLE_SIZE, quantile_table
@@ -28,15 +28,13 @@ _HARMLESS_BIAS = 0.4  # in standard errors; a 95% interval then still holds 93% 
 _ROUNDING = 1e-9
 
 
-def hidden_skewness(
-    workload: Workload, masked: Counter[Leg], replications: int, silence: Silence | None
-) -> float:
+def hidden_skewness(workload: Workload, masked: Counter[Leg], replications: int, aborts: Aborts) -> float:
     """The skewness of a run's time, or 0 if what so many replications miss is too little to matter."""
     blocks = min(_NODES_IN_ALL_BLOCKS // len(workload.works), _MOST_BLOCKS)
     if not blocks:
         return 0.0
-    if workload.first_come or silence:
-        workload = _without_queues(workload, silence)
+    if workload.first_come or aborts:
+        workload = _without_queues(workload, aborts)
     times, chances = _pilot(workload, masked, blocks)
     if not len(times) or not _is_biased(times, chances, replications):
         return 0.0
@@ -44,13 +42,13 @@ def hidden_skewness(
     return float(chances @ deviations**3 / (chances @ deviations**2) ** 1.5)
 
 
-def _without_queues(workload: Workload, silence: Silence | None) -> Workload:
+def _without_queues(workload: Workload, aborts: Aborts) -> Workload:
     """What the batch engine can run in place of SimPy. What an abort cancels on mean times is endless."""
 
     def unqueued(work: Work) -> Work:
         return work._replace(resources=(), lane="", legs=tuple(leg._replace(rest=None) for leg in work.legs))
 
-    spans, endless = on_mean_times(workload, silence).spans, Work((Leg(math.inf),))
+    spans, endless = on_mean_times(workload, aborts).spans, Work((Leg(math.inf),))
     works = [work if span else endless for work, span in zip(workload.by_node(unqueued), spans, strict=True)]
     # The graph lists each task after all that it may wait for, which a forecast does not.
     order = sorted(range(len(works)), key=workload.tasks.__getitem__)

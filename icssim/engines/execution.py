@@ -1,18 +1,15 @@
 """What happened in one replication."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
 from icssim.workload.workload import Durations, Workload
 
-
-class Silence(NamedTuple):
-    """An abort: every node that this user stops, and that would end after this time, is cancelled."""
-
-    user: int
-    time_ms: float
+Aborts = Mapping[int, float]
+"""By user, when she falls silent. Every node that she stops, and that would end later, is cancelled."""
 
 
 class Span(NamedTuple):
@@ -36,8 +33,8 @@ class Execution:
     """For each node, when it ran, or None if it was cancelled."""
     served: list[int]
     """The nodes in the order in which their turn came."""
-    silenced: bool
-    """Whether an abort cancelled any."""
+    silenced: frozenset[int]
+    """The users whose abort cancelled any."""
 
     def has_succeeded(self, node: int) -> bool:
         """Whether the node ran, and did not fail."""

@@ -13,7 +13,7 @@ from simpy.events import NORMAL, EventPriority
 
 from icssim.base.collector import paused_collector
 from icssim.base.errors import DeadlockError
-from icssim.engines.execution import Execution, Silence, Span
+from icssim.engines.execution import Aborts, Execution, Span
 from icssim.engines.sampler import failure_ms
 from icssim.workload.work import Leg, until_tick
 from icssim.workload.workload import Durations, Workload
@@ -23,12 +23,12 @@ Process = Generator[simpy.Event, Any, None]
 
 @paused_collector()
 def execute(
-    workload: Workload, durations: Durations, silence: Silence | None = None, seed: int = 0
+    workload: Workload, durations: Durations, aborts: Aborts | None = None, seed: int = 0
 ) -> Execution:
     """Run the workload once. The seed decides only at which frame a failing transfer gives up."""
     if not all(length >= 0 for legs in durations for length in legs):
         raise ValueError("a duration is negative or not a number")  # SimPy would accept a NaN
-    simulation = Simulation(workload, durations, silence, seed)
+    simulation = Simulation(workload, durations, aborts, seed)
     simulation.env.run()
     return simulation.execution()
 
@@ -45,9 +45,9 @@ class _AfterTies(simpy.Event):
 class Simulation:
     """The processes of one replication, ready for `env` to run."""
 
-    def __init__(self, workload: Workload, durations: Durations, silence: Silence | None, seed: int) -> None:
+    def __init__(self, workload: Workload, durations: Durations, aborts: Aborts | None, seed: int) -> None:
         self.workload, self.env = workload, simpy.Environment()
-        self._durations, self._silence, self._seed = durations, silence, seed
+        self._durations, self._aborts, self._seed = durations, aborts or {}, seed
         self._resources: dict[str, simpy.Resource] = defaultdict(lambda: simpy.Resource(self.env, capacity=1))
         # A node is decided when it is ready or cancelled, and over when it has ended or is cancelled.
         self._decided = [self.env.event() for _ in workload.works]
@@ -64,7 +64,7 @@ class Simulation:
         self._ahead_in_lane: dict[int, int] = {}
         self._spans: list[Span | None] = [None] * len(workload.works)
         self._served: list[int] = []
-        self._silenced = False
+        self.silenced: set[int] = set()
         self._open_next_phase()
         self._start_processes()
 
@@ -72,7 +72,7 @@ class Simulation:
         """What happened, once `env` has no more to do."""
         if stuck := [node for node, event in enumerate(self._over) if not event.triggered]:
             raise DeadlockError(f"{len(stuck)} nodes wait for each other, the first being node {stuck[0]}")
-        return Execution(self.workload, self._durations, self._spans, self._served, self._silenced)
+        return Execution(self.workload, self._durations, self._spans, self._served, frozenset(self.silenced))
 
     def spend(self, node: int, length_ms: float) -> Process:
         """Let the time of one leg pass. A run with real parties does the node's work here."""
@@ -160,8 +160,8 @@ class Simulation:
                 break
             if self._firsts.get(once) == first:  # it was cancelled, so the work falls to the next
                 del self._firsts[once]
-        if self._is_silenced(node, legs):
-            self._silenced = True
+        if silent := self._silent_before_end(node, legs):
+            self.silenced.update(silent)
             self._cancel([node])
             return
         spent = []
@@ -192,15 +192,17 @@ class Simulation:
             legs.append((leg, drawn_ms))
         return legs
 
-    def _is_silenced(self, node: int, legs: list[tuple[Leg, float]]) -> bool:
-        if self._silence is None or self._silence.user not in self.workload.works[node].stopped_by:
-            return False
+    def _silent_before_end(self, node: int, legs: list[tuple[Leg, float]]) -> list[int]:
+        """The users whom the node needs, and who abort before it would end."""
+        quitters = [user for user in self.workload.works[node].stopped_by if user in self._aborts]
+        if not quitters:
+            return []
         end_ms = self.env.now
         for leg, drawn_ms in legs:
             if leg.rest and leg.rest.name in self._rests:
                 end_ms = max(end_ms, self._rests[leg.rest.name][0])
             end_ms += _length(leg, drawn_ms, end_ms)
-        return end_ms > self._silence.time_ms
+        return [user for user in quitters if end_ms > self._aborts[user]]
 
     def _pass_on(self, node: int) -> None:
         for later in self.workload.successors[node]:

@@ -7,7 +7,7 @@ import numpy as np
 
 from icssim.base.arrays import Floats
 from icssim.engines.batch_engine import BatchEngine
-from icssim.engines.execution import Execution, Silence
+from icssim.engines.execution import Aborts, Execution
 from icssim.engines.sampler import each_replication, samplers
 from icssim.engines.simpy_engine import execute
 from icssim.workload.precedence import Precedence
@@ -28,19 +28,19 @@ def batch_times(form: Precedence, seed: int, replications: range) -> Floats:
 
 
 def executions(
-    workload: Workload, seed: int, replications: Sequence[int], silence: Silence | None = None
+    workload: Workload, seed: int, replications: Sequence[int], aborts: Aborts | None = None
 ) -> Iterator[Execution]:
     """Run these replications in SimPy."""
     for durations in each_replication(workload, seed, replications):
-        yield execute(workload, durations, silence, seed)
+        yield execute(workload, durations, aborts, seed)
 
 
 def on_mean_times(
-    workload: Workload, silence: Silence | None = None, *, certain_failures: bool = False
+    workload: Workload, aborts: Aborts | None = None, *, certain_failures: bool = False
 ) -> Execution:
     """Run once in SimPy with everything at its mean, and on request, let what can never get through fail."""
     durations = workload.by_node(_means_or_failures) if certain_failures else workload.mean_durations
-    return execute(workload, durations, silence)
+    return execute(workload, durations, aborts)
 
 
 def _means_or_failures(work: Work) -> list[float]:

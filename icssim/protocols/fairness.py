@@ -1,7 +1,7 @@
 """The fairness rule, and the lead that it bounds."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -45,6 +45,6 @@ def unfair_releases(graph: Graph) -> list[str]:
     return problems
 
 
-def advantage(levels: Sequence[int], quitter: int | None = None) -> int:
-    """The quitter's lead over the lowest other user, or without one, the highest level less the lowest."""
-    return (max(levels) if quitter is None else levels[quitter - 1]) - min(levels)
+def advantage(levels: Sequence[int], quitters: Iterable[int] = ()) -> int:
+    """The largest lead of a quitter over the lowest user. Without quitters, that of anyone."""
+    return max([levels[user - 1] for user in quitters] or levels) - min(levels)

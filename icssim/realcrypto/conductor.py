@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import simpy
 
-from icssim.engines.execution import Silence
+from icssim.engines.execution import Aborts
 from icssim.engines.simpy_engine import Process, Simulation
 from icssim.protocols.graph import TRANSFER, Task
 from icssim.realcrypto.group import Group, lost
@@ -33,7 +33,7 @@ class _Awaited(NamedTuple):
 class Conductor(Simulation):
     """One run. Times count from its start."""
 
-    def __init__(self, group: Group, workload: Workload, rtt_ms: float, silence: Silence | None) -> None:
+    def __init__(self, group: Group, workload: Workload, rtt_ms: float, aborts: Aborts | None) -> None:
         self._group, self._rtt_ms = group, rtt_ms
         self._tasks = [workload.graph.tasks[index] for index in workload.tasks]
         self._users = {line: user for lines in (group.cores, group.radios) for user, line in lines.items()}
@@ -46,7 +46,7 @@ class Conductor(Simulation):
             [_LEAST_MS + rtt_ms * (task.kind == TRANSFER)] * len(work.legs)
             for task, work in zip(self._tasks, workload.works, strict=True)
         ]
-        super().__init__(workload, least_durations, silence, seed=0)
+        super().__init__(workload, least_durations, aborts, seed=0)
 
     def run(self) -> None:
         """Raises HaltError as soon as a party dies or refuses."""

@@ -3,7 +3,7 @@
 import math
 import os
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from statistics import fmean
@@ -28,7 +28,7 @@ from icssim.realcrypto.readers import hash_contract
 from icssim.realcrypto.rehearsal import rehearse
 from icssim.scenario import Scenario
 from icssim.signers import is_weak, require_available
-from icssim.studies.outcome import Outcome, silence_of
+from icssim.studies.outcome import Outcome
 from icssim.studies.remarks import notes_of
 
 MAX_USERS, MAX_PROLONGATIONS, MAX_RTT_MS, MAX_YEARS = 20, chain.MAX_LEVELS, 60_000, 100
@@ -44,6 +44,7 @@ _DESCRIBED = (
     "timing",
     "closing",
     "abort",
+    "aborts",
     "seed",
 )
 
@@ -67,7 +68,7 @@ def live(
     order: str = "round-robin",
     timing: str = "lockstep",
     seed: int | None = None,
-    abort: str | None = None,
+    abort: str | Sequence[str] | None = None,
     on_prediction: Callable[[float], None] | None = None,
 ) -> LiveRun:
     """Sign the file `contract` with a process per party, and save each party's copy in the folder `output`.
@@ -99,7 +100,7 @@ def live(
             measured = rehearse(group, keys, len(spans_ms), rtt_ms)
             predicted = Outcome(measured.scenario(asked, rtt_ms, keys | length))
             workload, predicted_ms = predicted.workload, predicted.times.mean
-            conductor = Conductor(group, workload, rtt_ms, silence_of(asked))
+            conductor = Conductor(group, workload, rtt_ms, asked.aborts)
             start_unix_ms = 1000 * math.ceil(time.time())
             expiries = [start_unix_ms + span for span in spans_ms]
             folder.begin(authority.certificate)
@@ -119,7 +120,7 @@ def live(
         failure = f"user {missing[0]} has died before she could save her contract"
     levels = [each.contract_level for each in holdings if each.contract_level is not None]
     completed = conductor.completed and failure is None
-    quitter = None if completed else asked.quitter
+    quitters = () if completed else asked.aborts
     described = asked.describe()
     notes = [note for note in notes_of(predicted) if note.code == "stops-early"]
     notes += _notes(asked, conductor, spans_ms[0], folder)
@@ -128,7 +129,7 @@ def live(
         conductor.now_ms,
         completed,
         failure,
-        advantage(levels, quitter) if len(levels) == len(holdings) else None,
+        advantage(levels, quitters) if len(levels) == len(holdings) else None,
         holdings,
         str(folder.authority),
         {name: fmean(times) for name, times in measured._asdict().items() if times},
@@ -168,11 +169,12 @@ def _holding(group: Group, user: int, path: Path, expiries: list[int]) -> Holdin
 def _notes(asked: Scenario, conductor: Conductor, risk_ms: float, folder: DealFolder) -> list[Note]:
     notes = list(asked.notes)
     algorithm, users, cores = asked.settings.algorithm or "", len(asked.parties), os.cpu_count() or 1
-    if asked.quitter:
-        left_at = format_ms(asked.settings.abort.time_ms)
-        text = f"User {asked.quitter} walked away at {left_at}; the prediction is for a complete run."
-        if conductor.completed:
-            text = f"The contract was complete before user {asked.quitter} was to walk away at {left_at}."
+    for user, time_ms in asked.aborts.items():
+        left_at = format_ms(time_ms)
+        text = f"User {user} walked away at {left_at}; the prediction is for a complete run."
+        if user not in conductor.silenced:
+            ending = "contract was complete" if conductor.completed else "run had stopped"
+            text = f"The {ending} before user {user} was to walk away at {left_at}."
         notes.append(Note("abort", "protocol", text))
     if is_weak(algorithm):
         text = f"{algorithm} is weak, for measurement only: its signatures prove little."

@@ -43,5 +43,5 @@ class Timeline:
     end_ms: float
     has_finish: bool = False
     """Whether the run ended at a finish, which some bars may outlast."""
-    abort: tuple[int, float] | None = None
-    """A user's lane, and when she falls silent."""
+    aborts: Sequence[tuple[int, float]] = ()
+    """For each user who falls silent, her lane and the time."""

@@ -163,7 +163,7 @@ def label(key: str, value: Any) -> Any:
         return " ".join(f"{name}={label(key, each)}" for name, each in value.items())
     if isinstance(value, list | tuple):
         return " ".join(str(label(key, each)) for each in value)
-    if key in (*_PROFILES, "states", "abort"):
+    if key in (*_PROFILES, "states", "abort", "aborts"):
         return str(value)
     name, _, path = key.partition(".")
     quantity = quantity_named(path)

@@ -49,7 +49,7 @@ def _check_operations(parties: tuple[Party, ...], algorithm: str | None, *operat
 def check_size(settings: Settings, tasks: int, remedy: str) -> None:
     if tasks > MAX_TASKS:
         raise BadKeyError((), f"about {tasks:,} tasks are past the limit of {MAX_TASKS:,}; use {remedy}")
-    uses_simpy = settings.engine == "simpy" or settings.abort or settings.timing == "first-come"
+    uses_simpy = settings.engine == "simpy" or settings.timing == "first-come" or settings.every_abort
     with blaming("replications"):
         check_effort(tasks, settings.replications, bool(uses_simpy))
 

@@ -147,7 +147,13 @@ class Keys:
     battery: values.Capacity | None = key(
         "For signings per charge, such as '1200 mAh at 3.7 V' or 4.4Wh.", flag="CAPACITY", unit="_mj"
     )
-    abort: values.Aborting = key("That user falls silent at that time, such as 2@1.5s.", flag="USER@TIME")
+    abort: values.Aborting = key(
+        "That user falls silent at that time, such as 2@1.5s. Repeat it for several users.",
+        flag="USER@TIME",
+        instead_of="aborts",
+        per_user="aborts",
+    )
+    aborts: values.Aborts | None = key("A list of USER@TIME, which all take place.", shape=Shape.PER_USER)
 
     deadline: values.Milliseconds | None = key(
         "The time within which the run should finish.", flag="TIME", unit="_ms"

@@ -111,6 +111,13 @@ def _read_scenario(scenario: PathLike) -> Document:
     return read_document(path)
 
 
+def for_one_run(keys: Mapping[str, Any]) -> dict[str, Any]:
+    """One run has no axes, so there the argument `abort=[...]` can only mean that all take place."""
+    if isinstance(keys.get("abort"), list | tuple) and keys.get("aborts") is None:
+        return {**keys, "abort": None, "aborts": keys["abort"]}
+    return dict(keys)
+
+
 def gather(scenario: PathLike | None, keys: Mapping[str, Any]) -> Request:
     """Lay the keys that were given over those of the file, or of a bundled default."""
     given = _keys_of(Document(dict(keys)))

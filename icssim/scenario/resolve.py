@@ -28,7 +28,8 @@ from icssim.scenario.checks import (
 from icssim.scenario.group import find_group
 from icssim.scenario.keys import KEYS, MAX_TASKS
 from icssim.scenario.media import general_channel, loss_notes, named_media
-from icssim.scenario.request import Request, gather
+from icssim.scenario.paths import user_called
+from icssim.scenario.request import Request, for_one_run, gather
 from icssim.scenario.resolved import Party, Scenario, common_algorithms
 from icssim.scenario.settings import Settings
 
@@ -37,7 +38,7 @@ _RESOLVED_ELSEWHERE = ("device", "devices", "state", "states", "channel", "links
 
 def load_scenario(scenario: PathLike | None = None, /, **keys: Any) -> Scenario:
     """Read a scenario file or a bundled scenario. Keys given here win over the file's."""
-    return resolve(gather(scenario, keys))
+    return resolve(gather(scenario, for_one_run(keys)))
 
 
 def resolve(request: Request) -> Scenario:
@@ -98,10 +99,10 @@ def _resolve(request: Request) -> Scenario:
     channel = general_channel(request, settings)
     links = named_media(request, settings, [party.name for party in parties])
     notes += loss_notes(settings, channel)
-    quitter = _quitter(settings, parties)
     changes, settings = settings.set, settings.model_copy(update=update)
     own_schedules = (own_schedule,) if own_schedule else ()
-    scenario = Scenario(settings, parties, channel, steps, quitter, tuple(notes), own_schedules, links)
+    scenario = Scenario(settings, parties, channel, steps, tuple(notes), own_schedules, links)
+    scenario = replace(scenario, aborts=_aborts(scenario))
     if changes:
         scenario = changed(scenario, changes)
         scenario = replace(scenario, notes=(*notes, *overridden_powers(scenario)))
@@ -142,12 +143,19 @@ def _default_notes(request: Request, settings: Settings, users: int) -> list[Not
     return [Note("defaults", "scenario", text)]
 
 
-def _quitter(settings: Settings, parties: tuple[Party, ...]) -> int | None:
-    if settings.abort is None:
-        return None
-    if settings.engine == "batch":
+def _aborts(scenario: Scenario) -> dict[int, float]:
+    """A user falls silent only once, so of her aborts the earliest counts."""
+    settings, aborts = scenario.settings, []
+    if settings.every_abort and settings.engine == "batch":
         raise BadKeyError("engine", "only the SimPy engine can abort; use auto or simpy")
-    for number, party in enumerate(parties, 1):
-        if settings.abort.user in (party.name, str(number), f"user-{number}"):
-            return number
-    raise BadKeyError("abort", f"no such user; choose from: {', '.join(party.name for party in parties)}")
+    for index, (name, time_ms) in enumerate(settings.every_abort):
+        user = user_called(scenario, name) or user_called(scenario, name.removeprefix("user-"))
+        if user is None:
+            names = ", ".join(party.name for party in scenario.parties)
+            place = "abort" if settings.abort else ("aborts", index)
+            raise BadKeyError(place, f"no such user; choose from: {names}")
+        aborts.append((time_ms, user))
+    earliest: dict[int, float] = {}
+    for time_ms, user in sorted(aborts):
+        earliest.setdefault(user, time_ms)
+    return earliest

@@ -1,7 +1,7 @@
 """A scenario with its profiles loaded. It refers to no file, so it can travel to any worker."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import permutations
 from typing import Any
@@ -31,6 +31,11 @@ class Party:
     speeds: tuple[tuple[str, float], ...] = ()
     """By operation, how much faster she is than her profile says. The empty name stands for all others."""
 
+    @property
+    def called(self) -> str:
+        """Her name in a sentence: `wallet`, or `user 3` where she has only a number."""
+        return f"user {self.name}" if self.name.isdecimal() else self.name
+
     def speed_at(self, operation: str) -> float:
         """What the profile's time for this operation is divided by."""
         speeds = dict(self.speeds)
@@ -52,12 +57,12 @@ class Scenario:
     """For every pair that `links` does not name, with the scenario's loss, timeout and retries."""
     steps: tuple[Step, ...] = ()
     """The user's own, or those of a key agreement."""
-    quitter: int | None = None
-    """The number of the user who aborts."""
     notes: tuple[Note, ...] = ()
     own_schedules: tuple[OwnSchedule, ...] = ()
     """The moves of the user's functions: the one that `settings.schedule` names, and a sweep's baseline."""
     links: tuple[Medium, ...] = ()
+    aborts: dict[int, float] = field(default_factory=dict)
+    """By user, when she falls silent. The earliest comes first."""
 
     @cached_property
     def media(self) -> tuple[Medium, ...]:

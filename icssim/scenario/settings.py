@@ -36,6 +36,11 @@ class Settings(_Declared):
         assert self.validity and self.risk
         return max(math.ceil(round(self.validity / self.risk, 9)), 1)
 
+    @property
+    def every_abort(self) -> tuple[values.Abort, ...]:
+        """Those of `abort` or `aborts`, as they were given."""
+        return (self.abort,) if self.abort else self.aborts or ()
+
     def applies(self, name: str) -> bool:
         """Whether a key has a meaning in this kind of protocol."""
         kind = KEYS[name].only_with

@@ -1,5 +1,6 @@
 """The kinds of value that a scenario's keys take, each checked on its own."""
 
+import re
 from collections.abc import Callable, Mapping
 from os import PathLike
 from typing import TYPE_CHECKING, Annotated, Any, Literal, NamedTuple, Self
@@ -41,6 +42,10 @@ class Abort(NamedTuple):
 
 
 def _abort(value: object) -> Abort:
+    if isinstance(value, list | tuple) or re.search("@.*,.*@", str(value)):
+        raise InputError(
+            "a list is for sweep; for several aborts in one run, repeat --abort, or write `aborts`"
+        )
     user, separator, time = str(value).rpartition("@")
     if not separator or not user.strip():
         raise InputError("write USER@TIME, such as 2@1.5s")
@@ -136,6 +141,7 @@ States = Annotated[
 Paths = dict[str, Any]
 """Values by path. Only the scenario's profiles can tell whether they exist."""
 Aborting = Annotated[Any, PlainValidator(_abort, json_schema_input_type=str)]
+Aborts = Annotated[tuple[Aborting, ...], documents.one_or_more(str)]
 Quantile = Annotated[float, BeforeValidator(_quantile, json_schema_input_type=float | str)]
 
 

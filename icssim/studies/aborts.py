@@ -1,4 +1,4 @@
-"""What an abort leaves behind."""
+"""What aborts leave behind."""
 
 import math
 from dataclasses import dataclass
@@ -10,9 +10,13 @@ from icssim.studies.outcome import Outcome
 
 @dataclass(frozen=True)
 class Aborted:
-    """The first replication's end and waste, and the largest advantage in any replication."""
+    """One user's abort, and her largest advantage in any replication.
+
+    The end and the waste are those of the whole first replication, and so the same for all its aborts.
+    """
 
     user: int
+    name: str
     time_ms: float
     took_effect: bool
     ended_ms: float
@@ -25,26 +29,32 @@ class Aborted:
     max_advantage_h: float | None
 
 
-def describe_abort(outcome: Outcome) -> Aborted | None:
-    """None unless the scenario has an abort."""
-    user, settings = outcome.scenario.quitter, outcome.settings
-    if user is None:
-        return None
+def describe_aborts(outcome: Outcome) -> list[Aborted]:
+    """One for each user who aborts, the earliest first."""
+    scenario, settings = outcome.scenario, outcome.settings
+    if not scenario.aborts:
+        return []
     execution, wasted = outcome.first_replication, _wasted(outcome)
     kinds = [task.kind for task, _ in wasted if task.repeats]
-    largest = outcome.max_advantage if settings.schedule else None
-    return Aborted(
-        user=user,
-        time_ms=settings.abort.time_ms,
-        took_effect=execution.silenced,
-        ended_ms=execution.end_ms,
-        wasted_signatures=kinds.count(CREATE),
-        wasted_verifications=kinds.count(VERIFY),
-        wasted_messages=kinds.count(TRANSFER),
-        wasted_cpu_ms=sum((length_ms for task, length_ms in wasted if task.computes), 0.0),
-        max_advantage=largest,
-        max_advantage_h=in_hours(largest, settings.risk),
-    )
+    described = []
+    for user, time_ms in scenario.aborts.items():
+        largest = outcome.max_advantage(user) if settings.schedule else None
+        described.append(
+            Aborted(
+                user=user,
+                name=scenario.parties[user - 1].name,
+                time_ms=time_ms,
+                took_effect=user in execution.silenced,
+                ended_ms=execution.end_ms,
+                wasted_signatures=kinds.count(CREATE),
+                wasted_verifications=kinds.count(VERIFY),
+                wasted_messages=kinds.count(TRANSFER),
+                wasted_cpu_ms=sum((length_ms for task, length_ms in wasted if task.computes), 0.0),
+                max_advantage=largest,
+                max_advantage_h=in_hours(largest, settings.risk),
+            )
+        )
+    return described
 
 
 def in_hours(levels: int | None, risk_ms: float | None) -> float | None:

@@ -9,7 +9,9 @@ from icssim.base.files import PathLike
 from icssim.protocols.schedules.own import as_flag
 from icssim.scenario.key import Shape
 from icssim.scenario.keys import KEYS
+from icssim.scenario.request import for_one_run
 
+_WITH_AXES = ("sweep", "plan")
 _REPEATED_FLAGS = {key.per_user: name for name, key in KEYS.items() if key.per_user}
 
 
@@ -23,7 +25,8 @@ class Call(NamedTuple):
     @property
     def text(self) -> str:
         """The command line that does the same, or the call in Python if flags cannot say it."""
-        given = {name: value for name, value in self.keys.items() if value is not None}
+        keys = self.keys if self.function in _WITH_AXES else for_one_run(self.keys)
+        given = {name: value for name, value in keys.items() if value is not None}
         scenario = [os.fspath(self.scenario)] if self.scenario else []
         try:
             flags = [word for name, value in given.items() for word in _flags(name, value)]

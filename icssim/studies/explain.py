@@ -12,7 +12,7 @@ from icssim.engines.simulate import on_mean_times
 from icssim.protocols.graph import CREATE, HASH, HASH_ALGORITHM, VERIFY
 from icssim.protocols.schedules.schedule import Calls, Size
 from icssim.scenario import Scenario
-from icssim.studies.outcome import Outcome, silence_of
+from icssim.studies.outcome import Outcome
 from icssim.workload.precedence import Precedence
 from icssim.workload.work import Work
 
@@ -96,7 +96,7 @@ def _slowest_ms(scenario: Scenario, algorithm: str, operation: str, statistic: s
 def _is_plain(outcome: Outcome) -> bool:
     """Whether it is the report's case: round-robin in lockstep on one shared channel, and no more."""
     settings, scenario = outcome.settings, outcome.scenario
-    if settings.keygen or settings.certificates or settings.cold_start or scenario.quitter:
+    if settings.keygen or settings.certificates or settings.cold_start or scenario.aborts:
         return False
     is_one_channel = len(scenario.media) == 1 and scenario.media[0].channel.shared is True
     is_reordered = scenario.schedule and scenario.schedule.follows_order and settings.order != "round-robin"
@@ -133,9 +133,9 @@ def critical_path(outcome: Outcome) -> CriticalPath:
 
 def _form_on_mean_times(outcome: Outcome) -> Precedence:
     """Without a planned order, or with a quorum that may have lost a member, SimPy shows the order."""
-    workload, silence = outcome.workload, silence_of(outcome.scenario)
+    workload = outcome.workload
     if workload.finish is not None:
-        execution = on_mean_times(workload, silence, certain_failures=True)
+        execution = on_mean_times(workload, outcome.scenario.aborts, certain_failures=True)
         if math.isfinite(execution.time_ms):
             return Precedence.of(execution.as_served())
     return Precedence.of(on_mean_times(workload).as_served()) if workload.first_come else outcome.form
@@ -145,7 +145,7 @@ def sensitivities(outcome: Outcome) -> list[Sensitivity]:
     """A row for each party and each medium, on the same draws."""
     scenario = outcome.scenario
     subjects: list[tuple[str, Callable[[Work], bool]]] = [
-        (f"user {party.name} ({party.device.name})", partial(_is_computed_by, user))
+        (f"{party.called} ({party.device.name})", partial(_is_computed_by, user))
         for user, party in enumerate(scenario.parties, 1)
     ]
     subjects += [

@@ -16,7 +16,7 @@ from icssim.analysis.usage import Usage, expected_usage, observed_usage
 from icssim.base.arrays import Floats
 from icssim.base.collector import paused_collector
 from icssim.base.errors import InputError
-from icssim.engines.execution import Execution, Silence
+from icssim.engines.execution import Execution
 from icssim.engines.simulate import Progress, batch_times, executions
 from icssim.protocols.fairness import advantage
 from icssim.protocols.graph import contract_levels
@@ -53,11 +53,6 @@ class _Seen:
     unfinished_levels: set[tuple[int, ...]] = field(default_factory=set)
 
 
-def silence_of(scenario: Scenario) -> Silence | None:
-    """The scenario's abort, as the engine takes it."""
-    return Silence(scenario.quitter, scenario.settings.abort.time_ms) if scenario.quitter else None
-
-
 class Outcome:
     """Each figure is computed when it is first asked for. `progress` hears of replications in SimPy."""
 
@@ -66,7 +61,7 @@ class Outcome:
     ) -> None:
         self.scenario, self.settings, self.progress = scenario, scenario.settings, progress
         self.workload = workload or build_workload(scenario)
-        self.needs_simpy = self.workload.first_come or scenario.quitter is not None
+        self.needs_simpy = self.workload.first_come or bool(scenario.aborts)
         self.uses_simpy = self.needs_simpy or self.settings.engine == "simpy"
         self._seen = _Seen()
         if self.needs_simpy and self.settings.engine == "batch":
@@ -104,7 +99,7 @@ class Outcome:
             len(values) >= max(resolution.replications_for_mean(skew), 2) and np.isfinite(values).all()
         )
         if has_interval and (masked := resolution.masked_legs(self.workload, variance)):
-            hidden = hidden_skewness(self.workload, masked, len(values), silence_of(self.scenario))
+            hidden = hidden_skewness(self.workload, masked, len(values), self.scenario.aborts)
             skew = max(skew, hidden, key=abs)
         return Times(values, exact=False, skew=skew)
 
@@ -124,7 +119,7 @@ class Outcome:
         return np.array(times)
 
     def _executions(self, replications: Sequence[int]) -> Iterator[Execution]:
-        return executions(self.workload, self.settings.seed, replications, silence_of(self.scenario))
+        return executions(self.workload, self.settings.seed, replications, self.scenario.aborts)
 
     @cached_property
     def _most_examples(self) -> int:
@@ -150,16 +145,14 @@ class Outcome:
     def stopped(self) -> Execution | None:
         """The first replication, if it was aborted or none finished. Figures per user then describe it."""
         first_failed = math.isinf(self.times.values[0])
-        if first_failed and (self.scenario.quitter or not self.times.completed):
+        if first_failed and (self.scenario.aborts or not self.times.completed):
             return self.first_replication
         return None
 
     @property
     def usage_is_sampled(self) -> bool:
         """Whether finished runs differ in what they do, so that no expectation gives their usage."""
-        return self.workload.finish is not None or (
-            self.scenario.quitter is not None and self.times.completed < 1
-        )
+        return self.workload.finish is not None or (bool(self.scenario.aborts) and self.times.completed < 1)
 
     @cached_property
     def usage(self) -> Usage:
@@ -204,10 +197,9 @@ class Outcome:
         saw_all = self.uses_simpy or failures <= self._most_examples
         return lowest if saw_all or lowest == 0 else None
 
-    @property
-    def max_advantage(self) -> int:
-        """The largest lead of the user who aborts, in any replication."""
-        return max(advantage(levels, self.scenario.quitter) for levels in self._endings())
+    def max_advantage(self, quitter: int) -> int:
+        """The largest lead of a user who aborts, in any replication."""
+        return max(advantage(levels, [quitter]) for levels in self._endings())
 
     @cached_property
     def counts(self) -> Counts:

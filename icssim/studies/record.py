@@ -10,7 +10,7 @@ from icssim.base.units import finite_or_none
 from icssim.base.version import __version__
 from icssim.protocols.fairness import advantage
 from icssim.studies import explain
-from icssim.studies.aborts import Aborted, describe_abort, in_hours
+from icssim.studies.aborts import Aborted, describe_aborts, in_hours
 from icssim.studies.outcome import Counts, Outcome
 from icssim.studies.remarks import notes_of
 
@@ -80,6 +80,8 @@ class RunRecord:
     advantage: int | None
     advantage_h: float | None
     abort: Aborted | None
+    """The earliest of `aborts`."""
+    aborts: list[Aborted] | None
     deadline: DeadlineCheck | None
     notes: list[Note]
 
@@ -90,7 +92,8 @@ class RunRecord:
             "notes": texts(self.notes),
         }
         if self.abort and self.abort.max_advantage is None:
-            del plain["abort"]["max_advantage"], plain["abort"]["max_advantage_h"]
+            for abort in (plain["abort"], *plain["aborts"]):
+                del abort["max_advantage"], abort["max_advantage_h"]
         return dict(finite_or_none(plain))
 
 
@@ -103,7 +106,8 @@ def counts_as_dict(counts: Counts) -> dict[str, int | None]:
 def record_of(outcome: Outcome) -> RunRecord:
     """Work every figure out."""
     scenario, media = outcome.scenario, _media(outcome)
-    lead = advantage(outcome.final_levels, scenario.quitter) if outcome.final_levels else None
+    lead = advantage(outcome.final_levels, scenario.aborts) if outcome.final_levels else None
+    aborts = describe_aborts(outcome)
     profiles = [*(party.device for party in scenario.parties), *(medium.channel for medium in scenario.media)]
     return RunRecord(
         version=__version__,
@@ -123,7 +127,8 @@ def record_of(outcome: Outcome) -> RunRecord:
         per_user=user_figures(outcome),
         advantage=lead,
         advantage_h=in_hours(lead, outcome.settings.risk),
-        abort=describe_abort(outcome),
+        abort=aborts[0] if aborts else None,
+        aborts=aborts or None,
         deadline=check_deadline(outcome),
         notes=notes_of(outcome),
     )

@@ -34,8 +34,10 @@ def _short_of_the_contract(outcome: Outcome) -> list[Note]:
     short = {user: level for user, level in enumerate(outcome.final_levels, 1) if level < goal}
     if not schedule or not short or outcome.stopped:
         return []
-    numbers = ", ".join(map(str, short))
-    who = f"user {numbers} is" if len(short) == 1 else f"users {numbers} are"
+    parties = [outcome.scenario.parties[user - 1] for user in short]
+    who = f"{parties[0].called} is"
+    if len(parties) > 1:
+        who = f"users {', '.join(party.name for party in parties)} are"
     if schedule.is_ring:
         text = f"The ring stops while {who} a level short of the contract; --closing mends that."
         return [Note("left-short", "protocol", text, Weight.DECISIVE)]

@@ -58,7 +58,7 @@ def run_sections(title: str, record: RunRecord, sensitivities: Sequence[Sensitiv
     if record.completed:
         sections.append(_times(record))
     sections.append(_users(record.per_user))
-    sections.append(Prose("\n".join([*_media(record), *_explanation(record), *_abort(record)])))
+    sections.append(Prose("\n".join([*_media(record), *_explanation(record), *_aborts(record)])))
     if sensitivities:
         sections.append(_sensitivities(sensitivities))
     return [*sections, Notes(record.notes)]
@@ -158,22 +158,29 @@ def _why_the_mean_is_longer(record: RunRecord) -> list[str]:
     ]
 
 
-def _abort(record: RunRecord) -> list[str]:
-    abort = record.abort
-    if abort is None:
+def _aborts(record: RunRecord) -> list[str]:
+    if not record.aborts:
         return []
-    silent = f"User {abort.user} falls silent at {format_ms(abort.time_ms)}"
-    lines = [f"{silent}, which cancels nothing in the first replication"]
-    if abort.took_effect:
-        lines = [
-            f"{silent}, and all work ends at {format_ms(abort.ended_ms)}",
-            f"Wasted: {abort.wasted_signatures} signatures, {abort.wasted_verifications} verifications, "
-            f"{abort.wasted_messages} messages, {format_ms(abort.wasted_cpu_ms)} of CPU time",
-        ]
+    lines = []
+    effective = [abort for abort in record.aborts if abort.took_effect]
+    for abort in record.aborts:
+        who = f"User {abort.name}" if abort.name.isdecimal() else abort.name
+        line = f"{who} falls silent at {format_ms(abort.time_ms)}"
+        if not abort.took_effect:
+            line += ", which cancels nothing in the first replication"
+        elif abort is effective[-1]:
+            line += f", and all work ends at {format_ms(abort.ended_ms)}"
+        lines.append(line)
+    if effective:
+        run = effective[0]
+        lines.append(
+            f"Wasted: {run.wasted_signatures} signatures, {run.wasted_verifications} verifications, "
+            f"{run.wasted_messages} messages, {format_ms(run.wasted_cpu_ms)} of CPU time"
+        )
     if record.advantage is not None:
         hours = "" if record.advantage_h is None else f" ({record.advantage_h:g} h)"
-        largest = f"at most {abort.max_advantage} in any replication"
-        lines.append(f"Advantage in levels: {record.advantage}{hours}; {largest}")
+        largest = max(abort.max_advantage or 0 for abort in record.aborts)
+        lines.append(f"Advantage in levels: {record.advantage}{hours}; at most {largest} in any replication")
     return lines
 
 

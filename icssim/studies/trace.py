@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from icssim.engines.execution import Span
 from icssim.protocols.graph import JOIN, Task
 from icssim.reports.timeline import FAILED, HOLDING, PAUSING, TRAVELLING, WAITING, Bar, Timeline
-from icssim.studies.outcome import Outcome, silence_of
+from icssim.studies.outcome import Outcome
 from icssim.workload.precedence import Precedence
 from icssim.workload.work import Purpose
 
@@ -113,10 +113,9 @@ def timeline_of(outcome: Outcome) -> Timeline:
                 )
     if any(bar.lane == len(users) + len(other_lanes) for bar in bars):
         other_lanes.append("waits")
-    silence = silence_of(scenario) if execution.silenced else None
     has_finish = outcome.workload.finish is not None and math.isfinite(execution.time_ms)
-    abort = (silence.user - 1, silence.time_ms) if silence else None
-    return Timeline(users, other_lanes, bars, execution.end_ms, has_finish, abort)
+    aborts = [(user - 1, time_ms) for user, time_ms in scenario.aborts.items() if user in execution.silenced]
+    return Timeline(users, other_lanes, bars, execution.end_ms, has_finish, aborts)
 
 
 def _is_link(outcome: Outcome, purpose: Purpose) -> bool:

@@ -10,7 +10,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import icssim
-from icssim.engines.execution import Silence
 from icssim.engines.simulate import executions
 from icssim.profiles.device import Device
 from icssim.protocols.fairness import unfair_releases
@@ -50,7 +49,7 @@ def leads(users, **keys):
     ends = {0.0} | {span.end_ms for span in whole.spans if span}
     for time_ms in ends | {math.nextafter(end, 0) for end in ends}:
         for user in range(1, users + 1):
-            [aborted] = executions(workload, 0, [0], Silence(user, time_ms))
+            [aborted] = executions(workload, 0, [0], {user: time_ms})
             done = [workload.graph.tasks[index] for index in aborted.succeeded]
             others = [level for other, level in enumerate(contract_levels(users, done), 1) if other != user]
             yield received_level(user, users, done) - min(others)

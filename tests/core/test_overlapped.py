@@ -7,7 +7,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import icssim
-from icssim.engines.execution import Silence
 from icssim.engines.simpy_engine import execute
 from icssim.protocols.fairness import advantage, unfair_releases
 from icssim.protocols.graph import JOIN, contract_levels
@@ -83,8 +82,8 @@ def largest_advantage(workload):
     }
     leads = []
     for user, time in product(range(1, graph.users + 1), boundaries):
-        done = execute(workload, durations, Silence(user, time)).succeeded
-        leads.append(advantage(contract_levels(graph.users, [graph.tasks[index] for index in done]), user))
+        done = execute(workload, durations, {user: time}).succeeded
+        leads.append(advantage(contract_levels(graph.users, [graph.tasks[index] for index in done]), [user]))
     return max(leads)
 
 

@@ -11,7 +11,6 @@ from scipy import integrate, stats
 
 import icssim
 from icssim import InputError
-from icssim.engines.execution import Silence
 from icssim.engines.simpy_engine import execute
 from icssim.protocols.fairness import advantage
 from icssim.protocols.graph import contract_levels
@@ -184,8 +183,8 @@ def test_first_come_keeps_a_schedule_fair(keys, data):
     assert len(whole.succeeded) == len(graph.tasks)
     for _ in range(5):
         user, span = data.draw(st.integers(1, graph.users)), data.draw(st.sampled_from(whole.spans))
-        done = execute(workload, durations, Silence(user, span.end_ms)).succeeded
-        assert advantage(contract_levels(graph.users, [graph.tasks[index] for index in done]), user) <= 1
+        done = execute(workload, durations, {user: span.end_ms}).succeeded
+        assert advantage(contract_levels(graph.users, [graph.tasks[index] for index in done]), [user]) <= 1
 
 
 def test_all_timings_are_the_two_with_a_planned_order():

@@ -10,7 +10,6 @@ from pathlib import Path
 
 import pytest
 
-from icssim.engines.execution import Silence
 from icssim.engines.simpy_engine import execute
 from icssim.protocols.graph import contract_levels
 from icssim.protocols.schedules import BUILT_IN, SCHEDULES
@@ -147,7 +146,7 @@ def test_an_abort_leaves_the_levels_that_the_simulator_gives_for_some_moment(spy
     workload = build_workload(machine_scenario([0], [0], [10], algorithm="ecdsa-256", closing=True, **keys))
     possible = []
     for moment in range(0, 81, 5):  # real tasks are never faster than these, but can be any amount slower
-        done = execute(workload, workload.mean_durations, Silence(2, moment)).succeeded
+        done = execute(workload, workload.mean_durations, {2: moment}).succeeded
         possible.append(contract_levels(3, (workload.graph.tasks[index] for index in done)))
     assert levels in possible
     assert result.advantage == levels[1] - min(levels) <= 1

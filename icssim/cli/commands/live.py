@@ -38,6 +38,8 @@ def live_command(
     from icssim.realcrypto.group import HaltError
     from icssim.realcrypto.live import live
 
+    if "aborts" in keys:
+        keys["abort"] = keys.pop("aborts")
     predictions: list[float] = []
 
     def announce(predicted_ms: float) -> None:

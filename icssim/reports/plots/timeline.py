@@ -87,7 +87,7 @@ def plot_timelines(timelines: Mapping[str, Timeline], title: str) -> Figure:
 
 def _shown_until(timeline: Timeline) -> float:
     end_ms = timeline.end_ms * (1.06 if timeline.has_finish else 1)
-    return max(end_ms, timeline.abort[1] * 1.03) if timeline.abort else end_ms
+    return max([end_ms, *(time_ms * 1.03 for _, time_ms in timeline.aborts)])
 
 
 def _detail(timeline: Timeline) -> dict[str, float]:
@@ -134,7 +134,7 @@ def _legend(figure: Figure, colours: Mapping[str, str], timelines: Sequence[Time
         handles.append(Line2D([], [], color="black", linewidth=2, label="critical path"))
     if any(timeline.has_finish for timeline in timelines):
         handles.append(Line2D([], [], label="finish", **_FINISH))
-    if any(timeline.abort for timeline in timelines):
+    if any(timeline.aborts for timeline in timelines):
         handles.append(Line2D([], [], label="falls silent", **_ABORT))
     if handles:
         add_legend(figure, handles)
@@ -176,8 +176,8 @@ def _draw(
         _annotate(axes, bars, layout, length, span_ms)
     if timeline.has_finish:
         axes.axvline(timeline.end_ms / length, **_FINISH)
-    if timeline.abort:
-        axes.plot(timeline.abort[1] / length, layout.middles[timeline.abort[0]], clip_on=False, **_ABORT)
+    for lane, time_ms in timeline.aborts:
+        axes.plot(time_ms / length, layout.middles[lane], clip_on=False, **_ABORT)
     _name_lanes(axes, timeline, layout, detailed)
     axes.set(xlim=(0, span_ms / length), ylim=(sum(layout.heights) + 0.05, -0.05), xlabel=f"time ({unit})")
     axes.grid(axis="y", color="#E5E5E5", zorder=0)

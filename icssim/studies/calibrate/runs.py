@@ -38,7 +38,7 @@ def request_of(runs: Path, name: str, keys: dict[str, Any]) -> Request:
     """A row's scenario, with these keys laid over it. A measured run went to its end, so it has no abort."""
     file = scenario_file(runs, name)
     is_bundled = name.lower() in bundled_scenarios() and not file.is_file()
-    return gather(name if is_bundled else file, keys).without("abort")
+    return gather(name if is_bundled else file, keys).without("abort", "aborts")
 
 
 @contextmanager
