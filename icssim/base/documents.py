@@ -23,7 +23,7 @@ from pydantic import (
 
 from icssim.base import units
 from icssim.base.errors import InputError, suggest
-from icssim.base.files import PathLike, read_text
+from icssim.base.files import PathLike, count_as_input, read_text
 from icssim.base.yaml_reader import Location, parse_yaml
 
 FORMAT = 1
@@ -218,6 +218,7 @@ def read_document(path: PathLike) -> Document:
 
 def read_bundled(path: Path) -> Document:
     """Our own files are UTF-8, and detecting an encoding would take a tenth of a short command's time."""
+    count_as_input(path)
     return _document(path.read_text(encoding="utf-8"), path)
 
 

@@ -3,11 +3,14 @@
 import csv
 import os
 import re
+import shutil
 import stat
 import uuid
-from collections.abc import Iterable
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from icssim.base.errors import InputError
 
@@ -23,6 +26,51 @@ _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 
 
+class _Files(NamedTuple):
+    """What one command or call has read and is going to write, by real path."""
+
+    inputs: set[Path]
+    outputs: dict[Path, PathLike]
+    """Each with the name that the user gave it."""
+
+
+_current: ContextVar[_Files] = ContextVar("files")
+
+
+def _files() -> _Files:
+    return _current.get(_Files(set(), {}))
+
+
+@contextmanager
+def protecting_inputs() -> Iterator[None]:
+    """Within this command or call, no file is both read and written, whichever is asked for first."""
+    token = _current.set(_files())
+    try:
+        yield
+    finally:
+        _current.reset(token)
+
+
+def count_as_input(path: PathLike) -> None:
+    """Protect a file from being replaced. `read_bytes` and `read_text` do so by themselves."""
+    source = Path(os.path.realpath(path))
+    for target, name in _files().outputs.items():
+        if _is_same(source, target):
+            raise _also(name, "an input")
+    _files().inputs.add(source)
+
+
+def _is_same(one: Path, other: Path) -> bool:
+    """Real paths can differ by a hard link, or by letter case where the file system ignores it."""
+    with suppress(OSError):
+        return one.samefile(other)
+    return one == other
+
+
+def _also(output: PathLike, role: str) -> InputError:
+    return InputError(f"{output}: is also {role}; name another file")
+
+
 def read_bytes(path: PathLike) -> bytes:
     try:
         with Path(path).open("rb") as file:
@@ -31,6 +79,7 @@ def read_bytes(path: PathLike) -> bytes:
         raise InputError(f"{path}: cannot be read ({error.strerror}); check the path") from None
     if len(raw) > MAX_FILE_BYTES:
         raise InputError(f"{path}: larger than the limit of {MAX_FILE_BYTES >> 20} MB; use a part of it")
+    count_as_input(path)
     return raw
 
 
@@ -51,17 +100,20 @@ def unwritable(path: PathLike, error: OSError) -> InputError:
     return InputError(f"{path}: cannot be written ({error.strerror}); choose another place")
 
 
-def check_writable(*outputs: PathLike | None, inputs: Iterable[PathLike | None] = ()) -> None:
+def check_writable(*outputs: PathLike | None, force: bool = True) -> None:
     """Refuse, before the work, outputs that cannot be written or would replace an input or each other.
 
-    It leaves nothing behind. None stands for a file that was not asked for.
+    Unless `force`, refuse any that exists. It leaves nothing behind. None is a file that was not asked for.
     """
-    taken = {os.path.realpath(path): "an input" for path in inputs if path and os.path.lexists(path)}
+    targets: list[Path] = []
     for path in filter(None, outputs):
-        target = _regular_target(path)
-        if str(target) in taken:
-            raise InputError(f"{path}: is also {taken[str(target)]}; name another file")
-        taken[str(target)] = "another output"
+        target = _replaceable_target(path)
+        if any(_is_same(target, other) for other in targets):
+            raise _also(path, "another output")
+        if not force and target.exists():
+            raise InputError(f"{path}: already exists; choose another name, or replace it with --force")
+        targets.append(target)
+        _files().outputs[target] = path
         try:
             probe = _scratch_in(next(folder for folder in target.parents if folder.exists()))
             probe.touch(exist_ok=False)
@@ -70,8 +122,22 @@ def check_writable(*outputs: PathLike | None, inputs: Iterable[PathLike | None] 
             raise unwritable(path, error) from None
 
 
-def _regular_target(path: PathLike) -> Path:
-    """The file that a path leads to, which must be a regular one if it exists."""
+def check_same_kind(path: PathLike, kind: str, opening: bytes) -> None:
+    """Refuse to replace anything but an empty file, or an earlier output that matches the pattern `opening`."""
+    target = _replaceable_target(path)
+    if not target.exists():
+        return
+    try:
+        with target.open("rb") as file:
+            content = file.read(MAX_FILE_BYTES)
+    except OSError as error:
+        raise unwritable(path, error) from None
+    if content and not re.match(opening, content, re.DOTALL):
+        raise InputError(f"{path}: is not {kind}, and would be lost; choose another name, or delete it")
+
+
+def _replaceable_target(path: PathLike) -> Path:
+    """The file that a path leads to. If it exists, it must be a regular one that may be written."""
     target = Path(os.path.realpath(path))
     try:
         mode = target.stat().st_mode
@@ -81,6 +147,11 @@ def _regular_target(path: PathLike) -> Path:
         raise unwritable(path, error) from None
     if not stat.S_ISREG(mode):
         raise InputError(f"{path}: is not a regular file; name a file to write")
+    # Python reads a schedule's module, and those that it imports, without us.
+    if target.suffix.lower() == ".py" or any(_is_same(target, source) for source in _files().inputs):
+        raise _also(path, "an input")
+    if not os.access(target, os.W_OK):
+        raise InputError(f"{path}: is read-only; choose another name, or allow writing to it")
     return target
 
 
@@ -89,13 +160,18 @@ def _scratch_in(folder: Path) -> Path:
 
 
 def write_atomically(path: PathLike, content: str | bytes) -> None:
-    """Replace the file in one step, so that it holds either all of the old or all of the new."""
-    target = _regular_target(path)
+    """Replace the file in one step, so that it holds either all of the old or all of the new.
+
+    It keeps its permissions.
+    """
+    target = _replaceable_target(path)
     scratch = _scratch_in(target.parent)
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
         try:
             with scratch.open("xb") as file:
+                if target.exists():
+                    shutil.copymode(target, scratch)
                 file.write(content.encode() if isinstance(content, str) else content)
                 file.flush()
                 os.fsync(file.fileno())

@@ -1,7 +1,7 @@
 """Keeping two runs from writing to one place at once."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -12,7 +12,10 @@ from icssim.base.files import unwritable
 
 @contextmanager
 def exclusively(path: Path, writer: str) -> Iterator[None]:
-    """Hold `path` for one `writer`, such as a sweep. The system frees the lock if the process is killed."""
+    """Hold `path` for one `writer`, such as a sweep. The system frees the lock if the process is killed.
+
+    The lock's file stays. Were it deleted, one run could lock the old file and another a new one.
+    """
     target = path.resolve()
     marker = target.with_name(f".{target.name}.lock")
     lock = FileLock(marker, blocking=False)
@@ -26,6 +29,4 @@ def exclusively(path: Path, writer: str) -> Iterator[None]:
     try:
         yield
     finally:
-        with suppress(OSError):  # Windows removes the marker on release, and not before
-            marker.unlink()
         lock.release()

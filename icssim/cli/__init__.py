@@ -4,6 +4,7 @@ import io
 import sys
 
 from icssim.base.errors import InputError
+from icssim.base.files import protecting_inputs
 from icssim.cli.startup import importing, register_commands
 
 
@@ -17,7 +18,7 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a name may have letters that the terminal lacks
     try:
-        with notices_as_warnings():
+        with notices_as_warnings(), protecting_inputs():
             app(prog_name="icssim")
     except (InputError, OSError) as error:
         drop_unwritten_output()

@@ -2,17 +2,16 @@
 
 import shlex
 import sys
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from icssim.base.errors import InputError
-from icssim.base.files import PathLike, check_writable
+from icssim.base.files import check_writable
 from icssim.base.units import parse_inches
 from icssim.cli.output import print_answer, status
-from icssim.protocols.schedules.own import source_of
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -43,16 +42,6 @@ ReportFlag = Annotated[
 ]
 
 
-def named_files(scenario: str | None, keys: Mapping[str, Any]) -> list[PathLike | None]:
-    """Every argument that may be a file to read, such as a profile or a schedule."""
-    values = [each for value in keys.values() for each in (value if isinstance(value, list) else [value])]
-    words = [
-        word.rpartition("=")[2] for value in values if isinstance(value, str) for word in value.split(",")
-    ]
-    code = [source_of(value) for value in values if callable(value)]
-    return [scenario, *words, *code]
-
-
 class Outputs:
     """A figure and a report. `others` are further files that the command writes itself."""
 
@@ -63,7 +52,6 @@ class Outputs:
         report: Path | None = None,
         *,
         others: Iterable[Path | None] = (),
-        inputs: Iterable[PathLike | None] = (),
     ) -> None:
         self._plot, self._width, self._report = plot, plot_width, report
         if plot:
@@ -76,7 +64,7 @@ class Outputs:
             from icssim.reports.html import check_report_path
 
             check_report_path(report)
-        check_writable(plot, report, *others, inputs=inputs)
+        check_writable(plot, report, *others)
 
     def deliver(self, answer: "Reportable", as_json: bool) -> None:
         """Print the answer first, so that a figure which cannot be drawn does not cost it."""

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from icssim.base.errors import InputError
-from icssim.base.files import PathLike
+from icssim.base.files import PathLike, protecting_inputs
 from icssim.base.units import parse_bit_s, parse_hz, parse_ms
 from icssim.measurements.choosing import RowOption, choose, parse_choice
 from icssim.measurements.findings import ROUND_TRIP, Findings, listed
@@ -17,6 +17,7 @@ from icssim.measurements.retries import add_spread
 from icssim.measurements.writing import NewProfile, check_output, new_profile, with_unit
 
 
+@protecting_inputs()
 def import_profile(
     files: PathLike | Sequence[PathLike],
     output: PathLike | None = None,
@@ -30,8 +31,9 @@ def import_profile(
     operation: str | None = None,
     row: RowOption = None,
     rate: str | None = None,
+    force: bool = False,
 ) -> NewProfile:
-    """Read measurements into one profile, and write it to `output` if that is given.
+    """Read measurements into one profile, and write it to `output` if that is given. Only `force` replaces a file.
 
     `state` names the condition, once or for each file. `clock`, such as "24 MHz", turns cycles into
     time. `implementation` picks among pqm4's rows, and may list several, the preferred one first.
@@ -43,7 +45,8 @@ def import_profile(
     """
     paths = [files] if isinstance(files, str | os.PathLike) else list(files)
     states: list[str | None] = [state] if state is None or isinstance(state, str) else list(state) or [None]
-    _check_arguments(paths, states, output)
+    _check_arguments(paths, states)
+    check_output(output, force)
     clock_hz, timeout_ms = _flag("clock", clock, parse_hz), _flag("timeout", timeout, parse_ms)
     _flag("rate", rate, parse_bit_s)
     implementations = tuple((implementation or "").replace(",", " ").split())
@@ -106,14 +109,13 @@ def import_profile(
     return new_profile(head, merged, output, warnings, skipped)
 
 
-def _check_arguments(paths: list[PathLike], states: list[str | None], output: PathLike | None) -> None:
+def _check_arguments(paths: list[PathLike], states: list[str | None]) -> None:
     if not paths:
         raise InputError("no file to import; name at least one")
     if len(states) not in (1, len(paths)):
         raise InputError(
             f"--state is given {len(states)} times for {len(paths)} files; give one, or one a file"
         )
-    check_output(output, paths)
 
 
 def _require_rows(found: list[Findings]) -> None:

@@ -30,9 +30,10 @@ def measure_profile(
     keys: int = 20,
     name: str | None = None,
     state: str | None = None,
+    force: bool = False,
     progress: Callable[[int, int], None] | None = None,
 ) -> NewProfile:
-    """Time this machine, and write its profile to `output` if that is given.
+    """Time this machine, and write its profile to `output` if that is given. Only `force` replaces a file.
 
     `algorithm` is a name, a list or a comma-separated list; by default, sha-256 and all of the library.
     Each of the `rounds` gives a sample of signing and verifying, and each of the `keys` one of key
@@ -41,7 +42,7 @@ def measure_profile(
     for flag, count in (("rounds", rounds), ("keys", keys)):
         if not 1 <= count <= MOST_ROUNDS:
             raise InputError(f"--{flag} {count}: outside the limits; give 1 to {MOST_ROUNDS:,}")
-    check_output(output)
+    check_output(output, force)
     given = ",".join([algorithm] if isinstance(algorithm, str) else algorithm or ())
     wanted = [_available(each) for each in given.split(",") if each.strip()]
     algorithms = list(dict.fromkeys(wanted)) or [*signers.available_algorithms(), stopwatch.HASH]

@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 from icssim.base.algorithms import algorithm_name, operation_name
 from icssim.base.documents import key_of
 from icssim.base.errors import InputError, suggest
-from icssim.base.files import PathLike, check_writable
+from icssim.base.files import PathLike, check_writable, protecting_inputs
 from icssim.measurements.timing_plots import KINDS, distribution_figure, error_bar_figure
 from icssim.profiles.catalogue import load_profile
 from icssim.profiles.channel import Channel
@@ -30,6 +30,7 @@ Names = str | Sequence[str] | None
 Source = PathLike | Device | Channel
 
 
+@protecting_inputs()
 def plot_profile(
     profiles: Source | Sequence[Source],
     output: PathLike | None = None,
@@ -47,8 +48,8 @@ def plot_profile(
     """
     if output is not None:
         check_figure_path(output)
+        check_writable(output)
     sources = [profiles] if isinstance(profiles, str | os.PathLike | Device | Channel) else list(profiles)
-    check_writable(output, inputs=[each for each in sources if not isinstance(each, Device | Channel)])
     if not sources:
         raise InputError("no profile to plot; name at least one")
     rows = [row for source in sources for row in _rows(source)]

@@ -1,7 +1,7 @@
 """Readings as a profile: checked by the profile's own model, and written so that people can read it."""
 
 import uuid
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from itertools import chain
 from pathlib import Path
@@ -146,11 +146,11 @@ def _as_yaml(data: dict[str, Any]) -> str:
     return "".join(chain.from_iterable(zip(text.split(marker), [*packed, ""], strict=True)))
 
 
-def check_output(output: PathLike | None, inputs: Sequence[PathLike] = ()) -> None:
+def check_output(output: PathLike | None, force: bool) -> None:
     """Refuse a place where no profile should or can be written, before any work is done."""
     if output is not None and (Path(output).suffix.lower() not in (".yaml", ".yml") or Path(output).is_dir()):
         raise InputError(f"{output}: a profile is a YAML file; give a file name that ends in .yaml")
-    check_writable(output, inputs=inputs)
+    check_writable(output, force=force)
 
 
 def new_profile(

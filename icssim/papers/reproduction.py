@@ -1,5 +1,6 @@
 """Judging every cell, and writing the results folder."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,14 +10,14 @@ import pandas as pd
 
 from icssim.base.display import tables_html
 from icssim.base.errors import InputError, suggest
-from icssim.base.files import PathLike, check_writable, read_bytes, write_atomically, write_csv
+from icssim.base.files import PathLike, check_same_kind, check_writable, write_atomically, write_csv
 from icssim.base.units import parse_inches
 from icssim.papers import beyond
 from icssim.papers.exhibit import Exhibit
 from icssim.papers.page import BEYOND, MARK, page
 from icssim.papers.printed import papers, printed_values
 from icssim.papers.verdicts import Cell, judge, paper_module
-from icssim.reports.plots.style import save_figure
+from icssim.reports.plots.style import check_figure_path, save_figure
 
 _DIGITS = 10  # significant digits in a CSV; the rest is floating-point noise that would churn the files
 
@@ -91,14 +92,18 @@ def _chosen(paper: str | None) -> list[str]:
 def _check_folder(folder: Path) -> None:
     if folder.exists() and not folder.is_dir():
         raise InputError(f"{folder}: is a file; name a folder to write into")
-    existing = folder / "README.md"
-    if existing.is_file() and not read_bytes(existing).startswith(MARK.encode()):
+    check_same_kind(folder / "README.md", "a page written by reproduce", re.escape(MARK.encode()))
+    _check_files(folder, [folder / "cells.csv"])
+    check_writable(folder / "README.md", folder / "tables" / "any.csv", folder / "figures" / "any.png")
+
+
+def _check_files(folder: Path, files: Sequence[Path]) -> None:
+    """Only the page shows that the files beside it are those of an earlier run."""
+    check_writable(*files)
+    if not (folder / "README.md").exists() and (present := [file for file in files if file.exists()]):
         raise InputError(
-            f"{existing}: was not written by reproduce, and would be lost; choose another folder"
+            f"{present[0]}: was not written by reproduce, and would be lost; choose another folder"
         )
-    check_writable(
-        existing, folder / "cells.csv", folder / "tables" / "any.csv", folder / "figures" / "any.png"
-    )
 
 
 def _rounded(table: pd.DataFrame) -> pd.DataFrame:
@@ -114,8 +119,12 @@ def write_tables(folder: Path, result: Reproduction, chosen: Sequence[str]) -> l
     if len(chosen) == len(papers()):
         exhibits[BEYOND] = list(beyond.exhibits())
     every = [exhibit for each in exhibits.values() for exhibit in each]
-    write_csv(folder / "cells.csv", _rounded(result.cells))
-    for exhibit in every:
-        write_csv(folder / "tables" / f"{exhibit.name}.csv", _rounded(exhibit.table))
+    tables = {folder / "tables" / f"{exhibit.name}.csv": exhibit.table for exhibit in every}
+    figures = [folder / "figures" / f"{exhibit.name}.png" for exhibit in every if exhibit.draw]
+    _check_files(folder, [*tables, *figures])
+    for figure in figures:
+        check_figure_path(figure)
     write_atomically(folder / "README.md", page(result.verdicts, exhibits))
+    for file, table in {folder / "cells.csv": result.cells, **tables}.items():
+        write_csv(file, _rounded(table))
     return every

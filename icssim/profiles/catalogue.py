@@ -6,7 +6,7 @@ from typing import TypeVar, cast
 
 from icssim.base.documents import Document, read_bundled, read_document
 from icssim.base.errors import InputError, suggest
-from icssim.base.files import PathLike, bundled_folder
+from icssim.base.files import PathLike, bundled_folder, count_as_input
 from icssim.profiles.channel import Channel
 from icssim.profiles.device import Device
 
@@ -59,6 +59,7 @@ def load(kind: type[Profile], reference: PathLike | Profile, folder: Path = Path
     if isinstance(reference, Device | Channel):
         return reference
     if _bundled_name(reference) in bundled(kind):
+        count_as_input(bundled(kind)[_bundled_name(reference)])  # an earlier call may have read it
         return cast(Profile, _load_bundled(kind, _bundled_name(reference)))
     return _parse(_read(reference, folder, kind.__name__.lower(), list(bundled(kind))), kind)
 

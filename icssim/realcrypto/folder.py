@@ -17,7 +17,7 @@ _DEAL_FILE = re.compile(r"authority\.pem|user-\d+\.json")
 class DealFolder:
     """Holds one deal: the authority's certificate, and each party's signed contract."""
 
-    def __init__(self, path: Path, users: int, contract: Path) -> None:
+    def __init__(self, path: Path, users: int) -> None:
         self.path = path
         self.authority = path / "authority.pem"
         self.contracts = [path / f"user-{user}.json" for user in range(1, users + 1)]
@@ -30,7 +30,7 @@ class DealFolder:
             files = {self.authority, *self.contracts, *self._present()}
         except OSError as error:
             raise unwritable(path, error) from None
-        check_writable(*sorted(files), inputs=[contract])
+        check_writable(*sorted(files))
 
     @contextmanager
     def all_or_nothing(self) -> Iterator[None]:

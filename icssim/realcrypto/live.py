@@ -11,7 +11,7 @@ from typing import Any
 
 from icssim.base.documents import Document, Milliseconds, Model
 from icssim.base.errors import InputError
-from icssim.base.files import PathLike
+from icssim.base.files import PathLike, protecting_inputs
 from icssim.base.notes import Note, Weight, texts
 from icssim.base.units import MS_PER_HOUR, format_ms
 from icssim.protocols.fairness import advantage
@@ -53,6 +53,7 @@ class _Link(Model):
     rtt: Milliseconds
 
 
+@protecting_inputs()
 def live(
     contract: PathLike,
     output: PathLike,
@@ -90,7 +91,7 @@ def live(
     if isinstance(asked.schedule, OwnSchedule):
         keys["schedule"] = asked.schedule.as_function()
     spans_ms = _level_spans_ms(asked, rtt_ms)
-    folder = DealFolder(Path(output), len(asked.parties), Path(contract))
+    folder = DealFolder(Path(output), len(asked.parties))
     authority = Authority(datetime.now(UTC) + timedelta(milliseconds=spans_ms[-1]))
 
     failure = None

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from icssim.base.errors import InputError
-from icssim.base.files import PathLike, check_writable, printable, write_atomically
+from icssim.base.files import PathLike, check_same_kind, check_writable, printable, write_atomically
 from icssim.base.version import __version__
 from icssim.reports.answer import Reportable
 from icssim.reports.sections import Lead, Notes, Page, Section
@@ -18,6 +18,7 @@ from icssim.reports.sections import Lead, Notes, Page, Section
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+_OPENING = rb"<!DOCTYPE html>.{,300}default-src 'none'; img-src data:; style-src 'unsafe-inline'"
 _WIDTHS = {"wide": "18 cm", "narrow": "8.5 cm"}
 
 
@@ -52,6 +53,7 @@ def check_report_path(path: PathLike) -> None:
     """Refuse a place that cannot take a report."""
     if Path(path).suffix.lower() not in (".html", ".htm"):
         raise InputError(f"{path}: a report is an HTML file; end the name in .html")
+    check_same_kind(path, "a report of icssim", _OPENING)
     check_writable(path)
 
 

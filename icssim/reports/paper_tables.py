@@ -4,9 +4,14 @@ import re
 from pathlib import Path
 
 from icssim.base.errors import InputError
-from icssim.base.files import PathLike, printable, write_atomically
+from icssim.base.files import PathLike, check_same_kind, printable, write_atomically
 from icssim.reports.sections import Table
 
+# A document that only begins with such a table does not match.
+_WHOLE_FILES = {
+    ".tex": rb"% Needs \\usepackage\{booktabs,graphicx\}(?>.*?\n\\end\{table\})\s*\Z",
+    ".md": rb"(\|[^\n]*\n)+\r?\n[^\n]*icssim \d[^\n]*\s*\Z",
+}
 _TEMPLATES = {".tex": "table.tex", ".md": "table.md"}
 _LATEX = {
     **{letter: "\\" + letter for letter in "&%$#_{}"},
@@ -43,6 +48,7 @@ def check_table_path(path: PathLike) -> str:
     suffix = Path(path).suffix.lower()
     if suffix not in _TEMPLATES:
         raise InputError(f"{path}: unknown table format; end the name in .tex or .md")
+    check_same_kind(path, "a lone table as icssim writes them", _WHOLE_FILES[suffix])
     return suffix
 
 

@@ -88,9 +88,7 @@ def write_starter(folder: PathLike, force: bool = False, copy_of: str | None = N
         for kind in (*_MODELS, "sweep")
     }
     files = own | schemas
-    check_writable(*files)
-    if not force and (present := [str(path) for path in files if path.exists()]):
-        raise InputError(f"{present[0]}: already exists; name another folder, or overwrite it with --force")
+    check_writable(*files, force=force)
     for path, text in files.items():
         write_atomically(path, text)
     return list(files)

@@ -4,7 +4,7 @@ import typer
 
 from icssim.base.errors import InputError
 from icssim.cli.app import JsonFlag, app
-from icssim.cli.files import Outputs, PlotFlag, PlotWidthFlag, ReportFlag, named_files
+from icssim.cli.files import Outputs, PlotFlag, PlotWidthFlag, ReportFlag
 from icssim.cli.flags import ScenarioArgument, scenario_flags
 from icssim.cli.output import progress_bar
 
@@ -37,7 +37,7 @@ def break_even_command(
 
     if len(vary) > 1:
         raise InputError("--vary is given twice; vary one number, or use icssim sweep for several")
-    outputs = Outputs(plot, plot_width, report, inputs=named_files(scenario, keys))
+    outputs = Outputs(plot, plot_width, report)
     with progress_bar("Values") as progress:
         found = break_even(scenario, vary=vary[0], progress=progress, **keys)
     outputs.deliver(found, json)

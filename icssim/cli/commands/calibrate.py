@@ -41,6 +41,7 @@ def calibrate_command(
         bool, typer.Option(help="Whether a linear link carries one transfer at a time.")
     ] = True,
     broadcast: Annotated[bool, typer.Option(help="Whether one message on it can reach everyone.")] = False,
+    force: Annotated[bool, typer.Option("--force", help="Replace the files if they exist.")] = False,
     json: JsonFlag = False,
 ) -> None:
     """Fit a channel or a device to the measured totals of whole runs.
@@ -58,6 +59,7 @@ def calibrate_command(
             device=device,
             shared=shared,
             broadcast=broadcast,
+            force=force,
             progress=progress,
         )
     for file in fitted.outputs:

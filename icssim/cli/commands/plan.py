@@ -3,7 +3,7 @@ from typing import Annotated, Any
 import typer
 
 from icssim.cli.app import JsonFlag, app
-from icssim.cli.files import Outputs, PlotFlag, PlotWidthFlag, ReportFlag, named_files
+from icssim.cli.files import Outputs, PlotFlag, PlotWidthFlag, ReportFlag
 from icssim.cli.flags import ScenarioArgument, scenario_flags
 from icssim.cli.output import progress_bar
 
@@ -35,7 +35,7 @@ def plan_command(
     """
     from icssim.studies.plan import plan
 
-    outputs = Outputs(plot, plot_width, report, inputs=named_files(scenario, keys))
+    outputs = Outputs(plot, plot_width, report)
     with progress_bar("Configurations") as progress:
         found = plan(scenario, minimise=minimise, strength=strength, progress=progress, **keys)
     outputs.deliver(found, json)

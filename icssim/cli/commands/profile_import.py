@@ -16,6 +16,7 @@ _USUAL_ORDER = ("keygen", "create", "verify", "agree", "encapsulate", "decapsula
 OutputOption = Annotated[
     Path, typer.Option("--output", "-o", metavar="FILE.yaml", help="The profile to write.")
 ]
+ForceOption = Annotated[bool, typer.Option("--force", help="Replace the file if it exists.")]
 NameOption = Annotated[
     str | None, typer.Option("--name", metavar="NAME", help="The profile's name. [default: the file's]")
 ]
@@ -67,6 +68,7 @@ def import_command(
             metavar="BIT/S", help="Makes round trips those of an ip link of this rate, such as 20Mbit/s."
         ),
     ] = None,
+    force: ForceOption = False,
     json: JsonFlag = False,
 ) -> None:
     """Turn benchmark or ping output into a profile.
@@ -89,6 +91,7 @@ def import_command(
         operation=operation,
         row=row,
         rate=rate,
+        force=force,
     )
     print_new_profile(imported, json)
 

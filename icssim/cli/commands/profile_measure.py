@@ -3,7 +3,7 @@ from typing import Annotated
 import typer
 
 from icssim.cli.app import JsonFlag, profile_app
-from icssim.cli.commands.profile_import import NameOption, OutputOption, print_new_profile
+from icssim.cli.commands.profile_import import ForceOption, NameOption, OutputOption, print_new_profile
 from icssim.cli.output import progress_bar, status
 
 
@@ -29,6 +29,7 @@ def measure_command(
     state: Annotated[
         str | None, typer.Option(metavar="NAME", help="The condition measured, such as on-battery.")
     ] = None,
+    force: ForceOption = False,
     json: JsonFlag = False,
 ) -> None:
     """Time key generation, signing, verifying and hashing on this machine.
@@ -47,6 +48,7 @@ def measure_command(
                 keys=keys,
                 name=name,
                 state=state,
+                force=force,
                 progress=progress,
             )
     except BadSignatureError as error:

@@ -42,7 +42,7 @@ def plot_command(
     """Draw histograms, cumulative curves, time series, and error bars across states and devices."""
     from icssim.measurements.profile_plots import plot_profile
 
-    outputs = Outputs(output, plot_width, inputs=profiles)
+    outputs = Outputs(output, plot_width)
     outputs.draw(
         lambda: plot_profile(profiles, kind=kind, algorithm=algorithm, operation=operation, state=state)
     )

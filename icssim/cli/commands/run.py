@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from icssim.base.errors import InputError
-from icssim.base.files import write_csv
+from icssim.base.files import check_same_kind, write_csv
 from icssim.cli.app import JsonFlag, app
-from icssim.cli.files import Outputs, PlotFlag, PlotWidthFlag, ReportFlag, named_files
+from icssim.cli.files import Outputs, PlotFlag, PlotWidthFlag, ReportFlag
 from icssim.cli.flags import ScenarioArgument, scenario_flags
 from icssim.cli.output import progress_bar, status
 from icssim.cli.startup import importing
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from icssim.studies.comparison import Comparison
     from icssim.studies.result import Result
 
+_TRACE_HEADER = rb'"?kind"?,"?start_ms"?,"?end_ms"?,"?user"?,"?peer"?,'
 _OFTEN_LISTED = ("users", "prolongations", "algorithm")
 
 
@@ -42,14 +43,12 @@ def run_command(
     json: JsonFlag = False,
 ) -> None:
     """Simulate one scenario. --schedule all, or a list of schedules, compares them."""
-    if trace and trace.suffix.lower() in (".yaml", ".yml", ".py"):
-        raise InputError(
-            f"--trace {trace}: would overwrite a scenario, profile or schedule; name a .csv file"
-        )
+    if trace:
+        check_same_kind(trace, "a trace", _TRACE_HEADER)
     for key, value in keys.items():
         if key in _OFTEN_LISTED and re.search(r",|\.\.", value):
             raise InputError(f"--{key} {value}: run takes one value; for lists and ranges, use icssim sweep")
-    outputs = Outputs(plot, plot_width, report, others=[trace], inputs=named_files(scenario, keys))
+    outputs = Outputs(plot, plot_width, report, others=[trace])
     if not _is_several(keys.get("schedule")):
         result = _run_one(_loaded(scenario, keys, check), sensitivity, trace)
         outputs.deliver(result, json)

@@ -4,7 +4,7 @@ from typing import Annotated, Any
 import typer
 
 from icssim.cli.app import JsonFlag, app
-from icssim.cli.files import Outputs, PlotFlag, PlotWidthFlag, ReportFlag, named_files
+from icssim.cli.files import Outputs, PlotFlag, PlotWidthFlag, ReportFlag
 from icssim.cli.flags import ScenarioArgument, scenario_flags
 from icssim.cli.output import progress_bar, status
 
@@ -59,8 +59,7 @@ def sweep_command(
     from icssim.studies.sweep import Sweep
     from icssim.studies.sweep.answer import SweepAnswer
 
-    inputs = named_files(scenario, keys | {"baseline": baseline})
-    outputs = Outputs(plot, plot_width, report, others=[output, table], inputs=inputs)
+    outputs = Outputs(plot, plot_width, report, others=[output, table])
     if table:
         check_table_path(table)
     sweep = Sweep(scenario, keys, baseline=baseline, precision=precision, jobs=jobs, scheduler=scheduler)

@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 
 from icssim.base.errors import InputError
-from icssim.base.files import PathLike, printable, write_atomically
+from icssim.base.files import PathLike, check_same_kind, printable, write_atomically
 from icssim.base.units import parse_inches
 from icssim.reports.plots.fitting import add_legend as add_legend
 from icssim.reports.plots.fitting import fit
@@ -35,6 +35,13 @@ _METADATA: dict[str, dict[str, None]] = {
     ".png": {"Software": None},
     ".svg": {"Date": None},
     ".pdf": {"CreationDate": None},
+}
+
+# How matplotlib begins each kind of file. A paper, a photograph or a drawing begins otherwise.
+_OPENINGS = {
+    ".png": rb"\x89PNG.{8}IHDR.{21}(tEXtSoftware\0Matplotlib|pHYs.{17}IDAT)",
+    ".svg": rb"<\?xml.{,1000}<dc:title>Matplotlib",
+    ".pdf": rb"%PDF-1\.\d\n%\xac\xdc \xab\xba\n",
 }
 
 
@@ -84,6 +91,7 @@ def check_figure_path(path: PathLike) -> str:
     suffix = Path(path).suffix.lower()
     if suffix not in _METADATA:
         raise InputError(f"{path}: unknown picture format; end the name in .png, .svg or .pdf")
+    check_same_kind(path, "a figure as icssim draws them", _OPENINGS[suffix])
     return suffix
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from icssim.base.errors import InputError
-from icssim.base.files import PathLike
+from icssim.base.files import PathLike, protecting_inputs
 from icssim.profiles.channel import Channel
 from icssim.profiles.device import Device
 from icssim.studies.calibrate.line import fit_line
@@ -12,6 +12,7 @@ from icssim.studies.calibrate.paths import fit_paths
 from icssim.studies.calibration import Calibration
 
 
+@protecting_inputs()
 def calibrate(
     runs: PathLike,
     output: PathLike | None = None,
@@ -21,6 +22,7 @@ def calibrate(
     device: PathLike | Device | None = None,
     shared: bool = True,
     broadcast: bool = False,
+    force: bool = False,
     progress: Callable[[int, int], None] | None = None,
 ) -> Calibration:
     """Fit to a CSV of `scenario,time_ms`, and with `output` write the result as a profile.
@@ -28,13 +30,14 @@ def calibrate(
     `fit` lists paths, such as `link.delay`, `speed` or `power.base`. They start from `channel` and `device`,
     or else from the scenarios' own. Without `fit`, a linear channel is fitted, which is `shared` and can
     `broadcast` as given. `progress` receives the number of trials made, and a guess at their total.
+    Only `force` replaces a file, and never one that the fit reads.
     """
     if fit is None:
         if channel is not None or device is not None:
             raise InputError(
                 "--channel and --device are where a fit starts; name what to fit, as in --fit link.delay"
             )
-        return fit_line(Path(runs), output, shared, broadcast)
+        return fit_line(Path(runs), output, shared, broadcast, force)
     if broadcast or not shared:
         raise InputError(
             "with --fit, the channel says whether it is shared and broadcasts; leave those flags out"
@@ -46,4 +49,4 @@ def calibrate(
     starts = {
         key: value for key, value in {"channel": channel, "device": device}.items() if value is not None
     }
-    return fit_paths(Path(runs), output, paths, starts, progress)
+    return fit_paths(Path(runs), output, paths, starts, force, progress)

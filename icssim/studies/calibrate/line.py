@@ -14,7 +14,7 @@ from icssim.base.tables import read_columns
 from icssim.profiles.channel import Channel
 from icssim.scenario import Scenario
 from icssim.scenario.resolve import resolve
-from icssim.studies.calibrate.runs import TIME, blaming_row, check_count, request_of, scenario_file
+from icssim.studies.calibrate.runs import TIME, blaming_row, check_count, request_of
 from icssim.studies.calibrate.writing import fitted_by, write_profile
 from icssim.studies.calibration import Calibration, LineCalibration
 from icssim.studies.outcome import Outcome
@@ -38,15 +38,14 @@ def _scenario(path: Path, line: int, name: str) -> Scenario:
         return resolve(request.with_values(channel=_channel(np.zeros(2))))
 
 
-def fit_line(path: Path, output: PathLike | None, shared: bool, broadcast: bool) -> Calibration:
+def fit_line(path: Path, output: PathLike | None, shared: bool, broadcast: bool, force: bool) -> Calibration:
     """Fit a latency and a cost per byte, and with `output` write them as a channel."""
     table = read_columns(path, ["scenario"])
     check_count(path, table)
     firsts = table["scenario"].drop_duplicates()
-    check_writable(output, inputs=[path, *(scenario_file(path, name) for name in firsts)])
-    outcomes = {
-        name: Outcome(_scenario(path, line, name)) for line, name in zip(firsts.index, firsts, strict=True)
-    }
+    scenarios = {name: _scenario(path, line, name) for line, name in zip(firsts.index, firsts, strict=True)}
+    check_writable(output, force=force)
+    outcomes = {name: Outcome(scenario) for name, scenario in scenarios.items()}
     counts = [outcome.counts for outcome in outcomes.values()]
     if not any(count.messages for count in counts):
         raise InputError(

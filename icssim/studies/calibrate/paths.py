@@ -14,16 +14,13 @@ from icssim.base.arrays import Floats
 from icssim.base.errors import InputError, suggest
 from icssim.base.files import PathLike, check_writable
 from icssim.base.notes import Note
-from icssim.profiles.channel import Channel
-from icssim.profiles.device import Device
 from icssim.profiles.quantities import DATA_RATE, FASTEST, POWER, SLOWEST, SPEED, Quantity
 from icssim.profiles.quantities import TIME as DURATION
 from icssim.scenario import Scenario
 from icssim.scenario.changes import number_at, with_numbers
 from icssim.scenario.paths import Path, find_path, user_called
-from icssim.scenario.request import Request
 from icssim.scenario.resolve import resolve
-from icssim.studies.calibrate.runs import ENERGY, TIME, blaming_row, read_runs, request_of, scenario_file
+from icssim.studies.calibrate.runs import ENERGY, TIME, blaming_row, read_runs, request_of
 from icssim.studies.calibrate.writing import Copies, Subject
 from icssim.studies.calibration import Calibration, Parameter, Stage
 from icssim.studies.outcome import Outcome
@@ -42,6 +39,7 @@ def fit_paths(
     output: PathLike | None,
     written: list[str],
     starts: dict[str, Any],
+    force: bool,
     progress: Callable[[int, int], None] | None,
 ) -> Calibration:
     """Fit these paths, and with `output` write copies of the profiles that they change."""
@@ -50,7 +48,7 @@ def fit_paths(
     runs = read_runs(file, [column for column, names in by_column.items() if names])
     model = _Model(file, runs, written, starts, progress)
     copies = Copies(output, list(model.subjects.values()), starts) if output else None
-    check_writable(*(copies.files if copies else ()), inputs=model.files)
+    check_writable(*(copies.files if copies else ()), force=force)
     numbers: dict[str, float] = {}
     stages = []
     for column, names in by_column.items():
@@ -78,8 +76,6 @@ class _Model:
         self._runs, self._progress, self._trials = runs, progress, 0
         self._scenarios: dict[str, Scenario] = {}
         self.subjects: dict[str, Subject] = {}
-        self.files = [file]
-        """All that was read, and must not be overwritten."""
         self._users: dict[int, list[int]] = {}
         """By line, those whose energy was measured."""
         for line, name, party, energy in runs[["scenario", "party", ENERGY]].itertuples():
@@ -87,7 +83,6 @@ class _Model:
                 if name not in self.subjects:
                     request = request_of(file, name, starts)
                     self._scenarios[name] = resolve(request)
-                    self.files += [scenario_file(file, name), *_profile_files(request)]
                     paths = _fitted_paths(self._scenarios[name], written)
                     self.subjects[name] = Subject(resolve(request.without("set")), paths, set())
                 self._users[line] = _measured_users(self._scenarios[name], party)
@@ -168,11 +163,6 @@ class _Model:
             for line, name in zip(lines, names, strict=True)
         )
         return np.fromiter(energies, float)
-
-
-def _profile_files(request: Request) -> list[File]:
-    read = [key for key in request.profiles if key[0] in (Channel, Device)]
-    return [folder / File(reference).expanduser() for _, reference, folder in read]
 
 
 def _fitted_paths(scenario: Scenario, written: list[str]) -> dict[str, Path]:

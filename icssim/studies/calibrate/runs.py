@@ -29,14 +29,9 @@ def check_count(path: Path, runs: pd.DataFrame) -> None:
         raise InputError(f"{path}: {len(runs):,} runs are past the limit of {MAX_RUNS:,}; use fewer")
 
 
-def scenario_file(runs: Path, name: str) -> Path:
-    """Where a row's scenario would lie."""
-    return runs.parent / name.replace("\\", "/")
-
-
 def request_of(runs: Path, name: str, keys: dict[str, Any]) -> Request:
     """A row's scenario, with these keys laid over it. A measured run went to its end, so it has no abort."""
-    file = scenario_file(runs, name)
+    file = runs.parent / name.replace("\\", "/")
     is_bundled = name.lower() in bundled_scenarios() and not file.is_file()
     return gather(name if is_bundled else file, keys).without("abort", "aborts")
 

@@ -9,7 +9,7 @@ from pydantic import Field
 
 from icssim.base.documents import Document, Model, Share
 from icssim.base.errors import InputError
-from icssim.base.files import PathLike, check_writable
+from icssim.base.files import PathLike, protecting_inputs
 from icssim.protocols.schedules.own import Function
 from icssim.scenario.request import gather
 from icssim.scenario.values import ScheduleName
@@ -33,6 +33,7 @@ class _Arguments(Model):
     jobs: Annotated[int, Field(ge=1, le=MAX_JOBS)]
 
 
+@protecting_inputs()
 def sweep(
     scenario: PathLike | None = None,
     /,
@@ -74,7 +75,7 @@ class Sweep:
             raise InputError("a baseline compares schedules, and this scenario has none; remove --baseline")
         if scheduler and arguments.jobs > 1:
             raise InputError("--jobs and --scheduler are two ways to find workers; give one")
-        self._file, self._jobs, self._scheduler = scenario, arguments.jobs, scheduler
+        self._jobs, self._scheduler = arguments.jobs, scheduler
         self._options = Options(arguments.baseline, arguments.precision)
         self.grid = Grid(request, self._options, baseline if callable(baseline) else arguments.baseline)
         self._call = Call("sweep", scenario, keys | {"baseline": baseline, "precision": precision})
@@ -91,7 +92,6 @@ class Sweep:
         if not output:
             return self._table(self._compute({}, None, report))
         store = Store(Path(output))
-        check_writable(output, inputs=[self._file])
         with store.opened(set(self._fingerprints.values()), self.grid.columns, force) as finished:
             done = self._compute(dict(finished), store, report)
             try:

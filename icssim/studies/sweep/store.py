@@ -5,6 +5,7 @@ end. A row is reused only if its fingerprint matches the inputs, and its check m
 """
 
 import itertools
+import shutil
 import warnings
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
@@ -107,7 +108,8 @@ def _set_aside(saved: Saved, path: Path, kept: Path) -> Saved:
     if not saved.older_release:
         return saved
     write_atomically(kept, path.read_bytes())
-    path.resolve().unlink()  # a link stays, and leads to the new table
+    shutil.copymode(path, kept)
+    write_atomically(path, "")  # so that the new table gets its permissions, and any link to it stays
     message = f"{path} was computed by icssim {saved.older_release}; it is kept as {kept}, and computed again"
     warnings.warn(message, Notice, stacklevel=1)
     return Saved({})
