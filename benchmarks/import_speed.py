@@ -39,7 +39,7 @@ def main() -> None:
             rows.to_csv(table, index=False, lineterminator=line_end, **dialect)
             plain, imported, loaded = best_of_each(
                 partial(pd.read_csv, table, **dialect),
-                partial(import_profile, table, profile),
+                partial(import_profile, table, profile, force=True),
                 partial(load_profile, profile),
                 rounds=7,
             )

@@ -123,7 +123,7 @@ def check_writable(*outputs: PathLike | None, force: bool = True) -> None:
 
 
 def check_same_kind(path: PathLike, kind: str, opening: bytes) -> None:
-    """Refuse to replace anything but an empty file, or an earlier output that matches the pattern `opening`."""
+    """Refuse to replace anything but an empty file, or one whose start matches the pattern `opening`."""
     target = _replaceable_target(path)
     if not target.exists():
         return

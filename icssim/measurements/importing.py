@@ -33,7 +33,7 @@ def import_profile(
     rate: str | None = None,
     force: bool = False,
 ) -> NewProfile:
-    """Read measurements into one profile, and write it to `output` if that is given. Only `force` replaces a file.
+    """Read measurements into one profile, and write it to any `output`. Only `force` replaces a file.
 
     `state` names the condition, once or for each file. `clock`, such as "24 MHz", turns cycles into
     time. `implementation` picks among pqm4's rows, and may list several, the preferred one first.

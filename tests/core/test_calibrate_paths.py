@@ -189,5 +189,5 @@ def test_a_mistake_is_named_and_loses_nothing(cli, rows, flags, message):
         "algorithm: rsa-1024\ndevice: out.yaml\nrtt: 1\nset: {link.rtt: 2}\n"
         "steps: [{at: a, do: create}, {from: a, to: b}]"
     )
-    run = cli("calibrate", "runs.csv", *flags.split(), "-o", "out.yaml")
+    run = cli("calibrate", "runs.csv", *flags.split(), "-o", "out.yaml", "--force")
     assert (run.code, json.loads(Path("out.yaml").read_text())) == (2, BOARD) and message in run.err

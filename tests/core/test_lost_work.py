@@ -39,7 +39,7 @@ def test_another_sweep_does_not_delete_a_journal(tmp_path, other):
         icssim.sweep(**QUICK, **other, output=output)
     assert (journal.read_bytes(), output.exists()) == (before, False)
     icssim.sweep(**QUICK, **other, output=output, force=True)
-    assert [path.name for path in tmp_path.iterdir()] == ["s.csv"]
+    assert {path.name for path in tmp_path.iterdir()} == {"s.csv", ".s.csv.lock"}
 
 
 @pytest.mark.parametrize("force", [False, True])
@@ -82,7 +82,7 @@ def test_a_sweep_of_an_older_release_is_kept_and_computed_again(cli):
 def test_an_edited_sweep_of_an_older_release_is_refused(cli):
     Path("s.csv").write_text((SAVED / "sweep.csv").read_text().replace(",292,", ",293,", 1))
     assert cli("sweep", SAVED / "sweep.yaml", "-o", "s.csv").code == 2
-    assert [path.name for path in Path().iterdir()] == ["s.csv"]
+    assert {path.name for path in Path().iterdir()} == {"s.csv", ".s.csv.lock"}
 
 
 def test_the_journal_of_an_older_release_is_kept_too(cli):

@@ -31,6 +31,6 @@ def imported(tmp_path):
         paths = [tmp_path / f"file{number}.txt" for number in range(1, len(contents) + 1)]
         for path, content in zip(paths, contents, strict=True):
             path.write_bytes(content.encode() if isinstance(content, str) else content)
-        return Imported(import_profile(paths, tmp_path / "out.yaml", **options))
+        return Imported(import_profile(paths, tmp_path / "out.yaml", force=True, **options))
 
     return run

@@ -40,7 +40,7 @@ def test_writes_a_folder_and_rewrites_its_own(cli):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        (("-o", "."), "README.md: was not written by reproduce"),
+        (("-o", "."), "README.md: is not a page written by reproduce"),
         (("-o", "README.md"), "is a file"),
         (("--paper", "tilich"), "did you mean tillich?"),
     ],

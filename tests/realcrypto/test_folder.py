@@ -23,7 +23,8 @@ def earlier_deal(tmp_path, monkeypatch):
 
 
 def contents(folder):
-    return {path.name: path.is_file() and path.read_bytes() for path in Path(folder).iterdir()}
+    paths = set(Path(folder).iterdir()) - {Path(folder, ".authority.pem.lock")}
+    return {path.name: path.is_file() and path.read_bytes() for path in paths}
 
 
 def test_each_earlier_deal_is_kept_whole():
