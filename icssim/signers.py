@@ -24,6 +24,7 @@ _EXPONENT = 65537
 _RSA_BITS = range(512, 4097)
 _USUAL_RSA_BITS = (512, 768, 1024, 2048, 3072, 4096)
 _SHORTEST_PUBLIC_RSA_BITS = 1024
+_LONGEST_ODD_RSA_BITS = 2047  # longer keys have two primes of equal length
 _DSA_BITS = (1024, 2048, 3072)
 _LEAST_SAFE_STRENGTH_BITS = 112  # NIST SP 800-131A allows nothing weaker for new signatures
 _CURVE_CLASSES = (
@@ -78,7 +79,7 @@ class PrivateKey:
 
 
 def available_algorithms() -> list[str]:
-    """What this machine can run, family by family. RSA also works at any size between those listed."""
+    """What this machine can run, family by family. RSA also works at even sizes between those listed."""
     return list(_generators())
 
 
@@ -114,6 +115,11 @@ def key_generator(name: str) -> Callable[[], Any]:
     if name in generators:
         return generators[name]
     if algorithm.family == "rsa" and algorithm.size in _RSA_BITS:
+        if algorithm.size > _LONGEST_ODD_RSA_BITS and algorithm.size % 2:
+            raise InputError(
+                f"{name} is unavailable for real signatures: OpenSSL would make the key one bit shorter; "
+                f"use an even size, such as rsa-{algorithm.size - 1}"
+            )
         return partial(_generate_rsa, algorithm.size)
     cause = "icssim knows no such algorithm"
     if algorithm.family == "rsa":

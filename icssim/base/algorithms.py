@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 _RSA_STRENGTH = {15360: 256, 7680: 192, 3072: 128, 2048: 112, 1024: 80}
 _CURVE_STRENGTH = {512: 256, 384: 192, 256: 128, 224: 112, 160: 80}
+_DSA_SUBGROUP_BITS = {15360: 512, 7680: 384, 1025: 256, 0: 160}  # NIST SP 800-57 and FIPS 186-4
 _RSA_KEY_ENCODING_BYTES = 16  # the exponent and DER framing, beside the modulus
 
 
@@ -98,7 +99,8 @@ def _modular(family: str, bits: int) -> Algorithm:
         signature, key = length, length + _RSA_KEY_ENCODING_BYTES
     else:
         # Two numbers of the subgroup's size; the domain parameters are shared, not sent.
-        signature, key = (40 if bits <= 1024 else 64), length
+        subgroup_bits = next(size for least, size in _DSA_SUBGROUP_BITS.items() if bits >= least)
+        signature, key = 2 * subgroup_bits // 8, length
     return Algorithm(f"{family}-{bits}", family, bits, signature, key, _strength(bits, _RSA_STRENGTH))
 
 
