@@ -2,14 +2,19 @@
 
 import multiprocessing
 import os
+import pkgutil
+import queue
 import signal
 import sys
 import threading
-from collections.abc import Generator, Iterator, Sequence
-from concurrent.futures import BrokenExecutor, CancelledError, Executor, ProcessPoolExecutor, as_completed
+from collections.abc import Callable, Generator, Iterator, Sequence
+from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor
 from contextlib import contextmanager
+from functools import partial
+from typing import Any, NamedTuple
 
 from icssim.base.errors import InputError
+from icssim.base.version import __version__
 from icssim.scenario import Scenario
 from icssim.studies.sweep.point import Figures, Options, compute_all
 
@@ -18,7 +23,15 @@ _MOST_ON_WINDOWS = 61  # it cannot wait for more processes at once
 _POINTS_PER_TASK = 8
 _CONNECT_SECONDS = 10
 _WORKER_SECONDS = 30
-_LOST = "a worker was lost; the finished points are kept, so run the same command again to go on"
+_CHECK_SECONDS = 2
+_KEPT = "with -o, the finished points are kept, and the same command goes on from them"
+
+
+class _Workers(NamedTuple):
+    executor: Executor
+    threads: int
+    check: Callable[[], None] = lambda: None
+    """Raises if waiting for a result is in vain."""
 
 
 def _follow_parent() -> None:
@@ -44,14 +57,14 @@ def _check_started(executor: Executor) -> None:
 
 
 @contextmanager
-def _local(jobs: int) -> Iterator[tuple[Executor, int]]:
+def _local(jobs: int) -> Iterator[_Workers]:
     if sys.platform == "win32":
         jobs = min(jobs, _MOST_ON_WINDOWS)
     others = set(multiprocessing.active_children())
     with ProcessPoolExecutor(jobs, initializer=_follow_parent) as executor:
         try:
             _check_started(executor)
-            yield executor, jobs
+            yield _Workers(executor, jobs)
         except BaseException:
             for worker in set(multiprocessing.active_children()) - others:
                 worker.terminate()  # or leaving would wait for the points in hand
@@ -59,7 +72,7 @@ def _local(jobs: int) -> Iterator[tuple[Executor, int]]:
 
 
 @contextmanager
-def _cluster(address: str) -> Iterator[tuple[Executor, int]]:
+def _cluster(address: str) -> Iterator[_Workers]:
     try:
         import distributed
     except ImportError:
@@ -69,14 +82,35 @@ def _cluster(address: str) -> Iterator[tuple[Executor, int]]:
     except (OSError, ValueError):
         raise InputError(f"no Dask scheduler answers at {address}; start one with `dask scheduler`") from None
     with client:
+        check = partial(_check_cluster, client, address)
         try:
-            client.wait_for_workers(1, timeout=_WORKER_SECONDS)
-        except TimeoutError:
-            raise InputError(f"the scheduler has no worker; start one with `dask worker {address}`") from None
-        try:
-            yield client.get_executor(pure=False), sum(client.nthreads().values())
-        except distributed.KilledWorker:
-            raise InputError(_LOST) from None
+            check()
+            yield _Workers(client.get_executor(pure=False), max(sum(client.nthreads().values()), 1), check)
+        except InputError:
+            raise
+        except Exception as error:  # Dask passes on whatever went wrong on another machine
+            cause = f"{type(error).__name__}: {error}".splitlines()[0]
+            raise InputError(f"the cluster at {address} failed ({cause}); {_KEPT}") from None
+
+
+def _check_cluster(client: Any, address: str) -> None:
+    """Dask itself would wait for ever for a worker that can run our tasks."""
+    try:
+        client.wait_for_workers(1, timeout=_WORKER_SECONDS)
+    except TimeoutError:
+        raise InputError(
+            f"the scheduler has no worker; start one with `dask worker {address}`; {_KEPT}"
+        ) from None
+    # The question is a function of the standard library, which a machine without icssim can unpack.
+    question = pkgutil.resolve_name, "icssim.base.version:__version__"
+    remedy = f"install icssim {__version__} there; {_KEPT}"
+    try:
+        client.run_on_scheduler(*question)
+    except ImportError:
+        raise InputError(f"the scheduler lacks icssim; {remedy}") from None
+    for worker, answer in client.run(*question, on_error="return").items():
+        if isinstance(answer, ImportError):
+            raise InputError(f"the worker at {worker} lacks icssim; {remedy}")
 
 
 def compute_points(
@@ -87,14 +121,28 @@ def compute_points(
         for index, scenario in enumerate(scenarios):
             yield index, compute_all([scenario], options)[0]
         return
-    with _cluster(scheduler) if scheduler else _local(min(jobs, len(scenarios))) as (executor, workers):
-        size = min(max(len(scenarios) // (16 * workers), 1), _POINTS_PER_TASK)
+    with _cluster(scheduler) if scheduler else _local(min(jobs, len(scenarios))) as workers:
+        size = min(max(len(scenarios) // (16 * workers.threads), 1), _POINTS_PER_TASK)
         try:
             firsts = {
-                executor.submit(compute_all, scenarios[first : first + size], options): first
+                workers.executor.submit(compute_all, scenarios[first : first + size], options): first
                 for first in range(0, len(scenarios), size)
             }
-            for future in as_completed(firsts):
+            for future in _as_finished(list(firsts), workers.check):
                 yield from enumerate(future.result(), firsts[future])
-        except (BrokenExecutor, CancelledError):
-            raise InputError(_LOST) from None
+        except BrokenExecutor:
+            raise InputError(f"a worker was lost; {_KEPT}") from None
+
+
+def _as_finished(futures: list[Future[Any]], check: Callable[[], None]) -> Iterator[Future[Any]]:
+    """Each future once it is done, with a call of `check` whenever none has been for a while."""
+    finished: queue.SimpleQueue[Future[Any]] = queue.SimpleQueue()
+    for future in futures:
+        future.add_done_callback(finished.put)
+    left = len(futures)
+    while left:
+        try:
+            yield finished.get(timeout=_CHECK_SECONDS)
+            left -= 1
+        except queue.Empty:
+            check()
