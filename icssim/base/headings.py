@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from icssim.base.cells import tidy
+from icssim.base.errors import InputError
 from icssim.base.units import TIME_UNITS
 
 CYCLES = "cycles"
@@ -67,6 +68,14 @@ def unit_cell(written: str) -> Heading | None:
     if parts.name in TIME_UNITS and not parts.unit:
         return Heading(parts.written, "", parts.name)
     return parts if parts.unit and not parts.name else None
+
+
+def time_unit(written: str) -> str:
+    """The unit of time that `--unit` names, as a key of `TIME_UNITS`."""
+    cell = unit_cell(written)
+    if cell is None or cell.is_rate or cell.unit not in TIME_UNITS:
+        raise InputError(f"--unit {written}: not a unit of time; give ns, us, ms or s")
+    return cell.unit
 
 
 def candidate_headers(text: str) -> Iterator[Header]:

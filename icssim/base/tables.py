@@ -44,8 +44,6 @@ class Table:
     """For each column of times, the heading or the cell under it that gives its unit."""
     has_points: bool
     """Whether a cell of the first rows shows that points are decimal, and so that commas group digits."""
-    bare: bool = False
-    """Whether a number with no unit anywhere was taken as milliseconds."""
 
     def refuse_overlong(self) -> None:
         """For a table of which no row may be left out."""
@@ -78,7 +76,7 @@ class Table:
     ) -> Floats:
         """A column of times or rates as times, with NaN for each cell that holds none.
 
-        A cell's own unit wins over `unit_ms`. With neither, a number is milliseconds.
+        A cell's own unit wins over `unit_ms`. With neither, a number is refused.
         """
         cells = self.rows[column]
         own_units = np.full(len(cells), np.nan)
@@ -93,12 +91,29 @@ class Table:
             points = fractions or self.has_points or self.units[column].unit == CYCLES
             numbers[typed], own_units[typed] = typed_numbers(self.path, cells[typed], self.decimal, points)
         unitless = np.isnan(own_units)
-        self.bare |= unit_ms is None and bool((unitless & ~np.isnan(numbers)).any())
+        if unit_ms is None and (bare := cells.index[unitless & np.isfinite(numbers)]).size:
+            title = self.header.headings[column].written
+            raise InputError(
+                f"{self.path}, line {bare[0]}: in the column {title}, the unit is missing; "
+                "name it in the heading, as in time_ms, or give it with --unit, as in --unit ms"
+            )
         with np.errstate(all="ignore"):
             if np.any(is_rate):
                 numbers = np.where(unitless & is_rate, 1 / numbers, numbers)
-            times = numbers * np.where(unitless, 1.0 if unit_ms is None else unit_ms, own_units)
+            times = numbers * np.where(unitless, np.nan if unit_ms is None else unit_ms, own_units)
         return np.where((times >= 0) & (times <= LARGEST_QUANTITY), np.abs(times), np.nan)
+
+    def times(self, column: int, unit_ms: float | None) -> Floats:
+        """A column that must hold times. `unit_ms` is that of `--unit`, for a heading that names none."""
+        heading, place = self.units[column], f"{self.path}, line {self.header.line}"
+        if heading.unit is None:
+            return self.milliseconds(column, unit_ms)
+        if heading.is_rate or heading.unit == CYCLES:
+            wrong = "rates" if heading.is_rate else CYCLES
+            raise InputError(f"{place}: expected times, not {wrong}; name the column time_ms")
+        if unit_ms not in (None, TIME_UNITS[heading.unit]):
+            raise InputError(f"{place}: {heading.written} names another unit than --unit; keep one")
+        return self.milliseconds(column, TIME_UNITS[heading.unit])
 
 
 def read_table(path: str, text: str, header: Header, labels: Sequence[int], times: Sequence[int]) -> Table:
@@ -197,30 +212,24 @@ def _split_rows(path: str, body: str, separator: str, first_line: int) -> Iterat
         raise InputError(f"{path}, line {line}: a cell never ends; close its quotation mark") from None
 
 
-def read_columns(path: PathLike, labels: Sequence[str], time: str = "time") -> pd.DataFrame:
-    """The text columns `labels`, and the column `time` as `{time}_ms`, indexed by line number.
+def read_columns(path: PathLike, labels: Sequence[str], unit_ms: float | None = None) -> pd.DataFrame:
+    """The text columns `labels`, and the column `time` as `time_ms`, indexed by line number.
 
     Empty rows are passed over. Any other row that lacks a label or a time is an error.
     """
-    text, wanted = plain_lines(read_text(path)), [*labels, time]
+    text, wanted = plain_lines(read_text(path)), [*labels, "time"]
     headers = (each for each in candidate_headers(text) if {*wanted} <= {cell.name for cell in each.headings})
     if (header := next(headers, None)) is None:
         raise InputError(f"{path}: no header found; start the table with the line {','.join(wanted)}_ms")
     *positions, timed = ([cell.name for cell in header.headings].index(name) for name in wanted)
     table = read_table(str(path), text, header, positions, [timed])
     table.refuse_overlong()
-    unit = table.units[timed].unit
-    if unit == CYCLES or table.units[timed].is_rate:
-        wrong = "cycles" if unit == CYCLES else "rates"
-        raise InputError(
-            f"{path}, line {header.line}: expected times, not {wrong}; name the column {time}_ms"
-        )
     columns = {name: table.labels(at).astype(str) for name, at in zip(labels, positions, strict=True)}
     frame = pd.DataFrame(columns, index=table.rows.index.rename("line"))
-    frame[f"{time}_ms"] = table.milliseconds(timed, TIME_UNITS[unit] if unit else None)
+    frame["time_ms"] = table.times(timed, unit_ms)
     blank = frame[list(labels)].isin(["", "```"])
     filled = ~(blank.all(axis=1) & table.is_empty(timed))
-    for line in frame.index[filled & (blank.any(axis=1) | frame[f"{time}_ms"].isna())]:
+    for line in frame.index[filled & (blank.any(axis=1) | frame["time_ms"].isna())]:
         row = text.split("\n")[line - 1][:80]
         needs = f"{', '.join(labels)} and a time of 0 or more"
         raise InputError(f"{path}, line {line}: {row!r} needs a {needs}; correct or delete the row")

@@ -14,6 +14,7 @@ from icssim.base.errors import InputError
 from icssim.base.units import LARGEST_QUANTITY, format_ms
 
 ROUND_TRIP = "rtt"
+IP, BLUETOOTH = "ping", "l2ping"
 NUMBER = r"[-+]?(?:\d{1,20}(?:\.\d{1,20})?|inf|nan)"
 BULK = "the bulk rate of a cipher, or of another hash than SHA-256"
 UNKNOWN_ROW = "not an operation that icssim knows in this format"
@@ -123,6 +124,9 @@ class Findings:
     text: str = ""
     clock_hz: float | None = None
     implementations: tuple[str, ...] = ()
+    unit: str | None = None
+    """That of a table's times which name none."""
+    has_used_unit: bool = False
     formats: list[str] = field(default_factory=list)
     readings: list[Reading] = field(default_factory=list)
     skipped: dict[str, list[tuple[int, str]]] = field(default_factory=dict)
@@ -134,6 +138,10 @@ class Findings:
     """Lines at which the tool may have started anew."""
     sent: int = 0
     answered: int = 0
+    payloads: set[int] = field(default_factory=set)
+    """The sizes in bytes with which the round trips were measured, where the file tells them."""
+    pinged_over: set[str] = field(default_factory=set)
+    """`IP` or `BLUETOOTH`. A table of round trips does not tell."""
 
     @cached_property
     def lines(self) -> dict[int, str]:

@@ -8,13 +8,17 @@ from typing import Any
 
 from icssim.base.errors import InputError
 from icssim.base.files import PathLike, protecting_inputs
+from icssim.base.headings import time_unit
 from icssim.base.units import parse_bit_s, parse_hz, parse_ms
 from icssim.measurements.choosing import RowOption, choose, parse_choice
-from icssim.measurements.findings import ROUND_TRIP, Findings, listed
+from icssim.measurements.findings import BLUETOOTH, IP, ROUND_TRIP, Findings, listed
 from icssim.measurements.merging import merge
 from icssim.measurements.readers import pqm4, read_file
 from icssim.measurements.retries import add_spread
 from icssim.measurements.writing import NewProfile, check_output, new_profile, with_unit
+
+_IP_PACKET_BYTES = 1472  # Ethernet's 1,500, less the headers of IP and ICMP
+_L2CAP_PACKET_BYTES = 672  # its default MTU
 
 
 @protecting_inputs()
@@ -24,6 +28,7 @@ def import_profile(
     *,
     name: str | None = None,
     state: str | Sequence[str] | None = None,
+    unit: str | None = None,
     clock: str | None = None,
     implementation: str | None = None,
     timeout: str | float | None = None,
@@ -40,8 +45,8 @@ def import_profile(
     `timeout` is how long a lost ping would hold the channel. With `rate`, such as "20 Mbit/s", round trips
     become those of an `ip` link, on which a message's size counts.
 
-    `algorithm` and `operation` fill in what a file does not say. `row` takes just the rows named: one or
-    several of "NAME=ALGORITHM:OPERATION", or a mapping from NAME to "ALGORITHM:OPERATION".
+    `algorithm`, `operation` and `unit` fill in what a file does not say. `row` takes just the rows named: one
+    or several of "NAME=ALGORITHM:OPERATION", or a mapping from NAME to "ALGORITHM:OPERATION".
     """
     paths = [files] if isinstance(files, str | os.PathLike) else list(files)
     states: list[str | None] = [state] if state is None or isinstance(state, str) else list(state) or [None]
@@ -50,8 +55,9 @@ def import_profile(
     clock_hz, timeout_ms = _flag("clock", clock, parse_hz), _flag("timeout", timeout, parse_ms)
     _flag("rate", rate, parse_bit_s)
     implementations = tuple((implementation or "").replace(",", " ").split())
+    unit = None if unit is None else time_unit(unit)
     choice = parse_choice(algorithm, operation, row)
-    found = [read_file(path, clock_hz, implementations) for path in paths]
+    found = [read_file(path, clock_hz, implementations, unit) for path in paths]
     _require_rows(found)
     used_flags = choose(found, choice)
     if not choice.rows:
@@ -80,6 +86,7 @@ def import_profile(
     warnings = [f"{each.path}: {report}" for each in found for report in each.skip_reports()]
     warnings += [warning for each in found for warning in each.warnings]
     unused = {
+        "--unit": unit and not any(each.has_used_unit for each in found),
         "--clock": clock_hz and not details["clock"],
         "--implementation": implementations and not any(pqm4.NAME in each.formats for each in found),
         "--timeout": timeout_ms is not None and (not is_channel or rate is not None),
@@ -96,6 +103,7 @@ def import_profile(
         sent, answered = sum(each.sent for each in found), sum(each.answered for each in found)
         if sent:
             head["details"]["replies"] = f"{answered} of {sent}"
+        head |= _medium(found, has_rate=rate is not None)
         if rate is None:
             head |= _round_trip_loss(sent, answered, timeout_ms, warnings)
         else:
@@ -140,6 +148,19 @@ def _holds_round_trips(found: list[Findings]) -> bool:
             "import them from separate files, one into a channel and one into a device"
         )
     return True in examples
+
+
+def _medium(found: list[Findings], has_rate: bool) -> dict[str, Any]:
+    """Whether the channel is shared, and the size up to which its round trips hold: one packet, or more."""
+    pinged_over = {kind for each in found for kind in each.pinged_over}
+    if len(pinged_over) > 1:
+        raise InputError("ping and l2ping measure different links; import each from a file of its own")
+    is_bluetooth = BLUETOOTH in pinged_over
+    if has_rate:
+        return {"shared": True} if is_bluetooth else {}
+    payload = min(min(each.payloads, default=0) for each in found)
+    packet = _L2CAP_PACKET_BYTES if is_bluetooth else _IP_PACKET_BYTES
+    return {"shared": IP not in pinged_over, "covers_bytes": max(packet, payload)}
 
 
 def _round_trip_loss(

@@ -167,7 +167,9 @@ def new_profile(
         for reading in state.values()
     }
     readable = _check_size(list(readings.values()))
-    data: dict[str, Any] = {"format": FORMAT} | {key: value for key, value in head.items() if value}
+    data: dict[str, Any] = {"format": FORMAT} | {
+        key: value for key, value in head.items() if value or value is False
+    }
     # A file's name need not be valid Unicode.
     data |= {key: head[key].encode(errors="replace").decode() for key in ("name", "source")}
     if "link" in data:

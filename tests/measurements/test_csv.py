@@ -75,7 +75,7 @@ def test_states_come_from_the_column_in_order_and_samples_pool(imported):
 
 
 @pytest.mark.parametrize(
-    "text", ["rtt_ms\n12.5\n27.5\n", "Round trip (s)\n0,0125\n0,0275\n", "n,RTT\n1,12.5\n2,27.5"]
+    "text", ["rtt_ms\n12.5\n27.5\n", "Round trip (s)\n0,0125\n0,0275\n", "n,RTT (ms)\n1,12.5\n2,27.5"]
 )
 def test_a_column_of_round_trips_is_a_channel(imported, text):
     assert imported(text).profile.rtt.samples == (12.5, 27.5)
@@ -89,8 +89,7 @@ def test_a_state_that_looks_like_a_number_stays_as_written(imported):
 
 
 def test_assumptions_are_stated(imported):
-    result = imported("algorithm,operation,time\nrsa-512,sing,4\nrsa-512,verify,0\nhomebrew,sign,1\n")
-    assert "read as ms" in result.warnings
+    result = imported("algorithm,operation,time_ms\nrsa-512,sing,4\nrsa-512,verify,0\nhomebrew,sign,1\n")
     assert "kept as they are: homebrew, sing" in result.warnings
     assert "every time is 0" in result.warnings
 

@@ -418,7 +418,7 @@ def test_files_merge_unless_they_repeat_a_mean(imported):
 def test_bad_input_names_its_cause_and_leaves_the_output(cli, tmp_path, text, flags, cause):
     (tmp_path / "in.txt").write_text(text)
     (tmp_path / "out.yaml").write_text("earlier work")
-    done = cli("profile", "import", "in.txt", "-o", "out.yaml", *flags)
+    done = cli("profile", "import", "in.txt", "-o", "out.yaml", "--force", *flags)
     assert (done.code, done.out) == (2, "")
     assert cause in done.err
     assert (tmp_path / "out.yaml").read_text() == "earlier work"

@@ -41,6 +41,9 @@ def calibrate_command(
         bool, typer.Option(help="Whether a linear link carries one transfer at a time.")
     ] = True,
     broadcast: Annotated[bool, typer.Option(help="Whether one message on it can reach everyone.")] = False,
+    unit: Annotated[
+        str | None, typer.Option("--unit", metavar="UNIT", help="Of times that name none: ns, us, ms or s.")
+    ] = None,
     force: Annotated[bool, typer.Option("--force", help="Replace the files if they exist.")] = False,
     json: JsonFlag = False,
 ) -> None:
@@ -59,6 +62,7 @@ def calibrate_command(
             device=device,
             shared=shared,
             broadcast=broadcast,
+            unit=unit,
             force=force,
             progress=progress,
         )

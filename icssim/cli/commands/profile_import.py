@@ -48,6 +48,10 @@ def import_command(
             help="Take just the rows named; repeatable. NAME is a whole name, or a part that one row has.",
         ),
     ] = None,
+    unit: Annotated[
+        str | None,
+        typer.Option("--unit", metavar="UNIT", help="Of a table's times that name none: ns, us, ms or s."),
+    ] = None,
     clock: Annotated[
         str | None, typer.Option(metavar="FREQUENCY", help="Turns cycles into time, such as 24MHz.")
     ] = None,
@@ -84,6 +88,7 @@ def import_command(
         output,
         name=name,
         state=state,
+        unit=unit,
         clock=clock,
         implementation=implementation,
         timeout=timeout,

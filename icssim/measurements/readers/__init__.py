@@ -40,10 +40,13 @@ def readers_of(found: Findings) -> list[_Reader]:
 
 
 def read_file(
-    path: PathLike, clock_hz: float | None = None, implementations: tuple[str, ...] = ()
+    path: PathLike,
+    clock_hz: float | None = None,
+    implementations: tuple[str, ...] = (),
+    unit: str | None = None,
 ) -> Findings:
     """Everything in a file, whose format is told by its content. A log may hold several tools' output."""
-    found = Findings(str(path), plain_lines(read_text(path)), clock_hz, implementations)
+    found = Findings(str(path), plain_lines(read_text(path)), clock_hz, implementations, unit)
     if not found.text or found.text.isspace():
         raise found.error("is empty; save the measurements again")
     for reader in readers_of(found):

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from icssim.base.units import TIME_UNITS, format_ms
-from icssim.measurements.findings import ROUND_TRIP, Findings, Reading
+from icssim.measurements.findings import BLUETOOTH, IP, ROUND_TRIP, Findings, Reading
 
 NAME = "ping"
 
@@ -31,6 +31,11 @@ _TOTALS = re.compile(rf"\D*(\d{{1,9}})[^\d/=%]+(\d{{1,9}})[^\d/].*?(?<![\d.,])({
 _WINDOWS_TOTALS = re.compile(r"[:\uff1a][^\d=]*= ?(\d{1,9})[^\d=]+= ?(\d{1,9})[^\d=]+= ?(\d{1,9})")
 _WINDOWS_ERROR = re.compile(rf"{_IPV4}[^:\uff1a\d]*[:\uff1a] ?[^\s\d]")
 _RANGE = re.compile(rf"= ({_DECIMAL})/({_DECIMAL})/({_DECIMAL})\S* (?:ms|[^\x00-\x7f])")
+_L2PING = re.compile(r"\bid \d+ time\b")
+# A reply starts with its length, or on Windows gives its payload. The first line may give that too.
+_LENGTH = re.compile(r"(\d{1,5}) [^\d\s]")
+_PAYLOAD = re.compile(r"=(\d{1,5}) [^\d=<]+[=<].*TTL=|^PING .* (\d{1,5})(?:\(\d+\)| data bytes)")
+_ICMP_HEADER_BYTES = 8
 _SEQUENCES_REMEMBERED = 1_000  # the numbers wrap around in a long run
 
 
@@ -144,6 +149,7 @@ def read(found: Findings) -> None:
     """Read the round trips and the loss."""
     runs = _runs(found)
     replies = [reply for run in runs for reply in run.replies]
+    _read_probes(found, replies)
     summed = [run for run in runs if run.sent]
     if len(replies) <= sum(run.received for run in summed):
         runs = summed  # they account for every reply, wherever it stands
@@ -165,6 +171,20 @@ def read(found: Findings) -> None:
     if len(summaries) == len(summed) == len(runs):
         _check_range(found, replies, summaries)
     _add_replies(found, replies)
+
+
+def _read_probes(found: Findings, replies: list[_Reply]) -> None:
+    """Keep what was pinged over, and with how many bytes."""
+    for line in (" ".join(found.lines[reply.line].split()) for reply in replies):
+        is_bluetooth = bool(_L2PING.search(line))
+        found.pinged_over.add(BLUETOOTH if is_bluetooth else IP)
+        if length := _LENGTH.match(line):
+            found.payloads.add(int(length[1]) - (0 if is_bluetooth else _ICMP_HEADER_BYTES))
+    if not replies:
+        found.pinged_over.add(IP)  # l2ping cannot be told to keep quiet
+    for line in found.lines.values():
+        if payload := _PAYLOAD.search(" ".join(line.split())):
+            found.payloads.add(int(payload[1] or payload[2]))
 
 
 def _check_range(found: Findings, replies: list[_Reply], summaries: list[dict[str, float]]) -> None:

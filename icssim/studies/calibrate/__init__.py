@@ -5,6 +5,8 @@ from pathlib import Path
 
 from icssim.base.errors import InputError
 from icssim.base.files import PathLike, protecting_inputs
+from icssim.base.headings import time_unit
+from icssim.base.units import TIME_UNITS
 from icssim.profiles.channel import Channel
 from icssim.profiles.device import Device
 from icssim.studies.calibrate.line import fit_line
@@ -22,6 +24,7 @@ def calibrate(
     device: PathLike | Device | None = None,
     shared: bool = True,
     broadcast: bool = False,
+    unit: str | None = None,
     force: bool = False,
     progress: Callable[[int, int], None] | None = None,
 ) -> Calibration:
@@ -30,14 +33,16 @@ def calibrate(
     `fit` lists paths, such as `link.delay`, `speed` or `power.base`. They start from `channel` and `device`,
     or else from the scenarios' own. Without `fit`, a linear channel is fitted, which is `shared` and can
     `broadcast` as given. `progress` receives the number of trials made, and a guess at their total.
+    `unit`, such as "s", is that of times which name none.
     Only `force` replaces a file, and never one that the fit reads.
     """
+    unit_ms = None if unit is None else TIME_UNITS[time_unit(unit)]
     if fit is None:
         if channel is not None or device is not None:
             raise InputError(
                 "--channel and --device are where a fit starts; name what to fit, as in --fit link.delay"
             )
-        return fit_line(Path(runs), output, shared, broadcast, force)
+        return fit_line(Path(runs), output, shared, broadcast, unit_ms, force)
     if broadcast or not shared:
         raise InputError(
             "with --fit, the channel says whether it is shared and broadcasts; leave those flags out"
@@ -49,4 +54,4 @@ def calibrate(
     starts = {
         key: value for key, value in {"channel": channel, "device": device}.items() if value is not None
     }
-    return fit_paths(Path(runs), output, paths, starts, force, progress)
+    return fit_paths(Path(runs), output, paths, starts, unit_ms, force, progress)

@@ -7,11 +7,14 @@ import numpy as np
 
 from icssim.analysis.fitting import fit_link
 from icssim.base.arrays import Floats
+from icssim.base.documents import key_of
 from icssim.base.errors import InputError
 from icssim.base.files import PathLike, check_writable
 from icssim.base.notes import Note
 from icssim.base.tables import read_columns
+from icssim.base.units import parse_share
 from icssim.profiles.channel import Channel
+from icssim.profiles.links.linear import Linear
 from icssim.scenario import Scenario
 from icssim.scenario.resolve import resolve
 from icssim.studies.calibrate.runs import TIME, blaming_row, check_count, request_of
@@ -28,19 +31,37 @@ def _channel(parameters: Floats, **medium: bool) -> Channel:
     return Channel.model_validate({"name": "the fitted channel", "link": _link(*parameters), **medium})
 
 
+def _would_change_the_line(key: str) -> InputError:
+    return InputError(
+        f"the scenario sets {key}, which would change the fitted channel when it runs; "
+        "remove it there, or fit the scenario's own channel with --fit"
+    )
+
+
 def _scenario(path: Path, line: int, name: str) -> Scenario:
     """The scenario of a row, on a channel of ours, of which it can set nothing."""
     with blaming_row(path, line):
-        request = request_of(path, name, {}).without("channel", "rtt", "loss", "timeout", "retries")
+        request = request_of(path, name, {})
+        if parse_share(request.values.get("loss", 0)):
+            raise _would_change_the_line("loss")
+        request = request.without("channel", "rtt", "loss", "timeout", "retries")
         if isinstance(changes := request.values.get("set"), dict):
-            kept = {key: value for key, value in changes.items() if key.lower().partition(".")[0] != "link"}
+            kept = {}
+            for written, value in changes.items():
+                head, _, key = key_of(written).partition(".")
+                if head != "link":
+                    kept[written] = value
+                elif key in (*Linear.known_keys(), "loss", "shared", "broadcast"):
+                    raise _would_change_the_line(written)
             request = request.with_values(set=kept)
         return resolve(request.with_values(channel=_channel(np.zeros(2))))
 
 
-def fit_line(path: Path, output: PathLike | None, shared: bool, broadcast: bool, force: bool) -> Calibration:
+def fit_line(
+    path: Path, output: PathLike | None, shared: bool, broadcast: bool, unit_ms: float | None, force: bool
+) -> Calibration:
     """Fit a latency and a cost per byte, and with `output` write them as a channel."""
-    table = read_columns(path, ["scenario"])
+    table = read_columns(path, ["scenario"], unit_ms)
     check_count(path, table)
     firsts = table["scenario"].drop_duplicates()
     scenarios = {name: _scenario(path, line, name) for line, name in zip(firsts.index, firsts, strict=True)}

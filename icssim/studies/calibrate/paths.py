@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from functools import partial
 from pathlib import Path as File
 from typing import Any
@@ -16,7 +17,7 @@ from icssim.base.files import PathLike, check_writable
 from icssim.base.notes import Note
 from icssim.profiles.quantities import DATA_RATE, FASTEST, POWER, SLOWEST, SPEED, Quantity
 from icssim.profiles.quantities import TIME as DURATION
-from icssim.scenario import Scenario
+from icssim.scenario import Party, Scenario
 from icssim.scenario.changes import number_at, with_numbers
 from icssim.scenario.paths import Path, find_path, user_called
 from icssim.scenario.resolve import resolve
@@ -39,13 +40,14 @@ def fit_paths(
     output: PathLike | None,
     written: list[str],
     starts: dict[str, Any],
+    unit_ms: float | None,
     force: bool,
     progress: Callable[[int, int], None] | None,
 ) -> Calibration:
     """Fit these paths, and with `output` write copies of the profiles that they change."""
     on_energy = [name for name in written if name.lower().partition(".")[0] == "power"]
     by_column = {TIME: [name for name in written if name not in on_energy], ENERGY: on_energy}
-    runs = read_runs(file, [column for column, names in by_column.items() if names])
+    runs = read_runs(file, [column for column, names in by_column.items() if names], unit_ms)
     model = _Model(file, runs, written, starts, progress)
     copies = Copies(output, list(model.subjects.values()), starts) if output else None
     check_writable(*(copies.files if copies else ()), force=force)
@@ -91,7 +93,7 @@ class _Model:
 
     def fit(self, column: str, names: list[str], known: Numbers) -> Stage:
         """Fit some paths to one column, with the `known` numbers in place."""
-        name, subject = next(iter(self.subjects.items()))
+        subject = next(iter(self.subjects.values()))
         paths = [subject.paths[each] for each in names]
         quantities = [path.quantity for path in paths if path.quantity]
         measured = self._runs[column].dropna()
@@ -100,7 +102,7 @@ class _Model:
             values = map(_number, quantities, costs)
             return self._predict(column, measured.index, {**known, **dict(zip(names, values, strict=True))})
 
-        before = [number_at(self._scenarios[name], path) or 0.0 for path in paths]
+        before = [number_at(subject.scenario, path) or 0.0 for path in paths]
         resting = np.array(list(map(_cost, quantities, before)))
         total = measured.to_numpy(float)
         scale = [
@@ -139,8 +141,13 @@ class _Model:
         return [note for note in notes if note.subject not in left_out]
 
     def _outcome(self, name: str, numbers: Numbers) -> Outcome:
-        paths = self.subjects[name].paths
-        return Outcome(with_numbers(self._scenarios[name], {paths[each]: numbers[each] for each in numbers}))
+        """The run as it will be on the fitted profiles, where the scenario's speeds multiply the device's."""
+        subject = self.subjects[name]
+        fitted = {subject.paths[each]: number for each, number in numbers.items()}
+        speeds = {path: fitted.pop(path) for path in list(fitted) if path.kind == "speed"}
+        scenario = with_numbers(self._scenarios[name], fitted)
+        parties = map(_times_speeds_of, scenario.parties, with_numbers(subject.scenario, speeds).parties)
+        return Outcome(replace(scenario, parties=tuple(parties)))
 
     def _predict(self, column: str, lines: "pd.Index[int]", numbers: Numbers) -> Floats:
         """A measured run is one that finished, so these are means over the replications that do."""
@@ -165,6 +172,27 @@ class _Model:
         return np.fromiter(energies, float)
 
 
+def _times_speeds_of(party: Party, other: Party) -> Party:
+    operations = sorted(dict(party.speeds + other.speeds))
+    return replace(
+        party, speeds=tuple((each, party.speed_at(each) * other.speed_at(each)) for each in operations)
+    )
+
+
+def _overriding(scenario: Scenario, fitted: Path) -> list[str]:
+    """What the scenario sets that would replace the fitted number, when it runs on the fitted profile."""
+    if fitted.kind == "speed":
+        return []
+    if fitted.name == "link.timeout" and scenario.settings.timeout is not None:
+        return ["timeout"]
+    paths = (find_path(scenario, name) for name in scenario.settings.set or ())
+    return [
+        path.name
+        for path in paths
+        if path.name in (fitted.name, f"power.{fitted.key}") and path.kind == fitted.kind
+    ]
+
+
 def _fitted_paths(scenario: Scenario, written: list[str]) -> dict[str, Path]:
     paths: dict[str, Path] = {}
     for name in written:
@@ -179,8 +207,11 @@ def _fitted_paths(scenario: Scenario, written: list[str]) -> dict[str, Path]:
             )
         if path in paths.values():
             raise InputError(f"--fit {name}: this path is given twice; keep one")
-        if path.name in (scenario.settings.set or {}):
-            raise InputError(f"--fit {name}: the scenario sets this path; remove it there, or fit another")
+        for given in _overriding(scenario, path):
+            raise InputError(
+                f"--fit {name}: the scenario sets this path, as {given}, which would replace the fitted "
+                "number; remove it there, or fit another"
+            )
         paths[name] = path
     return paths
 

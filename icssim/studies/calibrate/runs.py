@@ -15,7 +15,7 @@ from icssim.base.errors import InputError
 from icssim.base.files import read_text
 from icssim.base.headings import Header, candidate_headers
 from icssim.base.tables import Table, plain_lines, read_table
-from icssim.base.units import ENERGY_UNITS, TIME_UNITS
+from icssim.base.units import ENERGY_UNITS
 from icssim.scenario.request import Request, bundled_scenarios, gather
 
 MAX_RUNS = 5_000
@@ -45,7 +45,7 @@ def blaming_row(runs: Path, line: int) -> Iterator[None]:
         raise InputError(f"{runs}, line {line}: {error}") from None
 
 
-def read_runs(path: Path, needed: list[str]) -> pd.DataFrame:
+def read_runs(path: Path, needed: list[str], unit_ms: float | None) -> pd.DataFrame:
     """By line: `scenario`, `party`, `time_ms` and `energy_mj`. What was not measured is not a number.
 
     Each of the `needed` columns must have a figure in some row.
@@ -61,7 +61,7 @@ def read_runs(path: Path, needed: list[str]) -> pd.DataFrame:
         runs[name] = table.labels(places[name]).astype(str)
     written = pd.DataFrame({name: ~table.is_empty(place) for name, place in figures.items()})
     for name, place in figures.items():
-        runs[name] = _milliseconds(table, place) if name == TIME else _millijoules(table, place)
+        runs[name] = table.times(place, unit_ms) if name == TIME else _millijoules(table, place)
     is_unnamed, read = runs["scenario"].isin(["", "```"]), runs[list(figures)].notna()
     is_filled = ~is_unnamed | written.any(axis="columns")
     is_wrong = is_unnamed | ~read.any(axis="columns") | (read != written).any(axis="columns")
@@ -87,13 +87,6 @@ def _find_header(path: Path, text: str, needed: list[str]) -> tuple[Header, dict
         if {"scenario", *needed} <= set(found):
             return header, {name: found.index(name) for name in found if name}
     raise InputError(f"{path}: no header found; start the table with the line scenario,{','.join(needed)}")
-
-
-def _milliseconds(table: Table, place: int) -> Floats:
-    heading = table.units[place]
-    if heading.is_rate or (heading.unit and heading.unit not in TIME_UNITS):
-        raise InputError(f"{table.path}, line {table.header.line}: expected times; name the column {TIME}")
-    return table.milliseconds(place, TIME_UNITS[heading.unit] if heading.unit else None)
 
 
 def _millijoules(table: Table, place: int) -> Floats:

@@ -24,8 +24,9 @@ NAME = "a table"
 
 _SUMMARY_ROWS = ("total", "sum", "mean", "average", "avg", "median", "min", "max", "sd", "stdev")
 _NO_TIME = "a time is missing, negative, infinite or not a number"
-_NO_UNIT = "its unit is missing; name it in the heading, as in `Sign (ms)` or `Sign (ops/s)`"
+_NO_UNIT = "its unit is missing; name it in the heading, as in `Sign (ms)` or `Sign (ops/s)`, or give --unit"
 _PER_CALL = re.compile(r"(?i)(?:per.|/)(?:op|iter|call)|^real_time$")  # the last is Google Benchmark's
+_PAYLOAD = re.compile(r"(?:(?:message|packet|payload|size|length|bytes)(?: |$))+")
 _THREADS = {"threads", "workers", "concurrency"}
 Mask = NDArray[np.bool_]
 
@@ -106,8 +107,8 @@ def _read_page(found: Findings, page: pages.Page, layout: Layout) -> list[pages.
         table.units = dict.fromkeys(table.units, title_units[0])
         found.warn(f"the unit, {title_units[0].written}, is taken from the title above", header.line)
     is_plain = "algorithm" in layout.labels or layout.is_channel
-    may_be_bare = is_plain and not page.is_markdown and not title_units
-    quantities = figures.quantities(found, table, layout, may_be_bare)
+    needs_unit = is_plain and not page.is_markdown and not title_units
+    quantities = figures.quantities(found, table, layout, needs_unit)
     labels = {
         role: table.labels(at, algorithm_name if role == "algorithm" else str)
         for role, at in layout.labels.items()
@@ -124,9 +125,20 @@ def _read_page(found: Findings, page: pages.Page, layout: Layout) -> list[pages.
         *splitting,
         *(at for each in quantities for at in each.positions.values()),
     }
-    _report_assumptions(found, table, layout, used, found.readings[count:])
+    if layout.is_channel:
+        used |= _read_payloads(found, table, layout)
+    _report_assumptions(found, layout, used, found.readings[count:])
     _report_states(found, layout, every)
     return following
+
+
+def _read_payloads(found: Findings, table: Table, layout: Layout) -> set[int]:
+    """Keep the message sizes beside round trips, and return the columns that gave them."""
+    columns = {at for at, each in enumerate(layout.header.headings) if _PAYLOAD.fullmatch(each.name)}
+    for at in columns:
+        sizes = pd.to_numeric(table.rows[at], errors="coerce")
+        found.payloads.update(int(size) for size in sizes[np.isfinite(sizes)].unique())
+    return columns
 
 
 def _among(column: pd.Categorical, names: Sequence[str]) -> Mask:
@@ -256,17 +268,13 @@ def _add(
         found.skip(line, reading.row, "every time is 0; repeat the call inside the timer, and divide")
 
 
-def _report_assumptions(
-    found: Findings, table: Table, layout: Layout, used: set[int], readings: list[Reading]
-) -> None:
+def _report_assumptions(found: Findings, layout: Layout, used: set[int], readings: list[Reading]) -> None:
     line = layout.header.line
     unused = [
         each.written for at, each in enumerate(layout.header.headings) if at not in used and each.written
     ]
     if unused:
         found.warn(f"columns not used: {listed(unused)}. Call one `state` if it tells conditions apart", line)
-    if table.bare:
-        found.warn("the times have no unit and are read as ms; if wrong, name it, as in time_us", line)
     named = [reading for reading in readings if reading.algorithm and not reading.doubt]
     stateless = [reading for reading in named if reading.state is None]
     if stateless and ("state" in layout.labels or len(stateless) < len(named)):

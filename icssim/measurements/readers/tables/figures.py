@@ -97,7 +97,7 @@ def _row_units(table: Table, layout: Layout) -> tuple[list[Heading | None], pd.C
 
 
 def _milliseconds(found: Findings, table: Table, layout: Layout, at: int, bare_ms: float | None) -> Floats:
-    """`bare_ms` is the unit of a number that has none anywhere."""
+    """`bare_ms` is None to refuse a number that has no unit anywhere, and NaN to skip it."""
     unit = table.units[at]
     if unit.unit:
         return table.milliseconds(at, _length(found, table, unit), unit.is_rate)
@@ -124,19 +124,21 @@ def _split_spread(table: Table, at: int) -> int | None:
 
 
 def _quantity(
-    found: Findings, table: Table, layout: Layout, said: Identity, kinds: dict[str, Figure], may_be_bare: bool
+    found: Findings, table: Table, layout: Layout, said: Identity, kinds: dict[str, Figure], needs_unit: bool
 ) -> Quantity:
     centres = {kind: kinds[kind].position for kind in _CENTRES if kind in kinds}
     spreads = {kind: figure.position for kind, figure in kinds.items() if kind not in centres}
-    may_be_bare &= not any(table.units[at].unit for at in centres.values())
+    if any(table.units[at].unit for at in centres.values()):
+        needs_unit = False
+    elif found.unit and not _row_units(table, layout):
+        table.units |= dict.fromkeys(centres.values(), Heading(found.unit, "", found.unit))
+        found.has_used_unit = True
     columns = {}
     for kind, at in centres.items():
         if (after_sign := _split_spread(table, at)) and kind in (RAW, MEAN):
             spreads.setdefault("sd", after_sign)
             found.caution("Figures after ± are taken as standard deviations.", "Delete them if they are not")
-        columns[kind] = _milliseconds(
-            found, table, layout, at, None if may_be_bare and kind == RAW else np.nan
-        )
+        columns[kind] = _milliseconds(found, table, layout, at, None if needs_unit else np.nan)
     filled = {kind: times for kind, times in columns.items() if not np.isnan(times).all()}
     if filled.keys() == {RATE, MEDIAN} and (filled[MEDIAN] > _UNLIKE * filled[RATE]).any():
         del filled[RATE]  # so many calls a second must have overlapped
@@ -150,14 +152,14 @@ def _quantity(
     return Quantity(said, kinds[centre].heading.written, columns, positions)
 
 
-def quantities(found: Findings, table: Table, layout: Layout, may_be_bare: bool) -> list[Quantity]:
-    """Each thing that the table's columns describe. A number with no unit is ms only if `may_be_bare`."""
+def quantities(found: Findings, table: Table, layout: Layout, needs_unit: bool) -> list[Quantity]:
+    """Each thing that the columns describe. A bare number is skipped, or with `needs_unit` refused."""
     described = _best_columns(found, table, layout).items()
     timed = sorted(
         (pair for pair in described if pair[1].keys() & set(_CENTRES)),
         key=lambda pair: min(figure.position for figure in pair[1].values()),
     )
-    return [_quantity(found, table, layout, said, kinds, may_be_bare) for said, kinds in timed]
+    return [_quantity(found, table, layout, said, kinds, needs_unit) for said, kinds in timed]
 
 
 def _finer(ms: float, by_rate: float) -> float:
