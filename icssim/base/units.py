@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Mapping
+from decimal import Decimal
 from typing import Any
 
 from icssim.base.errors import InputError
@@ -42,6 +43,13 @@ _QUANTITY = re.compile(r"([-+]?(?:\d+(?:[.,]\d*)?|\.\d+)(?:e[-+]?\d+)?)\s*([^\s\
 _THOUSANDS_OR_DECIMAL = re.compile(r"[1-9]\d{0,2},\d{3}")
 
 
+def _product(number: float, factor: float) -> float:
+    """Multiply in decimal, so that 1.005 s is the same number as 1005 ms and meets the same limits."""
+    if factor == 1:
+        return number
+    return float(Decimal(repr(number)) * Decimal(repr(factor)))
+
+
 def _quantity(value: object, units: Mapping[str, float], expected: str) -> float:
     found = _QUANTITY.fullmatch(str(value).strip().lower())
     if not found:
@@ -52,7 +60,7 @@ def _quantity(value: object, units: Mapping[str, float], expected: str) -> float
         raise InputError(f"the comma is ambiguous; write {plain} or {decimal}")
     if unit not in units:
         raise InputError(f"{f'unknown unit {unit!r}' if unit else 'the unit is missing'}; write {expected}")
-    amount = float(number.replace(",", ".")) * units[unit]
+    amount = _product(float(number.replace(",", ".")), units[unit])
     if amount < 0:
         raise InputError(f"must not be negative; write {expected}")
     if amount > LARGEST_QUANTITY:
@@ -103,7 +111,7 @@ def parse_capacity_mj(value: object) -> float:
     charge, *voltage = re.split(r"\bat\b|@", str(value).lower(), maxsplit=1)
     if voltage:
         milliamp_seconds = _quantity(charge, {"mah": 3.6e3, "ah": 3.6e6}, expected)
-        return milliamp_seconds * _quantity(voltage[0], {"v": 1.0}, expected)
+        return _product(milliamp_seconds, _quantity(voltage[0], {"v": 1.0}, expected))
     if charge.strip().endswith("ah"):
         raise InputError(f"a charge needs its voltage; write {expected}")
     return _quantity(charge, ENERGY_UNITS, expected)
@@ -112,7 +120,7 @@ def parse_capacity_mj(value: object) -> float:
 def parse_share(value: object) -> float:
     """Read `5%` or `0.05`."""
     expected = "a share from 0% to 100%, such as 5% or 0.05"
-    share = _quantity(value, {"": 1.0, "%": 1.0}, expected) / (100 if "%" in str(value) else 1)
+    share = _quantity(value, {"": 1.0, "%": 0.01}, expected)
     if share > 1:
         raise InputError(f"more than 100%; write {expected}")
     return share

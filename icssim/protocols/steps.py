@@ -66,7 +66,7 @@ class Step(Model):
     carries: _Items | None = None
     """signature, public-key, certificate, ciphertext, and numbers of further bytes."""
     reply: _Items | None = None
-    """What comes back in the same exchange, written like `carries`."""
+    """The answer, which leaves when the message has arrived. It is written like `carries`."""
     wait: _Wait | None = None
     """Any form of duration, such as a person's reaction."""
     algorithm: Annotated[str, AfterValidator(algorithm_name)] | None = None

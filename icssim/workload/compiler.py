@@ -32,12 +32,17 @@ def compile_graph(
     return compiler.finished()
 
 
+def _sent_together(task: Task, message: Task) -> bool:
+    return task.kind == TRANSFER and (task.user, task.after) == (message.user, message.after)
+
+
 class _Compiler:
     def __init__(self, scenario: Scenario, graph: Graph, lockstep: bool, openers: Mapping[int, int]) -> None:
         self._scenario, self._graph, self._openers = scenario, graph, openers
         self._notes: Notes = {}
         self._nodes = Builder(graph, lockstep)
         self._operations = Operations(scenario, self._notes)
+        self._unanswered: list[tuple[int, StagedMedium]] = []
         self._media: list[Medium] = []
         for index, medium in enumerate(scenario.media):
             kind = StagedMedium if medium.channel.has_stages else Medium
@@ -49,6 +54,9 @@ class _Compiler:
         same_numbers = True  # while each task is the node of its own number, the graph's tuples serve
         for index in order:
             task = tasks[index]
+            if self._unanswered and not _sent_together(task, tasks[self._unanswered[0][0]]):
+                self._add_answers(rows)
+                same_numbers = False
             nodes.task, nodes.phase, nodes.row = index, task.phase, rows[index]
             inputs = task.after if same_numbers else self._inputs(task)
             if task.kind == TRANSFER:
@@ -61,6 +69,16 @@ class _Compiler:
                 node = nodes.add(self._operations.work(task, index in cold), inputs)
             same_numbers = same_numbers and node == index
             last_nodes[index] = node
+        self._add_answers(rows)
+
+    def _add_answers(self, rows: Sequence[int]) -> None:
+        """Replies are listed after all messages that were sent together, so that none waits for a reply."""
+        nodes, last_nodes = self._nodes, self._nodes.workload.last_nodes
+        for index, medium in self._unanswered:
+            task = self._graph.tasks[index]
+            nodes.task, nodes.phase, nodes.row = index, task.phase, rows[index]
+            last_nodes[index] = medium.answer(task, last_nodes[index])
+        self._unanswered.clear()
 
     def finished(self) -> Workload:
         workload, finish = self._nodes.workload, self._graph.finish
@@ -91,6 +109,8 @@ class _Compiler:
         if index in self._openers and isinstance(medium, StagedMedium):
             opener = self._graph.tasks[self._openers[index]]
             medium.connect((opener.user, *opener.receivers), self._inputs(opener))
+        if isinstance(medium, StagedMedium) and medium.answers_apart(task):
+            self._unanswered.append((index, medium))
         return medium.carry(task, inputs)
 
     def _rows(self) -> Sequence[int]:

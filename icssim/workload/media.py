@@ -6,7 +6,7 @@ from icssim.protocols.graph import Task
 from icssim.scenario import Scenario
 from icssim.workload.builder import Builder
 from icssim.workload.operations import Notes, note_shape
-from icssim.workload.payloads import payload_sizes
+from icssim.workload.payloads import Payloads, payloads_of
 from icssim.workload.round_trips import RoundTrips, losses_of
 from icssim.workload.work import Activity, Leg, Purpose, Rest, Work
 
@@ -23,29 +23,34 @@ class Medium:
         self._channel, self._name = scenario.media[index].channel, scenario.media[index].name
         self.stream = scenario.media[index].stream
         self._round_trips = RoundTrips(scenario, self._channel, self.stream, notes)
-        self._sizes: dict[tuple[object, ...], list[int | None]] = {}
+        self._payloads: dict[tuple[object, ...], Payloads] = {}
         self._whole: dict[tuple[object, ...], tuple[Work, int]] = {}
         self.frames = 0
         self.payload_bytes: int | None = 0
 
     def carry(self, task: Task, inputs: Inputs) -> int:
         """Add the nodes of a transfer, and return the one with which it ends."""
+        sizes, is_known = self._payloads_of(task)
+        if is_known and self.payload_bytes is not None:
+            self.payload_bytes += sum(sizes)
+        else:
+            self.payload_bytes = None
+        return self._add_nodes(task, sizes, inputs)
+
+    def _payloads_of(self, task: Task) -> Payloads:
         shape = (len(task.signatures), len(task.reply), task.payload, task.reply_payload)
         key = (task.user, task.receivers, task.algorithm, task.full_signatures, shape)
-        if (sizes := self._sizes.get(key)) is None:
+        if key not in self._payloads:
             self._note_channel()
-            sizes = self._sizes[key] = payload_sizes(self._scenario, self._channel, task, self._notes)
-        for size in sizes:
-            self.payload_bytes = (
-                None if size is None or self.payload_bytes is None else self.payload_bytes + size
-            )
-        return self._add_nodes(task, key, sizes, inputs)
+            self._payloads[key] = payloads_of(self._scenario, self._channel, task, self._notes)
+        return self._payloads[key]
 
     def closing_notes(self) -> list[Note]:
         """What can be said only once all transfers are compiled."""
-        return self._round_trips.closing_notes() if self._sizes else []
+        return self._round_trips.closing_notes() if self._payloads else []
 
-    def _add_nodes(self, task: Task, key: tuple[object, ...], sizes: list[int | None], inputs: Inputs) -> int:
+    def _add_nodes(self, task: Task, sizes: tuple[int, ...], inputs: Inputs) -> int:
+        key = (task.user, task.receivers, sizes)
         if key not in self._whole:
             self._whole[key] = self._whole_transfer(task, sizes)
         work, frames = self._whole[key]
@@ -62,13 +67,13 @@ class Medium:
             notes += channel.link.notes(channel.name)
         self._notes.update(dict.fromkeys(notes))
 
-    def _whole_transfer(self, task: Task, sizes: list[int | None]) -> tuple[Work, int]:
+    def _whole_transfer(self, task: Task, sizes: tuple[int, ...]) -> tuple[Work, int]:
         """The work, and its number of frames."""
         senders, link = (task.user, task.peer)[: len(sizes)], self._channel.link
         if link is None:
             legs, frames = [self._round_trips.leg(task, sizes)], 1
         else:
-            sent = [link.transmit(size or 0) for size in sizes]
+            sent = [link.transmit(size) for size in sizes]
             legs = [self._air(link, each, senders[number], str(number)) for number, each in enumerate(sent)]
             frames = sum(run.number for each in sent for run in each.frames)
         return self._sending((task.user, *task.receivers), senders, *legs), frames

@@ -1,8 +1,10 @@
 """The bytes that a message carries."""
 
+from typing import NamedTuple
+
 from icssim.base.algorithms import lookup
 from icssim.base.errors import InputError
-from icssim.base.notes import Note
+from icssim.base.notes import Note, Weight
 from icssim.profiles.channel import Channel
 from icssim.protocols.graph import CHAIN_LINK_BYTES, Payload, Task
 from icssim.scenario import Scenario
@@ -12,13 +14,22 @@ CERTIFICATE_FIELDS_BYTES = 200  # names, dates and framing of a small X.509 cert
 _FIELDS = {"signature": "signature_bytes", "public-key": "public_key_bytes", "ciphertext": "ciphertext_bytes"}
 
 
-def payload_sizes(scenario: Scenario, channel: Channel, task: Task, notes: Notes) -> list[int | None]:
-    """The bytes sent, and for an exchange the bytes replied. A channel of round trips can do without them."""
+class Payloads(NamedTuple):
+    """What a transfer carries."""
+
+    sizes: tuple[int, ...]
+    """The bytes sent, and for an exchange the bytes replied."""
+    is_known: bool
+    """False if a message states no size, or if `sizes` lack an item whose size is unknown."""
+
+
+def payloads_of(scenario: Scenario, channel: Channel, task: Task, notes: Notes) -> Payloads:
+    """The sizes of a transfer. A link model needs them all, and a channel of round trips can do without."""
     directions = [(task.user, len(task.signatures), task.payload)]
     if task.is_exchange:
         directions.append((task.peer, len(task.reply), task.reply_payload))
     algorithm, envelope = task.algorithm or scenario.settings.algorithm or "", scenario.settings.envelope
-    sizes = []
+    sizes, is_known = [], True
     for number, (sender, levels, payload) in enumerate(directions):
         known = _item_sizes(scenario, sender, algorithm)
         if task.full_signatures is None:
@@ -32,20 +43,30 @@ def payload_sizes(scenario: Scenario, channel: Channel, task: Task, notes: Notes
                 f"with a signature of {known['signature']} where the receiver lacks it."
             )
         unknown = [item for item in items if isinstance(item, str) and known[item] is None]
-        if channel.link and unknown:
+        if unknown:
             fields = " and ".join(dict.fromkeys(_FIELDS[item] for item in unknown))
-            raise InputError(
-                f"{channel.name} needs the sizes of {algorithm}, which are unknown; add {fields} "
-                f"under {algorithm} in the profile of {scenario.parties[sender - 1].device.name}"
-            )
-        if channel.link and levels:
+            device = scenario.parties[sender - 1].device.name
+            remedy = f"add {fields} under {algorithm} in the profile of {device}"
+            if channel.link:
+                raise InputError(
+                    f"{channel.name} needs the sizes of {algorithm}, which are unknown; {remedy}"
+                )
+            if channel.covers_bytes is not None:
+                text = (
+                    f"The sizes of {algorithm} are unknown, and are assumed to fit into the "
+                    f"{channel.covers_bytes:,} bytes that a round trip of {channel.name} covers; {remedy}."
+                )
+                notes[Note("signature-size", "protocol", text, Weight.DECISIVE)] = None
+        size = sum(item if isinstance(item, int) else known[item] or 0 for item in items)
+        size_counts = channel.link or (channel.covers_bytes is not None and size > channel.covers_bytes)
+        if size_counts and levels and not unknown:
             notes[Note("signature-size", "protocol", sent_as)] = None
-        if channel.link and "certificate" in payload:
+        if size_counts and "certificate" in payload:
             text = f"A certificate is assumed to be a key, a signature and {CERTIFICATE_FIELDS_BYTES} bytes."
             notes[Note("certificate-size", "protocol", text)] = None
-        total = sum(item if isinstance(item, int) else known[item] or 0 for item in items)
-        sizes.append(None if unknown or not items else total)
-    return sizes
+        sizes.append(size)
+        is_known = is_known and bool(items) and not unknown
+    return Payloads(tuple(sizes), is_known)
 
 
 def _item_sizes(scenario: Scenario, sender: int, algorithm: str) -> dict[str, int | None]:

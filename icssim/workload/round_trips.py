@@ -62,7 +62,7 @@ class RoundTrips:
         self._scenario, self._channel, self._stream, self._notes = scenario, channel, stream, notes
         self._filled_pairs: dict[str, dict[str, None]] = {}
 
-    def leg(self, task: Task, sizes: list[int | None]) -> Leg:
+    def leg(self, task: Task, sizes: tuple[int, ...]) -> Leg:
         """A round trip, or a step's share of one, and the time of the bytes that it does not cover."""
         channel, parties = self._channel, self._scenario.parties
         sender = parties[task.user - 1].device.name
@@ -76,11 +76,11 @@ class RoundTrips:
         leg = Leg.of(timing.duration, self._stream)
         if self._scenario.steps and not task.is_exchange:
             leg = leg.scaled(channel.one_way)
-        leg = leg._replace(fixed_ms=leg.fixed_ms + self._further_bytes_ms(sizes))
+        leg = leg._replace(fixed_ms=leg.fixed_ms + self._further_bytes_ms(max(sizes)))
         return leg._replace(losses=losses_of(channel, (Frames(1, 0.0),), leg.mean_ms, self._notes))
 
-    def _further_bytes_ms(self, sizes: list[int | None]) -> float:
-        channel, largest = self._channel, max(size or 0 for size in sizes)
+    def _further_bytes_ms(self, largest: int) -> float:
+        channel = self._channel
         if channel.covers_bytes is None or largest <= channel.covers_bytes:
             return 0.0
         if channel.per_byte is None:

@@ -20,14 +20,15 @@ def blocking_spare(workload: Workload) -> Work | None:
     twins = _twins(workload)
     certain = _certainly_before(workload, twins)
     needed = certain[workload.finish] | 1 << twins[workload.finish]
-    first_nodes: dict[int, int] = {}
-    for node, task in enumerate(workload.tasks):
-        first_nodes.setdefault(task, node)
+    messages = [(task, work.purpose.users) for task, work in zip(workload.tasks, workload.works, strict=True)]
+    first_nodes: dict[object, int] = {}
+    for node, message in enumerate(messages):
+        first_nodes.setdefault(message, node)
     for ahead, behind, is_queue in _neighbours(workload):
         if (needed | certain[behind]) >> twins[ahead] & 1:
             continue
-        # One that is ready no later than the next is ahead under any rule. In a lane, that goes for its task.
-        start = ahead if is_queue else first_nodes[workload.tasks[ahead]]
+        # One that is ready no later than the next is ahead under any rule. In a lane, its message is.
+        start = ahead if is_queue else first_nodes[messages[ahead]]
         is_ready_first = all(certain[behind] >> twins[earlier] & 1 for earlier in workload.inputs[start])
         work = workload.works[ahead]
         if not is_ready_first or _rests_on_a_medium(work) or not _has_a_precedence_form(work):

@@ -2,7 +2,6 @@
 
 from collections import deque
 
-from icssim.base.notes import Note, Weight
 from icssim.profiles.durations import Uniform
 from icssim.profiles.links.model import Events, Frames, Message, Transmission
 from icssim.protocols.graph import Task
@@ -37,22 +36,28 @@ class StagedMedium(Medium):
             self._works[name, users] = work._replace(once=name)
         return (self._nodes.add_drawn_once(self._works[name, users], inputs),)
 
-    def _add_nodes(self, task: Task, key: tuple[object, ...], sizes: list[int | None], inputs: Inputs) -> int:
+    def _add_nodes(self, task: Task, sizes: tuple[int, ...], inputs: Inputs) -> int:
         users = (task.user, *task.receivers)
         inputs = self.connect(users, inputs)
         if self._link.events:
             inputs = self._next_event(self._link.events, users, inputs)
-        if not task.is_exchange:
-            return self._one_way(users, sizes[0] or 0, "0", inputs)
-        if self._scenario.steps:
-            text = (
-                f"On {self._name}, a `reply` is a swap: it leaves without waiting for the message to arrive. "
-                "For a request and its answer, write two steps."
-            )
-            self._notes[Note("reply-is-a-swap", "links", text, Weight.DECISIVE)] = None
-        there = self._one_way(users, sizes[0] or 0, "0", inputs)
-        back = self._one_way(users[::-1], sizes[1] or 0, "1", inputs)
+        there = self._one_way(users, sizes[0], "0", inputs)
+        if not task.is_exchange or self.answers_apart(task):
+            return there
+        back = self._one_way(users[::-1], sizes[1], "1", inputs)
         return self._nodes.add(JOINING, (there, back))
+
+    def answers_apart(self, task: Task) -> bool:
+        """A step's reply waits for its message to arrive. A schedule's exchange is a swap."""
+        return task.is_exchange and bool(self._scenario.steps)
+
+    def answer(self, task: Task, arrival: int) -> int:
+        """Add the nodes of the reply to a message that ends with this node, and return the last."""
+        users = (task.peer, task.user)
+        inputs: Inputs = (arrival,)
+        if self._link.events:
+            inputs = self._next_event(self._link.events, users, inputs)
+        return self._one_way(users, self._payloads_of(task).sizes[1], "1", inputs)
 
     def _next_event(self, events: Events, users: Users, inputs: Inputs) -> Inputs:
         name = f"{self.stream}: events of {sorted(users)}"

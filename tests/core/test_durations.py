@@ -84,7 +84,7 @@ def test_the_intervals_cover_a_known_mean_and_p95_95_times_in_100():
         "steps": [{"from": 1, "to": 2}],
         "users": 2,
         "device": device(),
-        "channel": channel({"mean": 100, "sd": 40}),
+        "channel": channel({"mean": 200, "sd": 80}),  # of which the message takes half
     }
     table = icssim.sweep(**keys, seed="1..600")
     for figure, truth in (("mean", 100), ("p95", lognormal(100, 40).ppf(0.95))):

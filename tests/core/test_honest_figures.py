@@ -52,7 +52,7 @@ def test_the_means_interval_holds_with_a_rare_outlier_among_samples():
 def test_noise_off_the_critical_path_does_not_hide_rare_loss():
     steps = [{"at": 1, "do": "create"}, {"from": 1, "to": 2, "after": []}]
     noisy = device({"samples": [0, 90_000]})
-    lossy = {"rtt": "100 s", "loss": "0.1%", "timeout": "100 s"}
+    lossy = {"rtt": "200 s", "loss": "0.1%", "timeout": "100 s"}
     result = icssim.run(steps=steps, users=2, device=noisy, algorithm="rsa-1024", **lossy)
     assert result.time_ms["mean_ci95"][1] is None
 
@@ -146,13 +146,6 @@ def test_steps_say_how_they_were_timed(cli):
     assert result["scenario"]["timing"] == "lockstep"
     assert any(note.startswith("Steps have no phases") for note in result["notes"])
     assert not any("phases" in note for note in icssim.run(replications=1).notes)
-
-
-@pytest.mark.parametrize(("reply", "noted"), [({}, True), ({"reply": 1}, False)])
-def test_a_one_way_message_costs_a_round_trip_and_says_so(reply, noted):
-    result = icssim.run(steps=[{"from": 1, "to": 2, **reply}], users=2, device=device(), rtt=80)
-    assert result.time_ms["mean"] == 80
-    assert any("one-way message costs a whole one" in note for note in result.notes) == noted
 
 
 @pytest.mark.parametrize(

@@ -79,7 +79,7 @@ def test_the_chance_of_finishing_under_loss_is_binomial(shared, replications, wi
 
 def test_a_spare_never_holds_a_shared_channel_up_by_her_place():
     """The slow signer is listed first. The five requests take 5 ms, and the third answer leaves at 34."""
-    keys = {"times": TIMES[::-1], "channel": channel(1)}
+    keys = {"times": TIMES[::-1], "channel": channel(2)}
     result = quorum(**keys)
     assert result.time_ms["mean"] == 3 + 30 + 1
     assert any("serve first come" in note for note in result.notes)

@@ -24,7 +24,7 @@ RELAY = {
     "algorithm": "rsa-1024",
     "devices": {"wallet": device(100, 10), "Phone": device(40, 4), "server": device(2, 1)},
     "links": [
-        {"between": ["wallet", "Phone"], "rtt": 30},
+        {"between": ["wallet", "Phone"], "rtt": 60},
         {
             "between": ["Phone", "server"],
             "channel": channel(link={"type": "linear", "delay": 7, "per_byte": 0}),
@@ -50,7 +50,8 @@ RELAY = {
         ({"speed.2": 4, "speed": 2}, 50 + 30 + 11 + 7 + 0.5),
         ({"Speed.phone.sign": 4}, 100 + 30 + 14 + 7 + 1),
         ({"speed.verify": 2}, 100 + 30 + 42 + 7 + 0.5),
-        ({"links.1.rtt": "0.01 s"}, 100 + 10 + 44 + 7 + 1),
+        ({"links.1.rtt": "0.02 s"}, 100 + 10 + 44 + 7 + 1),
+        ({"links.1.one_way": "100%"}, 100 + 60 + 44 + 7 + 1),
         ({"links.server-phone.Per-Byte": "1 ms"}, 100 + 30 + 44 + 17 + 1),
         ({"links.2.latency": 5, "links.2.delay": "none"}, 100 + 30 + 44 + 5 + 1),
     ],

@@ -95,7 +95,7 @@ def test_the_forecast_connects_a_pair_once():
 def test_one_without_a_copy_is_not_stopped_by_a_dead_receiver(step, time):
     steps = [send("ask", 1, "all", 10), {"id": "next", **step}, send("answer", 3, 1, 10, "ask")]
     steps.append(wait("end", 0, "next", "answer", need=1))
-    assert mean(steps, channel(10, shared=False), abort="3@0") == time
+    assert mean(steps, channel(20, shared=False), abort="3@0") == time
 
 
 @pytest.mark.parametrize("timing", TIMINGS)

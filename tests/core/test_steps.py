@@ -53,7 +53,7 @@ def test_the_llk_manager_idles_up_to_four_members(users, waits):
 
 def test_without_broadcast_a_message_goes_to_each_member():
     assert agreement("llk", "leave").counts["messages"] == 1
-    unicast = agreement("llk", "leave", channel=channel(MESSAGE))
+    unicast = agreement("llk", "leave", channel=channel(2 * MESSAGE))
     assert (unicast.counts["messages"], unicast.time_ms["mean"]) == (3, 3 * MESSAGE)
 
 
@@ -77,7 +77,7 @@ def test_a_file_of_steps(tmp_path):
         """
         algorithm: ecdsa-256
         devices: {card: ./card.yaml, gate: card.yaml}
-        rtt: 10 ms
+        rtt: 20 ms
         steps:
           - {at: gate, do: verify, algorithm: RSA2048, times: 2, after: [answer, pause]}
           - {at: card, do: prepare, offline: true}
@@ -111,7 +111,7 @@ def test_a_builder_follows_the_size_of_the_group():
             steps.do(1, "verify")
         return steps
 
-    table = icssim.sweep(steps=vote, users="2..5", device=device(100, 10), algorithm="rsa-1024", rtt=50)
+    table = icssim.sweep(steps=vote, users="2..5", device=device(100, 10), algorithm="rsa-1024", rtt=100)
     assert list(table["mean_ms"]) == [100 + 50 * (users - 1) + 10 for users in range(2, 6)]
 
 
@@ -142,7 +142,7 @@ def test_every_bundled_scenario_runs(name):
 
 def test_nobody_acts_on_a_message_before_her_copy_has_arrived():
     steps = [{"from": 1, "to": "all"}, {"at": 2, "do": "verify"}, {"at": 3, "do": "verify"}]
-    result = icssim.run(steps=steps, users=3, device=device(100, 50), algorithm="rsa-1024", rtt=600)
+    result = icssim.run(steps=steps, users=3, device=device(100, 50), algorithm="rsa-1024", rtt=1200)
     assert timeline(result)[2:] == [("verify", 1200, 1250, 2), ("verify", 1250, 1300, 3)]
 
 

@@ -50,11 +50,10 @@ def test_what_a_transmission_holds(shared, holding):
     assert mean(wire(shared), steps, users=3) == holding + 50
 
 
-@pytest.mark.parametrize(("shared", "holding"), [(True, 10 + 4), ("per-sender", 10), (False, 10)])
+@pytest.mark.parametrize(("shared", "holding"), [(True, 10 + 10), ("per-sender", 10), (False, 10)])
 def test_the_directions_of_an_exchange_do_not_wait_for_each_others_travel(shared, holding):
-    result = run(wire(shared), [message(1, 2, 10, reply=4)])
-    assert result.time_ms["mean"] == holding + 50
-    assert any("a `reply` is a swap" in note for note in result.notes)
+    keys = {"users": 2, "prolongations": 1, "device": device(0, 0, signature_bytes=10), "envelope": 0}
+    assert icssim.run(**keys, channel=wire(shared)).time_ms["mean"] == holding + 50
 
 
 def test_an_unshared_link_without_travel_keeps_its_exchanges_in_turn():
@@ -169,7 +168,7 @@ def test_frames_on_a_linear_link_cost_and_are_lost_one_by_one():
     [
         ({"type": "ble", "phy": 1, "packet_bytes": 27, "interval": 50, "mtu": 10}, "from 23 to 517"),
         (HOURLY | {"duty_cycle": None}, "needs a duty cycle"),
-        (HOURLY | {"duty_cycle": "0.001%"}, "less than one frame; give 0.011% to 100%"),
+        (HOURLY | {"duty_cycle": "0.001%"}, "less than one frame; give 0.0112% to 100%"),
         (HOURLY | {"duty_rule": "daily"}, "'rest' or 'hourly'"),
         ({"type": "linear", "per_byte": 1}, "latency is missing"),
         ({"type": "linear", "per_byte": 1, "delay": -1}, "must not be negative"),
@@ -188,7 +187,7 @@ RELAY = {
 
 def test_each_link_is_a_medium_of_its_own():
     links = [{"between": ["wallet", 2], "channel": wire()}]
-    assert icssim.run(**RELAY, links=links, rtt=7).time_ms["mean"] == 60 + 7
+    assert icssim.run(**RELAY, links=links, rtt=14).time_ms["mean"] == 60 + 7
     side_by_side = RELAY | {"steps": at_once(*RELAY["steps"])}
     result = icssim.run(**side_by_side, links=links, channel=wire()).to_dict()
     assert result["time_ms"]["mean"] == 60
@@ -210,7 +209,7 @@ def test_a_schedule_runs_over_several_links():
 
 def test_a_broadcast_goes_out_once_on_each_medium():
     links = [{"between": [1, 2, 3], "channel": channel(30, broadcast=True)}]
-    result = run(channel(20), [{"from": 1, "to": "all"}], users=5, links=links)
+    result = run(channel(40), [{"from": 1, "to": "all"}], users=5, links=links)
     assert (result.counts["messages"], result.time_ms["mean"]) == (3, 40)
 
 
@@ -239,7 +238,7 @@ def test_radio_power_goes_by_the_type_of_link_and_base_power_by_the_clock():
     power = {"radio": "1 W", "radios": {"linear": "3 W", "nfc": "unknown"}, "base": "10 W"}
     relay = RELAY | {"devices": dict.fromkeys(RELAY["devices"], device(power=power))}
     links = [{"between": ["wallet", "phone"], "channel": wire()}]
-    users = icssim.run(**relay, links=links, rtt=7).per_user
+    users = icssim.run(**relay, links=links, rtt=14).per_user
     assert list(users["radio_mj"]) == pytest.approx([30, 30 + 7, 7])
     assert list(users["base_mj"]) == pytest.approx([670] * 3)
     assert list(users["energy_mj"]) == pytest.approx([700, 707, 677])

@@ -70,6 +70,14 @@ def _print_power(device: dict[str, Any]) -> None:
         say(f"\nPower: {', '.join(parts)}. Source: {device['power_source'] or 'none given'}")
 
 
+def _covered(covers_bytes: int | None, per_byte_ms: float | None) -> str:
+    if covers_bytes is None:
+        return "any message takes as long"
+    if per_byte_ms is None:
+        return f"up to {covers_bytes:,} bytes each way; a larger message is refused"
+    return f"up to {covers_bytes:,} bytes each way, and {format_ms(per_byte_ms)} for each further byte"
+
+
 def _print_channel(channel: dict[str, Any]) -> None:
     from icssim.profiles.describing import link_in_words
 
@@ -90,6 +98,8 @@ def _print_channel(channel: dict[str, Any]) -> None:
             for trip in trips
         ]
         _print_sourced(["sender", "replier", "mean", "median", "min"], rows, trips, channel["source"])
+        say(f"\nSize: {_covered(channel['covers_bytes'], channel['per_byte_ms'])}")
+        say(f"A step's one-way message: {100 * channel['one_way']:.4g}% of a round trip")
     say(f"\nMedium: {_SHARING[channel['shared']]}{', with broadcast' if channel['broadcast'] else ''}")
     say(f"Loss: {100 * channel['loss']:.4g}%")
     if channel["timeout_ms"] is not None:

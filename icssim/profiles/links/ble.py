@@ -1,6 +1,5 @@
 """Bluetooth Low Energy."""
 
-import math
 from itertools import groupby
 from typing import Annotated, Literal, Self
 
@@ -14,6 +13,7 @@ from icssim.profiles.quantities import StepsOf
 _ATT_BYTES, _L2CAP_BYTES = 3, 4
 _HEADER_BYTES = _ATT_BYTES + _L2CAP_BYTES
 _GAP_MS = 0.150
+_INTERVAL_STEP_MS = 1.25
 
 
 class Ble(LinkModel):
@@ -24,7 +24,7 @@ class Ble(LinkModel):
     """1 or 2 Mbit/s."""
     packet_bytes: Annotated[int, Field(ge=27, le=251)]
     """The link layer's payload, of which L2CAP and ATT take 7 bytes."""
-    interval: Annotated[Milliseconds, StepsOf(1.25)]
+    interval: Annotated[Milliseconds, StepsOf(_INTERVAL_STEP_MS)]
     """The time from one connection event to the next."""
     packets_per_interval: Annotated[int, Field(ge=1)] | None = None
     """The stack's cap for each direction. Without one, an interval holds as many packets as fit."""
@@ -34,7 +34,8 @@ class Ble(LinkModel):
 
     @model_validator(mode="after")
     def _settings_exist(self) -> Self:
-        if not 7.5 <= self.interval <= 4000 or not math.isclose(self.interval % 1.25, 0, abs_tol=1e-9):
+        steps = round(self.interval / _INTERVAL_STEP_MS, 9)
+        if not (steps.is_integer() and 7.5 <= steps * _INTERVAL_STEP_MS <= 4000):
             raise BadKeyError("interval", "BLE allows multiples of 1.25 ms from 7.5 ms to 4 s; choose one")
         if self.mtu is not None and not 23 <= self.mtu <= 517:
             raise BadKeyError("mtu", "BLE allows an MTU from 23 to 517; 247 fills one long packet")

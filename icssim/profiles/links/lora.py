@@ -52,7 +52,8 @@ class Lora(LinkModel):
         least = self.frame_ms(self.payload_bytes + self.header_bytes) / MS_PER_HOUR
         if self.duty_cycle < least:
             raise BadKeyError(
-                "duty_cycle", f"an hour's credit is less than one frame; give {100 * least:.2g}% to 100%"
+                "duty_cycle",
+                f"an hour's credit is less than one frame; give {math.ceil(1e6 * least) / 1e4:g}% to 100%",
             )
 
     def frame_ms(self, length: int) -> float:
