@@ -14,7 +14,7 @@ def validate_errors():
     print(", ".join(classic.method[key] for key in ("machine", "library", "clock")))
     each = ", ".join(f"{row['algorithm']} {row['median_error']:.1%}" for row in classic.errors)
     report("validate: median error", 100 * classic.median_error, "%", at_most=5, detail=each)
-    # ML-DSA's signing time varies so widely that the default runs show mostly chance.
+    # ML-DSA's signing time varies so widely that 12 runs show mostly chance.
     for runs in (12, 100):
         (row,) = icssim.validate(algorithm="ml-dsa-44", runs=runs).errors
         chance = f"chance alone gives up to {row['noise']:.1%}"

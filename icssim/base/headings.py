@@ -73,7 +73,7 @@ def unit_cell(written: str) -> Heading | None:
 def time_unit(written: str) -> str:
     """The unit of time that `--unit` names, as a key of `TIME_UNITS`."""
     cell = unit_cell(written)
-    if cell is None or cell.is_rate or cell.unit not in TIME_UNITS:
+    if cell is None or cell.unit is None or cell.is_rate or cell.unit not in TIME_UNITS:
         raise InputError(f"--unit {written}: not a unit of time; give ns, us, ms or s")
     return cell.unit
 

@@ -51,8 +51,14 @@ class _Request(Model):
         tuple[_Users, ...], BeforeValidator(partial(alternatives, "users")), AfterValidator(_distinct)
     ]
     prolongations: Annotated[int, Field(ge=1, le=1000)]
-    runs: Annotated[int, Field(ge=5, le=1000)]
+    runs: Annotated[int, Field(ge=5, le=1000)] | None
     tolerance: Share
+
+    @property
+    def rounds(self) -> int:
+        """ML-DSA retries at random, so that after a few runs its error would be mostly chance."""
+        varies_widely = any(name.startswith("ml-dsa") for name in self.algorithm)
+        return self.runs or (100 if varies_widely else 12)
 
 
 @dataclass(frozen=True)
@@ -100,19 +106,19 @@ def validate(
     prolongations: int = 4,
     schedule: str | Function | Sequence[str | Function] = "all",
     prolong_by: str = "signature",
-    runs: int = 12,
+    runs: int | None = None,
     tolerance: str | float = "10%",
     progress: Callable[[int, int], None] | None = None,
 ) -> Validation:
     """Sign contracts for real, `runs` times in each schedule, group size and algorithm, and compare.
 
     Transfers take no time, so that nothing hides an error in the computation. `progress` is given the
-    rounds done and their total.
+    rounds done and their total. `runs` is 12 by default, or 100 with ML-DSA.
     """
     given = {"algorithm": algorithm, "users": users, "prolongations": prolongations, "runs": runs}
     request = Document(given | {"tolerance": tolerance}).parse(_Request)
     scenarios = scenarios_of(
-        request.algorithm, schedule, request.users, request.prolongations, prolong_by, request.runs
+        request.algorithm, schedule, request.users, request.prolongations, prolong_by, request.rounds
     )
     stopwatch = Stopwatch()
     evidence = Evidence(_run_rounds(scenarios, request, stopwatch, progress), scenarios)
@@ -133,12 +139,12 @@ def _run_rounds(
         own, spare = keys[case.algorithm][: case.users], keys[case.algorithm][-case.users :]
         trials[case] = Trial(cases[case], own, spare, stopwatch)
     outcomes: dict[Case, list[TrialRun]] = {case: [] for case in cases}
-    for done in range(request.runs + 1):
+    for done in range(request.rounds + 1):
         for case, trial in trials.items():
             with paused_collector():  # a collection inside a timed call would be charged to it
                 outcomes[case].append(trial.run())
         if progress:
-            progress(done + 1, request.runs + 1)
+            progress(done + 1, request.rounds + 1)
     # The first round only warms up: a key's first call is many times slower than the rest.
     return {case: runs[1:] for case, runs in outcomes.items()}
 
@@ -205,7 +211,7 @@ def _summarise(evidence: Evidence, request: _Request, stopwatch: Stopwatch) -> V
             "machine": f"{platform.system()} {platform.machine()}",
             "library": library_version(),
             "clock": stopwatch.name,
-            "runs": request.runs,
+            "runs": request.rounds,
             "prolongations": request.prolongations,
             "prolong_by": evidence.scenarios[evidence.cases[0]].settings.prolong_by,
             "cost_indicator_users": users,

@@ -95,7 +95,9 @@ def test_algorithm_names_a_liboqs_excerpt(imported):
     assert imported(text, algorithm="ML-KEM-512").means() == pytest.approx({"ml-kem-512 encapsulate": 2})
 
 
-@pytest.mark.parametrize(("heading", "warnings"), [("Sign time (s)", 1), ("Mean sign time (s)", 0)])
-def test_a_time_beside_a_count_of_calls_is_warned_of(imported, heading, warnings):
-    new = imported(markdown(f"Algorithm|Iterations|{heading}", "Ed25519|1000|0.5", "Ed448|1000|0.9"))
-    assert "".join(new.warnings).count("if they are totals") == warnings
+def test_a_time_beside_a_count_of_calls_must_say_that_it_is_a_mean(imported):
+    with pytest.raises(InputError, match="of one call or of all"):
+        imported(markdown("Algorithm|Iterations|Sign time (s)", "Ed25519|1000|0.5"))
+    assert imported(markdown("Algorithm|Iterations|Mean sign time (s)", "Ed25519|1000|0.5")).means() == {
+        "ed25519 create": 500
+    }

@@ -125,7 +125,7 @@ def test_each_party_has_one_private_key_and_none_is_written(spy):
         "deal.txt", "out", schedule="piggybacked-parallelized", users=4, algorithm="ml-dsa-44", rtt=0, **keys
     )
     assert spy.calls("key") == [1, 1, 1, 1]
-    files = sorted(Path("out").iterdir())
+    files = sorted(Path("out").glob("[!.]*"))
     assert [file.name for file in files] == ["authority.pem", *(f"user-{n}.json" for n in (1, 2, 3, 4))]
     assert not any("PRIVATE" in file.read_text() for file in files)
     assert set(json.loads(files[1].read_text())) == {

@@ -198,3 +198,8 @@ def test_bad_input_is_refused_at_once(cli, flags, message):
     finished = cli("validate", *flags)
     assert (finished.code, finished.out) == (2, "")
     assert message in finished.err
+
+
+def test_ml_dsa_gets_more_runs_by_default():
+    keys = {"users": 2, "prolongations": 1, "schedule": "parallelized"}
+    assert [validate(algorithm=name, **keys).method["runs"] for name in ("ed25519", "ml-dsa-44")] == [12, 100]

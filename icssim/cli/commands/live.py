@@ -28,7 +28,6 @@ def live_command(
         str, typer.Option(metavar="NAME", help="Such as rsa-2048 or ml-dsa-44.")
     ] = "ecdsa-256",
     rtt: Annotated[str, typer.Option(metavar="TIME", help="The round trip added to each transfer.")] = "20ms",
-    closing: Annotated[bool, typer.Option("--closing", help="Has no effect: it is always on.")] = False,
     json: JsonFlag = False,
 ) -> None:
     """Sign a real contract between processes. It runs on this machine, against a prediction.

@@ -28,7 +28,7 @@ def validate_command(
         str | None, _option("A,B", "Built-in ones, or FILE.py:FUNCTION; by default all, the report's four.")
     ] = None,
     prolong_by: Annotated[str | None, _option("NAME", "signature (the default) or hash-chain.")] = None,
-    runs: Annotated[str | None, _option("N", "Of each case; 12 by default. More lessen the noise.")] = None,
+    runs: Annotated[str | None, _option("N", "Of each case; 12 by default, or 100 with ML-DSA.")] = None,
     tolerance: Annotated[
         str | None, _option("SHARE", "The largest median error of an algorithm; 10% by default.")
     ] = None,

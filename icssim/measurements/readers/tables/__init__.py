@@ -177,13 +177,8 @@ def _report_skipped(
     return np.asarray(named & ~all_timeless)
 
 
-def _may_be_total(
-    found: Findings, page: pages.Page, table: Table, layout: Layout, quantity: Quantity, rows: Rows
-) -> bool:
-    """A lone time under or beside a number of calls may be that of all of them, unless a rate settles it.
-
-    Beside a count, a column that names its operation is nearly always of one call, and is only warned of.
-    """
+def _may_be_total(page: pages.Page, table: Table, layout: Layout, quantity: Quantity, rows: Rows) -> bool:
+    """A lone time under or beside a number of calls may be that of all of them, unless a rate settles it."""
     if quantity.centre != RAW or len(rows) > 1 or "sd" in quantity.columns:
         return False
     time, by_rate = quantity.first(RAW, rows), quantity.first(figures.RATE, rows)
@@ -191,12 +186,7 @@ def _may_be_total(
         return False
     counted = layout.labels.get("count")
     has_count = counted is not None and str(table.rows[counted].iloc[rows[0]]) not in ("1", "1.0")
-    if titles.says_totals(page.title) or (has_count and not quantity.said.operation):
-        return True
-    if has_count:
-        text = "times beside a number of calls are read as those of one call; if they are totals, divide them"
-        found.warn(text, layout.header.line)
-    return False
+    return has_count or titles.says_totals(page.title)
 
 
 def _has_threads(table: Table, layout: Layout, rows: Rows) -> bool:
@@ -248,7 +238,7 @@ def _add(
     )
     if layout.is_channel:
         blank = Reading("", said.operation, line=blank.line)
-    is_unsure = _may_be_total(found, page, table, layout, quantity, rows)
+    is_unsure = _may_be_total(page, table, layout, quantity, rows)
     if is_unsure and quantity.first(figures.RATE, rows) > 0:
         quantity = quantity._replace(columns={figures.RATE: quantity.columns[figures.RATE]})
     elif is_unsure:
