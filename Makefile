@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 SCHEDULES := parallelized semi-sequential piggybacked-parallelized piggybacked-semi-sequential star
-DIAGRAM := $(BIN)/icssim run --users 4 --prolongations 2 --device generic-2009 --rtt 200ms --closing
+DIAGRAM := $(BIN)/icssim run --users 4 --prolongations 2 --device generic-2009 --rtt 200ms
 
 .PHONY: run test lint results bench notebooks stored-notebooks
 .PRECIOUS: .venv/.%
@@ -20,7 +20,7 @@ lint: .venv/.dev
 
 results: .venv/.base
 	$(BIN)/icssim reproduce -o results
-	$(BIN)/icssim run --schedule piggybacked-semi-sequential --prolongations 3 --closing --plot docs/pictures/timeline.png > /dev/null
+	$(BIN)/icssim run --schedule piggybacked-semi-sequential --prolongations 3 --plot docs/pictures/timeline.png > /dev/null
 	$(BIN)/icssim run threshold-signing --plot docs/pictures/threshold-signing.png > /dev/null
 	$(BIN)/icssim validate --links --plot docs/pictures/links-validation.png
 	for name in $(SCHEDULES); do $(DIAGRAM) --schedule $$name --plot docs/pictures/$$name.png > /dev/null || exit 1; done

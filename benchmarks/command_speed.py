@@ -37,7 +37,7 @@ def sweeps(profiles, output):
             "algorithm": ",".join(KEY_SIZES),
         }
         return lambda: command(
-            *ICSSIM, "sweep", "--force", *as_flags(**space | keys, **profiles, output=output)
+            *ICSSIM, "sweep", "--force", "--no-closing", *as_flags(**space | keys, **profiles, output=output)
         )
 
     one, two = best_of_each(sweep(replications=10_000), sweep(replications=10_000, jobs=2), rounds=2)
@@ -70,9 +70,7 @@ def planning(profiles):
         **profiles,
     )
     plan = seconds(lambda: command(*ICSSIM, "plan", *space))
-    sweep = seconds(
-        lambda: command(*ICSSIM, "sweep", *space, "--schedule", "all", "--timing", "all", "--closing")
-    )
+    sweep = seconds(lambda: command(*ICSSIM, "sweep", *space, "--schedule", "all", "--timing", "all"))
     report(
         "A plan, over sweeping its space",
         plan / sweep,

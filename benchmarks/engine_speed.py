@@ -17,9 +17,14 @@ REPLICATIONS, PLAIN_REPLICATIONS = 200_000, 200
 
 
 def speed_up(name, target, profiles, schedule, model=None, **keys):
-    """Includes building the graph, choosing the order and compiling."""
+    """Includes building the graph, choosing the order and compiling. The baseline's rings do not close."""
     scenario = load_scenario(
-        schedule=schedule, users=5, prolongations=10, replications=REPLICATIONS, **profiles | keys
+        schedule=schedule,
+        users=5,
+        prolongations=10,
+        closing=False,
+        replications=REPLICATIONS,
+        **profiles | keys,
     )
     model = model or plain_model(
         schedule, 5, 10, **{key: keys[key] for key in ("loss", "timeout") if key in keys}

@@ -56,6 +56,7 @@ def scenarios_of(
     for case in cases:
         keys: dict[str, Any] = case._asdict()
         keys |= {"schedule": by_size[case.schedule, case.users], "prolong_by": prolong_by}
+        keys["closing"] = False  # the counts that are checked are the report's
         scenarios[case] = machine_scenario(UNMEASURED, UNMEASURED, [0.0], **keys)
         if isinstance(own := scenarios[case].schedule, OwnSchedule):  # every algorithm gets the same moves
             by_size[case.schedule, case.users] = own.as_function()
@@ -76,7 +77,9 @@ def expected_calls(scenario: Scenario) -> CallCounts:
     """From the schedule's closed form, or where it has none, from the model's graph."""
     users, levels = len(scenario.parties), scenario.settings.prolongations
     assert scenario.schedule and levels
-    if counted := scenario.schedule.counts(Size(users, levels, chained=scenario.is_chained)):
+    if counted := scenario.schedule.counts(
+        Size(users, levels, scenario.settings.closing, scenario.is_chained)
+    ):
         hashes = users * users * (levels - 1) if scenario.is_chained else 0
         return CallCounts(counted.signatures, counted.verifications, hashes)
     graph = scenario.graph()

@@ -68,21 +68,22 @@ def live(
     algorithm: str = "ecdsa-256",
     order: str = "round-robin",
     timing: str = "lockstep",
+    closing: bool = True,
     seed: int | None = None,
     abort: str | Sequence[str] | None = None,
     on_prediction: Callable[[float], None] | None = None,
 ) -> LiveRun:
     """Sign the file `contract` with a process per party, and save each party's copy in the folder `output`.
 
-    The schedule's keys are those of `run`, by default with 10 levels of 4 h, and the closing lap is always
-    made. `on_prediction` is given the predicted ms just before the signing starts. However the run
-    ends, no process outlives it. An earlier deal in the folder moves, whole, to a subfolder.
+    The schedule's keys are those of `run`, by default with 10 levels of 4 h. `on_prediction` is given the
+    predicted ms just before the signing starts. However the run ends, no process outlives it. An earlier
+    deal in the folder moves, whole, to a subfolder.
     """
     contract_sha256, algorithm = hash_contract(contract), require_available(algorithm)
     rtt_ms = Document({"rtt": rtt}).parse(_Link).rtt
     keys: dict[str, Any] = {"schedule": schedule, "users": users, "algorithm": algorithm, "order": order}
     keys |= {"prolong_by": prolong_by, "timing": timing, "seed": seed}
-    keys |= {"closing": True, "replications": _REPLICATIONS}
+    keys |= {"closing": closing, "replications": _REPLICATIONS}
     if prolongations is None and validity is None:
         prolongations = _DEFAULT_PROLONGATIONS
     length: dict[str, Any] = {"prolongations": prolongations, "validity": validity}
@@ -123,7 +124,7 @@ def live(
     completed = conductor.completed and failure is None
     quitters = () if completed else asked.aborts
     described = asked.describe()
-    notes = [note for note in notes_of(predicted) if note.code == "stops-early"]
+    notes = [note for note in notes_of(predicted) if note.code in ("stops-early", "left-short")]
     notes += _notes(asked, conductor, spans_ms[0], folder)
     return LiveRun(
         predicted_ms,

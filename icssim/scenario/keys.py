@@ -121,7 +121,10 @@ class Keys:
         all=("lockstep", "overlapped"),
     )
     closing: bool = key(
-        "Add the lap that gives everyone on a ring the final contract.", False, only_with="schedule"
+        "On by default: a ring goes on until all hold the contract. --no-closing gives the report's counts.",
+        True,
+        only_with="schedule",
+        tolerated=True,
     )
     cold_start: bool = key("Charge each device's slower first execution once.", False)
     keygen: bool = key("Start with key generation.", False, only_with="schedule")

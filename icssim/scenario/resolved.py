@@ -160,10 +160,16 @@ class Scenario:
             " and ".join(dict.fromkeys(medium.channel.name for medium in self.media)),
             settings.order != "round-robin" and settings.order,
             self._timed,
-            settings.closing and "closing",
+            self._skips_closing and "no closing",
             *(f"{path} {worded(path, value)}" for path, value in (settings.set or {}).items()),
         )
         return [part for part in parts if part]
+
+    @property
+    def _skips_closing(self) -> bool:
+        """Only a ring of three or more has a closing lap to leave out."""
+        has_lap = self.schedule is not None and self.schedule.is_ring and len(self.parties) > 2
+        return has_lap and not self.settings.closing
 
     @property
     def _timed(self) -> str | None:

@@ -10,7 +10,18 @@ from icssim.cli.output import print_answer, status
 from icssim.protocols.schedules import BUILT_IN
 
 _INTERRUPTED = 130  # as a shell reports Ctrl-C
-_KEYS = ("users", "prolongations", "validity", "risk", "prolong_by", "order", "timing", "abort", "seed")
+_KEYS = (
+    "users",
+    "prolongations",
+    "validity",
+    "risk",
+    "prolong_by",
+    "order",
+    "timing",
+    "closing",
+    "abort",
+    "seed",
+)
 
 
 @app.command("live", epilog="Example: icssim live --contract deal.txt -o signed --users 3 --rtt 20ms")

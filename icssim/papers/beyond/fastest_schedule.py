@@ -20,7 +20,7 @@ _POINT = ["algorithm", "users", "round_trip_ms"]
 
 def _times() -> pd.DataFrame:
     channels = {rtt: Channel.model_validate({"name": f"{rtt} ms", "rtt": rtt}) for rtt in _ROUND_TRIPS_MS}
-    setting = {"device": "generic-2009", "prolongations": 10, "closing": True}
+    setting = {"device": "generic-2009", "prolongations": 10}
     rows = []
     for algorithm, users, rtt in product((_RSA, _ECDSA), _USERS, _ROUND_TRIPS_MS):
         times = {

@@ -16,7 +16,7 @@ from icssim.reports.plots.panels import bars
 _PHONES = ("nokia-5800xm", "nokia-e50", "sony-ericsson-m600i")
 _GROUPS = (3, 6)
 _WAYS = ("signature", "hash-chain")
-_COMMON = {"prolongations": 24, "closing": True, "replications": 200}
+_COMMON = {"prolongations": 24, "replications": 200}
 _POINT = ["setting", "users"]
 _CASE = [*_POINT, "prolong_by"]
 _COMPARED = {"time": "mean_time_s", "bytes": "bytes", "radio_time": "radio_s", "energy": "energy_mj"}

@@ -18,7 +18,6 @@ def _case(algorithm: str, users: int) -> dict[str, Any]:
         "device": "generic-2009",
         "channel": "bluetooth-600ms",
         "prolongations": 10,
-        "closing": True,
     }
     row: dict[str, Any] = {"algorithm": algorithm, "users": users}
     for timing in _TIMINGS:

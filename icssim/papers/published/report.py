@@ -21,9 +21,9 @@ _MOST_PROLONGATIONS = 20
 
 
 def _setting(algorithm: str = "rsa-1024", **keys: Any) -> dict[str, Any]:
-    """Table IV's phone with no time for messages, unless the keys say otherwise."""
+    """Table IV's phone, no time for messages and the report's open ring, unless the keys say otherwise."""
     defaults = {"schedule": "parallelized", "prolongations": 1, "devices": [_GENERIC], "channel": "ideal"}
-    return defaults | {"algorithm": algorithm} | keys
+    return defaults | {"algorithm": algorithm, "closing": False} | keys
 
 
 def _count(what: str, **keys: Any) -> float:
