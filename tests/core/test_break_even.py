@@ -25,7 +25,7 @@ def message(link, size=10, **keys):
 def test_two_schedules_cross_at_the_known_round_trip(cli):
     Path("p.yaml").write_text("states: {idle: {rsa-1024: {create: 360, verify: 28}}}")
     flags = f"--device p.yaml --users 5 --prolongations 10 --schedule {','.join(PAIR)} --vary rtt=10..500ms"
-    found = cli("break-even", *flags.split(), "--json").json
+    found = cli("break-even", *flags.split(), "--no-closing", "--json").json
     [crossing] = found["crossings"]
     assert crossing["value"] == pytest.approx(86.24, rel=1e-9)
     assert crossing["interval"][0] <= crossing["value"] <= crossing["interval"][1] < 86.2401
@@ -120,7 +120,7 @@ def test_two_crossings_within_one_cell_of_the_scan_are_found():
 
 def test_the_interval_covers_the_true_crossing():
     """The means are linear in the mean round trip, so the crossing stays where it is without noise."""
-    keys = FIVE | {"prolongations": 1, "replications": 40, "vary": "link.rtt=20ms..200ms"}
+    keys = FIVE | {"prolongations": 1, "closing": False, "replications": 40, "vary": "link.rtt=20ms..200ms"}
     [true] = icssim.break_even(**keys, channel=channel(100)).crossings
     noisy = channel({"mean": 100, "sd": 40})
     found = [icssim.break_even(**keys, channel=noisy, seed=seed).crossings for seed in range(12)]
@@ -181,7 +181,7 @@ def test_an_own_schedule_that_does_less_is_not_called_faster_without_a_word(cli)
 def test_it_draws_and_reports(cli):
     flags = "--vary rtt=1ms..2s --schedule all --plot b.pdf --plot-width 8.5cm --report b.html"
     run = cli("break-even", *flags.split())
-    assert run.out.startswith("Break-even at rtt 78.67 ms") and Path("b.pdf").stat().st_size
+    assert run.out.startswith("Break-even at rtt 84.14 ms") and Path("b.pdf").stat().st_size
     assert "--vary rtt=1ms..2s" in Path("b.html").read_text()
 
 

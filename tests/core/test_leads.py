@@ -36,7 +36,7 @@ def test_a_run_leads_with_its_time_and_verdict(lead):
 
 def test_a_comparison_names_the_winner_and_why(lead):
     # Closed rings of 4 send 33 and 42 messages, and create 10 times each.
-    slow_link = lead("run --schedule all --closing --users 4 --rtt 1s")
+    slow_link = lead("run --schedule all --closing --users 4 --rtt 1s --no-closing")
     assert slow_link.startswith("piggybacked-semi-sequential is fastest: 37.86 s on average, 20.1% less than")
     assert "for 33 s against 42 s: it sends 33 messages, not 42." in slow_link
     # Semi-sequential needs 8 rounds of creating for 10 prolongations.
@@ -46,7 +46,9 @@ def test_a_comparison_names_the_winner_and_why(lead):
 
 
 def test_a_comparison_claims_no_more_than_it_knows(lead):
-    assert "stops before everyone holds the whole contract" in lead("run --schedule all --users 4 --rtt 1s")
+    assert "stops before everyone holds the whole contract" in lead(
+        "run --schedule all --users 4 --rtt 1s --no-closing"
+    )
     assert "cannot tell them apart" in lead(
         "run --schedule all --users 2 --prolongations 2 --rtt 0 --timing overlapped"
     )
@@ -114,7 +116,7 @@ def test_notes_come_once_grouped_and_the_weighty_first(cli):
         "Notes on energy",
         "- Power is assumed.",
     ]
-    printed = cli("run", "--schedule", "all", "--replications", 20).out
+    printed = cli("run", "--no-closing", "--schedule", "all", "--replications", 20).out
     assert printed.index("lowest level") < printed.index("Notes that can") < printed.index("Notes on")
 
 
@@ -123,7 +125,7 @@ def test_a_sweep_never_cuts_a_weighty_note(cli):
         "schedule: all\nusers: 3\nprolongations: 1\nalgorithm: rsa-1024\ndevice: nokia-e50\nrtt: 1\n"
         f"notes: {[f'Remark {number}.' for number in range(20)]}"
     )
-    assert "a level short" in cli("sweep", "s.yaml").out
+    assert "a level short" in cli("sweep", "s.yaml", "--no-closing").out
 
 
 @settings(max_examples=20)

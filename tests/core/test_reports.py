@@ -115,7 +115,7 @@ def test_resumed_rows_give_the_same_warnings_and_notes(cli, monkeypatch):
     monkeypatch.setattr(point, "MOST_REPLICATIONS_FOR_PRECISION", 20)
     Path("s.yaml").write_text(
         "schedule: all\nusers: 3\nalgorithm: rsa-1024\ndevice: nokia-e50\nchannel: bluetooth-2009\n"
-        "notes: ['The ring stops | as the precision was not reached.']"
+        "closing: false\nnotes: ['The ring stops | as the precision was not reached.']"
     )
     fresh, resumed = (cli("sweep", "s.yaml", *FLAGS, "--precision", "0.01%", "-o", "s.csv") for _ in range(2))
     assert "Resuming: 4 of 4" in resumed.err
