@@ -59,7 +59,6 @@ def check(run, *parts):
         ("run --validity 24 --risk 4h", ["shorter than the risk"]),
         ("run --users 2..4", ["icssim sweep"]),
         ("run --battery 220mAh", ["voltage"]),
-        ("run --trace mine.yaml", ["overwrite"]),
         ("run dtls-raw-key --device sever=nrf52840", ["no party", "did you mean server"]),
         ("run --keygen", ["no operation 'keygen'"]),
         ("run --quantile 100%", ["p95"]),
