@@ -82,16 +82,6 @@ class Channel(Described):
         """Whether a message's time depends on those before it."""
         return self.spreads_messages or bool(self.link and self.link.transmitter(self.loss))
 
-    @property
-    def has_stages(self) -> bool:
-        """Whether a message waits or travels, or for another reason goes apart from its reply."""
-        link = self.link
-        if link is None:
-            return False
-        travels = bool(link.delay or link.transmit(1).travel)
-        waits = bool(link.events or self.remembers or link.connecting(self.loss))
-        return travels or waits or self.shared == "per-sender"
-
     def round_trip(self, sender: str, replier: str) -> tuple[Timing, str | None]:
         """The round trip between two devices, and the rule that filled it in if the pair is missing."""
         assert self.rtt is not None

@@ -103,10 +103,9 @@ def timeline_of(outcome: Outcome) -> Timeline:
         for node, purpose, span in parts:
             if purpose.activity != "joining" and not task.offline:
                 bar = _bar(index, task, purpose, span, len(users), len(other_lanes))
-                both_ways = len(outcome.workload.works[node].legs) > 1 or not _is_link(outcome, purpose)
                 bars.append(
                     bar._replace(
-                        both_ways=task.is_exchange and both_ways,
+                        both_ways=task.is_exchange and not _is_link(outcome, purpose),
                         critical=node in replication.critical,
                         needed=node in replication.needed,
                     )

@@ -8,9 +8,10 @@ from itertools import count
 from icssim.protocols.graph import JOIN, TRANSFER, WAIT, Graph, Task
 from icssim.scenario import Scenario
 from icssim.workload.builder import Builder
-from icssim.workload.media import Medium
+from icssim.workload.carrier import Carrier
+from icssim.workload.link_carrier import LinkCarrier
 from icssim.workload.operations import Notes, Operations
-from icssim.workload.staged_media import StagedMedium
+from icssim.workload.round_trips import RoundTripCarrier
 from icssim.workload.work import JOINING
 from icssim.workload.workload import Workload, compact_list
 
@@ -42,11 +43,11 @@ class _Compiler:
         self._notes: Notes = {}
         self._nodes = Builder(graph, lockstep)
         self._operations = Operations(scenario, self._notes)
-        self._unanswered: list[tuple[int, StagedMedium]] = []
-        self._media: list[Medium] = []
+        self._unanswered: list[tuple[int, LinkCarrier]] = []
+        self._carriers: list[Carrier] = []
         for index, medium in enumerate(scenario.media):
-            kind = StagedMedium if medium.channel.has_stages else Medium
-            self._media.append(kind(scenario, index, self._nodes, self._notes))
+            kind = LinkCarrier if medium.channel.link else RoundTripCarrier
+            self._carriers.append(kind(scenario, index, self._nodes, self._notes))
 
     def add_tasks(self, order: Sequence[int]) -> None:
         nodes, tasks = self._nodes, self._graph.tasks
@@ -74,24 +75,24 @@ class _Compiler:
     def _add_answers(self, rows: Sequence[int]) -> None:
         """Replies are listed after all messages that were sent together, so that none waits for a reply."""
         nodes, last_nodes = self._nodes, self._nodes.workload.last_nodes
-        for index, medium in self._unanswered:
+        for index, carrier in self._unanswered:
             task = self._graph.tasks[index]
             nodes.task, nodes.phase, nodes.row = index, task.phase, rows[index]
-            last_nodes[index] = medium.answer(task, last_nodes[index])
+            last_nodes[index] = carrier.answer(task, last_nodes[index])
         self._unanswered.clear()
 
     def finished(self) -> Workload:
         workload, finish = self._nodes.workload, self._graph.finish
         for node in workload.needs:
             workload.inputs[node] = self._inputs(self._graph.tasks[workload.tasks[node]])
-        sizes = [medium.payload_bytes for medium in self._media]
+        sizes = [carrier.payload_bytes for carrier in self._carriers]
         return replace(
             workload,
             order=range(len(workload.works)),
             finish=None if finish is None else workload.last_nodes[finish],
-            frames=sum(medium.frames for medium in self._media),
+            frames=sum(carrier.frames for carrier in self._carriers),
             payload_bytes=None if None in sizes else sum(size or 0 for size in sizes),
-            notes=(*self._notes, *(note for medium in self._media for note in medium.closing_notes())),
+            notes=(*self._notes, *(note for carrier in self._carriers for note in carrier.closing_notes())),
         )
 
     def _inputs(self, task: Task) -> tuple[int, ...]:
@@ -105,13 +106,13 @@ class _Compiler:
         return node
 
     def _transfer(self, index: int, task: Task, inputs: tuple[int, ...]) -> int:
-        medium = self._media[self._scenario.medium_between(task.user, task.receivers[0])]
-        if index in self._openers and isinstance(medium, StagedMedium):
+        carrier = self._carriers[self._scenario.medium_between(task.user, task.receivers[0])]
+        if index in self._openers and isinstance(carrier, LinkCarrier):
             opener = self._graph.tasks[self._openers[index]]
-            medium.connect((opener.user, *opener.receivers), self._inputs(opener))
-        if isinstance(medium, StagedMedium) and medium.answers_apart(task):
-            self._unanswered.append((index, medium))
-        return medium.carry(task, inputs)
+            carrier.connect((opener.user, *opener.receivers), self._inputs(opener))
+        if isinstance(carrier, LinkCarrier) and carrier.answers_apart(task):
+            self._unanswered.append((index, carrier))
+        return carrier.carry(task, inputs)
 
     def _rows(self) -> Sequence[int]:
         """Each task's occurrence in its random stream, counted as listed, so that no order changes a draw."""

@@ -1,68 +1,34 @@
-"""Pricing transfers on a channel that is given by round trips, and what all channels share: loss."""
-
-from collections import Counter
+"""Compiling transfers on a channel that is given by round trips, where a transfer is one node."""
 
 from icssim.base.errors import InputError
 from icssim.base.notes import Note, Weight
-from icssim.base.units import format_ms
-from icssim.profiles.channel import Channel
 from icssim.profiles.links.model import Frames
 from icssim.protocols.graph import Task
 from icssim.scenario import Scenario
-from icssim.workload.loss import Loss
+from icssim.workload.builder import Builder
+from icssim.workload.carrier import Carrier, Inputs
 from icssim.workload.operations import Notes, note_shape
-from icssim.workload.work import Leg
+from icssim.workload.work import Leg, Work
 
 
-def losses_of(
-    channel: Channel, frames: tuple[Frames, ...], attempt_ms: float, notes: Notes
-) -> tuple[Loss, ...]:
-    """How these frames are lost and repeated. `attempt_ms` is the longest attempt that gets through."""
-    if not channel.loss or channel.timeout is None or (channel.link and channel.link.is_reliable):
-        return ()
-    if channel.loss == 1:
-        text = "Every attempt is lost, so the run can never finish."
-        notes[Note("total-loss", "links", text, Weight.DECISIVE)] = None
-    elif channel.retries is None:
-        text = "No limit on retries is given, so a lost attempt is repeated until it gets through."
-        notes[Note("endless-retries", "links", text)] = None
-    if channel.timeout < attempt_ms:
-        text = (
-            f"The timeout of {format_ms(channel.timeout)} is shorter than an attempt that gets through. "
-            "Check its unit: a bare number is milliseconds."
-        )
-        notes[Note("short-timeout", "links", text, Weight.SUSPICIOUS)] = None
-    return tuple(
-        Loss(
-            run.number,
-            channel.loss,
-            channel.retries,
-            channel.timeout,
-            run.air_ms + run.rest_ms,
-            run.rest_ms > 0,
-        )
-        for run in _few_runs(frames)
-    )
-
-
-def _few_runs(frames: tuple[Frames, ...]) -> list[Frames]:
-    """Each run has random numbers of its own, so equal frames are gathered wherever they stand."""
-    *earlier, last = frames
-    numbers: Counter[tuple[float, float]] = Counter()
-    for run in earlier:
-        numbers[run.air_ms, run.rest_ms] += run.number
-    runs = [Frames(number, *times) for times, number in numbers.items()]
-    return [run for run in (*runs, last) if run.number]
-
-
-class RoundTrips:
+class RoundTripCarrier(Carrier):
     """Looks up the round trip between two devices, and notes where one had to be filled in."""
 
-    def __init__(self, scenario: Scenario, channel: Channel, stream: str, notes: Notes) -> None:
-        self._scenario, self._channel, self._stream, self._notes = scenario, channel, stream, notes
+    def __init__(self, scenario: Scenario, index: int, nodes: Builder, notes: Notes) -> None:
+        super().__init__(scenario, index, nodes, notes)
+        self._works: dict[tuple[object, ...], Work] = {}
         self._filled_pairs: dict[str, dict[str, None]] = {}
 
-    def leg(self, task: Task, sizes: tuple[int, ...]) -> Leg:
+    def _add_nodes(self, task: Task, sizes: tuple[int, ...], inputs: Inputs) -> int:
+        key = (task.user, task.receivers, sizes)
+        if key not in self._works:
+            users = (task.user, *task.receivers)
+            senders = users if task.is_exchange else users[:1]
+            self._works[key] = self._sending(users, senders, self._leg(task, sizes))
+        self.frames += 1
+        return self._nodes.add(self._works[key], inputs)
+
+    def _leg(self, task: Task, sizes: tuple[int, ...]) -> Leg:
         """A round trip, or a step's share of one, and the time of the bytes that it does not cover."""
         channel, parties = self._channel, self._scenario.parties
         sender = parties[task.user - 1].device.name
@@ -73,11 +39,11 @@ class RoundTrips:
         if rule:
             self._filled_pairs.setdefault(rule, {})[f"{sender} to {replier}"] = None
         note_shape(self._notes, timing, f"Round trips of {channel.name}")
-        leg = Leg.of(timing.duration, self._stream)
+        leg = Leg.of(timing.duration, self.stream)
         if self._scenario.steps and not task.is_exchange:
             leg = leg.scaled(channel.one_way)
         leg = leg._replace(fixed_ms=leg.fixed_ms + self._further_bytes_ms(max(sizes)))
-        return leg._replace(losses=losses_of(channel, (Frames(1, 0.0),), leg.mean_ms, self._notes))
+        return leg._replace(losses=self._losses((Frames(1, 0.0),), leg.mean_ms))
 
     def _further_bytes_ms(self, largest: int) -> float:
         channel = self._channel
@@ -92,7 +58,8 @@ class RoundTrips:
         return (largest - channel.covers_bytes) * channel.per_byte
 
     def closing_notes(self) -> list[Note]:
-        """What can be said only once all transfers are priced."""
+        if not self.frames:
+            return []
         name = self._channel.name
         notes = [
             Note("missing-pair", "links", f"{name} has no round trip for {', '.join(pairs)}: {rule}.")

@@ -2,7 +2,7 @@ from dataclasses import replace
 from itertools import product
 
 import pytest
-from helpers import channel, device, lengths, signings, workload_of
+from helpers import device, lengths, signings, workload_of
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -13,12 +13,8 @@ from icssim.protocols.graph import JOIN, contract_levels
 from icssim.protocols.schedules import SCHEDULES
 from icssim.workload.ordering import overlap
 
-BLE_WITHOUT_EVENTS = channel(
-    link={"type": "ble", "phy": 1, "packet_bytes": 251, "interval": 50, "latency": 0}
-)
 
-
-@given(signings(lengths), st.sampled_from([None, "lora-sf7", BLE_WITHOUT_EVENTS, "gsm-2s"]))
+@given(signings(lengths), st.sampled_from([None, "lora-sf7", "ieee-802154", "gsm-2s"]))
 def test_overlapped_lies_between_the_bound_and_lockstep(keys, link):
     keys |= {"channel": link} if link else {}
     lockstep, overlapped = (

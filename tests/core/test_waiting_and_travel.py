@@ -56,8 +56,17 @@ def test_the_directions_of_an_exchange_do_not_wait_for_each_others_travel(shared
     assert icssim.run(**keys, channel=wire(shared)).time_ms["mean"] == holding + 50
 
 
-def test_an_unshared_link_without_travel_keeps_its_exchanges_in_turn():
-    assert mean(wire(False, delay=None, latency=2), [message(1, 2, 10, reply=4)]) == 12 + 6
+@pytest.mark.parametrize("timing", ["lockstep", "first-come"])
+@pytest.mark.parametrize("shared", [True, "per-sender", False])
+@pytest.mark.parametrize("name", ["ieee-802154", "nfc-106", "sms", "lora-sf7", "ble-phone", "internet"])
+def test_a_tiny_delay_changes_the_time_by_no_more_than_itself_for_each_message(name, shared, timing):
+    keys = {"device": "nrf52840", "algorithm": "ecdsa-256", "channel": name, "timing": timing}
+    without, delayed = (
+        icssim.run(**keys, replications=3, set={"link.shared": shared, "link.delay": delay})
+        for delay in ("none", 0.001)
+    )
+    added_ms = delayed.time_ms["mean"] - without.time_ms["mean"]
+    assert 0.0009 < added_ms < 0.0011 * without.counts["messages"]
 
 
 @pytest.mark.parametrize(
@@ -101,10 +110,16 @@ def test_an_mtu_lets_one_header_cover_several_packets():
     assert with_mtu.per_user["radio_ms"][0] == pytest.approx(10 * PACKET - 19 * 0.008)
 
 
-def test_a_latency_stands_for_the_event_and_says_so():
-    result = run(ble(latency=25), [message(1, 2), message(2, 1)])
-    assert (result.time_ms["mean"], result.time_ms["sd"]) == (pytest.approx(2 * (25 + PACKET)), 0)
-    assert any("no events are simulated" in note for note in result.notes)
+@pytest.mark.parametrize("name", ["ble-1m", "ble-phone", "ieee-802154", "nfc-106", "lora-sf7", "sms"])
+def test_a_latency_holds_the_medium_once_for_each_message(name):
+    steps, keys = at_once(*[message(1, 2)] * 3), {"replications": 20}
+    plain = mean(name, steps, **keys, set={"link.shared": True})
+    assert mean(name, steps, **keys, set={"link.shared": True, "link.latency": 1}) == pytest.approx(plain + 3)
+
+
+def test_a_latency_leaves_the_connection_events():
+    result = run(ble(latency=1), [message(1, 2), message(2, 1)], **MANY)
+    assert result.time_ms["mean"] == pytest.approx(25 + 50 + 1 + PACKET, abs=0.3)
 
 
 def test_the_critical_path_names_waiting_and_travel():

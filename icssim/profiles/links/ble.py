@@ -6,7 +6,7 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, model_validator
 
 from icssim.base.documents import BadKeyError, Milliseconds
-from icssim.base.notes import Note, Weight
+from icssim.base.notes import Note
 from icssim.profiles.links.model import Events, Frames, LinkModel, Transmission, fragments, one_of
 from icssim.profiles.quantities import StepsOf
 
@@ -50,9 +50,7 @@ class Ble(LinkModel):
         return self.packet_ms(length) + self.packet_ms(0) + 2 * _GAP_MS
 
     @property
-    def events(self) -> Events | None:
-        if self.latency:  # it stands for the wait, which must not count twice
-            return None
+    def events(self) -> Events:
         return Events(self.interval, self.packets_per_interval)
 
     def transmit(self, payload: int) -> Transmission:
@@ -83,13 +81,7 @@ class Ble(LinkModel):
         return pause_ms
 
     def notes(self, channel: str) -> list[Note]:
-        if self.latency:
-            text = (
-                f"{channel} has a `latency`, which is taken to be the wait for a connection event, so no "
-                "events are simulated. To have them, give the stack's own time as `delay` instead."
-            )
-            return [Note("ble-without-events", "links", text, Weight.DECISIVE)]
-        if self.delay:
+        if self.latency or self.delay:
             return []
         text = (
             f"{channel} has no `delay`, so its host stacks take no time; slow ones add 5 to 30 ms a message."

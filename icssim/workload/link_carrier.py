@@ -1,4 +1,4 @@
-"""Compiling transfers on links that wait and travel, where one message is several nodes."""
+"""Compiling transfers on a link model, where a message may wait, then holds the medium, and may travel."""
 
 from collections import deque
 
@@ -7,13 +7,13 @@ from icssim.profiles.links.model import Events, Frames, Message, Transmission
 from icssim.protocols.graph import Task
 from icssim.scenario import Scenario
 from icssim.workload.builder import Builder
-from icssim.workload.media import Inputs, Medium, Users
+from icssim.workload.carrier import Carrier, Inputs, Users
 from icssim.workload.operations import Notes, note_shape
 from icssim.workload.work import JOINING, Leg, Rest, Work
 
 
-class StagedMedium(Medium):
-    """A medium on which each direction of a transfer goes its own way, through stages that are nodes."""
+class LinkCarrier(Carrier):
+    """Each direction of a transfer goes its own way, through stages that are nodes."""
 
     def __init__(self, scenario: Scenario, index: int, nodes: Builder, notes: Notes) -> None:
         super().__init__(scenario, index, nodes, notes)
@@ -96,10 +96,25 @@ class StagedMedium(Medium):
     def _holding(self, users: Users, sent: Transmission, part: str, lead: bool = True) -> Work:
         key = ("holding", users, sent, part)
         if key not in self._works:
-            self._works[key] = self._sending(
-                users, users[:1], self._air(self._link, sent, users[0], part, lead)
-            )
+            self._works[key] = self._sending(users, users[:1], self._air(sent, users[0], part, lead))
         return self._works[key]
+
+    def _air(self, sent: Transmission, sender: int, part: str, lead: bool) -> Leg:
+        """The time for which frames hold the medium. Only those that `lead` a message take the latency."""
+        link = self._link
+        leg = Leg(stream=self.stream, part=part)
+        if link.latency and lead:
+            note_shape(self._notes, link.latency, f"Latencies of {self._channel.name}")
+            leg = Leg.of(link.latency.duration, self.stream, part)
+        travel = (sent.travel, link.delay and link.delay.duration)
+        attempt_ms = leg.mean_ms + max(run.air_ms for run in sent.frames if run.number)
+        attempt_ms += sum(duration.mean for duration in travel if duration)
+        return leg._replace(
+            fixed_ms=leg.fixed_ms + sent.air_ms + sent.silent_ms,
+            losses=self._losses(sent.frames, attempt_ms),
+            rest=Rest(f"{self.stream}: duty cycle of {sender}", sent.rest_ms) if sent.rest_ms else None,
+            frames=_with_silences(sent),
+        )
 
     def _travelling(self, users: Users, sent: Transmission, part: str) -> Work:
         key = ("travelling", users, sent.travel, part)
@@ -139,3 +154,14 @@ class StagedMedium(Medium):
             work = self._work("waiting", "waiting for connection events", users, taking)
             self._works[(name,)] = work._replace(resources=(name,))
         return self._works[(name,)]
+
+
+def _with_silences(sent: Transmission) -> tuple[Frames, ...]:
+    """The frames, each with the silence that follows it; none if the transmission has no silence."""
+    if not sent.silent_ms:
+        return ()
+    *earlier, last = sent.frames
+    earlier.append(last._replace(number=last.number - 1))
+    pause_ms = sent.pause_ms / sum(run.number for run in earlier)
+    paused = [run._replace(rest_ms=run.rest_ms + pause_ms) for run in earlier if run.number]
+    return (*paused, Frames(1, last.air_ms))
