@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from decimal import Decimal
 from itertools import product
 from pathlib import Path
@@ -17,7 +18,9 @@ from icssim.profiles.path_units import quantity_named
 from icssim.profiles.quantities import SHARE
 from icssim.scenario.key import Shape
 from icssim.scenario.keys import KEYS
+from icssim.scenario.media import LOSS_KEYS
 from icssim.scenario.request import Request
+from icssim.scenario.resolve import is_overridden
 from icssim.scenario.settings import Settings, column_name, every_value
 
 __all__ = [
@@ -135,7 +138,24 @@ def find_axes(request: Request) -> Axes:
                 raise InputError("the list is empty; give at least one value")
         except InputError as error:
             raise request.error((name,), str(error)) from None
-    return axes
+    return {axis: values[:1] if _gives_way(request, axes, axis) else values for axis, values in axes.items()}
+
+
+def _gives_way(request: Request, axes: Axes, axis: str) -> bool:
+    """Whether a flag gives the number that the file varies, whose rows would then all be the same."""
+    name, _, path = axis.partition(".")
+    is_a_number = path in request.file_paths or (name in (*LOSS_KEYS, "rtt") and name in request.files)
+    if not is_a_number or len(axes[axis]) < 2:
+        return False
+    first = {key: values[0] for key, values in axes.items()}
+    answers = set()
+    for profiles in points({key: axes[key] for key in _PROFILES if request.is_given(key)}):
+        with suppress(InputError):  # such a point gets its error later
+            answers.add(is_overridden(request.with_values(**first | profiles), axis))
+    if len(answers) > 1:
+        remedy = f"to vary it for all, give its values with --set {path}=..."
+        raise InputError(f"the file varies {path}, and only some of the flag's profiles state it; {remedy}")
+    return answers == {True}
 
 
 def named_schedules(schedules: list[Any]) -> dict[str, Any]:

@@ -13,7 +13,7 @@ Values = dict[str, Any]
 
 
 def names_in_steps(steps: Any) -> tuple[str, ...]:
-    """The parties of steps that are not yet checked, as they first appear. Numbers name no one."""
+    """The parties of steps that are not yet checked, as they first appear. Numbers and `all` name no one."""
     if isinstance(steps, Steps):
         steps = steps.to_list()
     if not isinstance(steps, list | tuple):
@@ -23,8 +23,7 @@ def names_in_steps(steps: Any) -> tuple[str, ...]:
         written = {key_of(key): value for key, value in step.items()} if isinstance(step, Mapping) else {}
         for key in ("at", "from", "to"):
             parties = [str(party) for party in _listed(written.get(key, ()))]
-            if (key, parties) != ("to", [EVERYONE]):
-                names |= dict.fromkeys(parties)
+            names |= dict.fromkeys(party for party in parties if key_of(party) != EVERYONE)
     return () if all(name.isdecimal() for name in names) else tuple(names)
 
 
@@ -42,6 +41,18 @@ def _assignments(given: Values, one: str, several: str) -> list[tuple[str, str]]
     return pairs
 
 
+def _check_once(pairs: list[tuple[str, str]], names: tuple[str, ...], flag: str) -> None:
+    by_number = {str(number): name for number, name in enumerate(names, 1)}
+    parties = [party if party in names else by_number.get(party, party) for party, _ in pairs]
+    if twice := [party for party in parties if parties.count(party) > 1]:
+        raise InputError(f"--{flag} is given twice for {twice[0]}; keep one")
+
+
+def assigned_devices(given: Values, names: tuple[str, ...]) -> tuple[str, ...]:
+    """The parties that `PARTY=DEVICE` names."""
+    return tuple(party for party, _ in _assignments(given, "device", "devices") if party in names)
+
+
 def assign_devices(given: Values, file: Values, names: tuple[str, ...], folder: Path) -> Values:
     """Let `PARTY=DEVICE` replace the device of one named party, and keep the file's for the others."""
     assigned = _assignments(given, "device", "devices")
@@ -50,6 +61,7 @@ def assign_devices(given: Values, file: Values, names: tuple[str, ...], folder: 
             raise InputError(f"no party is called {party!r}; {suggest(party, names)}")
     if not assigned or not all(party in names and device for party, device in assigned):
         return given
+    _check_once(assigned, names, "device")
     before = file.get("devices", file.get("device"))
     if not isinstance(before, Mapping):
         before = dict.fromkeys(names, before)
@@ -72,6 +84,7 @@ def assign_states(given: Values, file: Values, names: tuple[str, ...]) -> Values
     assigned = _assignments(given, "state", "states")
     if not assigned or not all(party in names or party.isdecimal() for party, _ in assigned):
         return given
+    _check_once(assigned, names, "state")
     rest = {key: value for key, value in given.items() if key not in ("state", "states")}
     if "state" in given and "states" in given:
         rest["state"] = given["state"]

@@ -9,9 +9,8 @@ from pydantic import ValidationError
 
 from icssim.base.documents import BadKeyError, blaming, first_problem, key_of
 from icssim.base.errors import InputError
-from icssim.base.notes import Note, Weight
 from icssim.profiles.channel import Channel
-from icssim.profiles.device import Device, Power
+from icssim.profiles.device import AlgorithmTimes, Device
 from icssim.profiles.quantities import given_keys
 from icssim.profiles.timing import Timing
 from icssim.scenario.paths import CHANNEL_KEYS, Path, find_path
@@ -32,7 +31,10 @@ def changed(scenario: Scenario, values: Mapping[str, Any]) -> Scenario:
     earlier = {find_path(scenario, name): value for name, value in (scenario.settings.set or {}).items()}
     everything = earlier | changes
     copies: _Copies = {}
-    parties = tuple(_party(user, party, everything, copies) for user, party in enumerate(scenario.parties, 1))
+    link_types = {medium.channel.link.type for medium in scenario.media if medium.channel.link}
+    parties = tuple(
+        _party(user, party, everything, copies, link_types) for user, party in enumerate(scenario.parties, 1)
+    )
     media = list(scenario.media)
     for index in {path.medium for path in changes if path.kind == "link"}:
         own = {path: value for path, value in changes.items() if path.kind == "link" and path.medium == index}
@@ -139,7 +141,7 @@ def _with_pairs_in_proportion(channel: Channel, before: Channel) -> Channel:
     return channel.model_copy(update={"pairs": pairs})
 
 
-def _party(user: int, party: Party, changes: Changes, copies: _Copies) -> Party:
+def _party(user: int, party: Party, changes: Changes, copies: _Copies, link_types: set[str]) -> Party:
     """Where several paths concern her, the one that names her wins, and then one that names an operation."""
     own = [path for path in changes if path.kind != "link" and path.concerns(user)]
     speeds: dict[str, float] = {}
@@ -153,35 +155,34 @@ def _party(user: int, party: Party, changes: Changes, copies: _Copies) -> Party:
             speeds = {"": changes[path]}
     device = party.device
     if powers:
-        copy = device.model_copy(update={"power": _changed_power(device.power, powers)})
+        copy = _with_powers(device, powers, link_types)
         device = copies.setdefault((id(device), *powers), copy)
     return replace(party, device=device, speeds=tuple(sorted(speeds.items())))
 
 
-def _changed_power(power: Power, changes: Changes) -> Power:
-    """A copy with these powers, in mW."""
+def _with_powers(device: Device, changes: Changes, link_types: set[str]) -> Device:
+    """A copy with these powers, in mW. Each takes the place of the finer figures that would override it."""
+    power, states = device.power, device.states
     for path, milliwatts in changes.items():
         part, _, link_type = path.key.partition(".")
-        value = power.radios | {link_type: milliwatts} if link_type else milliwatts
-        power = power.model_copy(update={part: value})
-    return power
+        update: dict[str, Any] = {part: power.radios | {link_type: milliwatts} if link_type else milliwatts}
+        if part == "radio" and link_types & power.radios.keys():
+            update["radios"] = {kind: mw for kind, mw in power.radios.items() if kind not in link_types}
+        if part == "busy":
+            states = {
+                state: {algorithm: _without_powers(times) for algorithm, times in algorithms.items()}
+                for state, algorithms in states.items()
+            }
+        power = power.model_copy(update=update)
+    return device.model_copy(update={"power": power, "states": states})
 
 
-def overridden_powers(scenario: Scenario) -> list[Note]:
-    """Where a power was set that a finer figure of the profile overrides."""
-    paths = [find_path(scenario, name) for name in scenario.settings.set or ()]
-    link_types = [medium.channel.link.type for medium in scenario.media if medium.channel.link]
-    texts = []
-    for user, party in enumerate(scenario.parties, 1):
-        parts, device = (
-            {path.key for path in paths if path.kind == "power" and path.concerns(user)},
-            party.device,
-        )
-        if "busy" in parts and any(entry.timing.power is not None for entry in device.entries()):
-            texts.append(f"Operations of {device.name} that have a power of their own ignore power.busy.")
-        texts += [
-            f"On {kind}, {device.name} ignores power.radio; set power.radios.{kind}."
-            for kind in link_types
-            if "radio" in parts and kind in device.power.radios
-        ]
-    return [Note("power-overridden", "energy", text, Weight.DECISIVE) for text in dict.fromkeys(texts)]
+def _without_powers(times: AlgorithmTimes) -> AlgorithmTimes:
+    def powered(timings: Mapping[str, Timing]) -> dict[str, Timing]:
+        own = {name: timing for name, timing in timings.items() if timing.power is not None}
+        return {name: timing.model_copy(update={"power": None}) for name, timing in own.items()}
+
+    update: dict[str, Any] = dict(powered(times.operations))
+    if first := powered(times.first):
+        update["first"] = times.first | first
+    return times.model_copy(update=update)

@@ -1,15 +1,16 @@
 """Whether a scenario's keys make a protocol that its devices can run, within the limits."""
 
 import math
+from itertools import combinations
 
-from icssim.base.documents import BadKeyError, blaming
+from icssim.base.documents import BadKeyError, blaming, key_of
 from icssim.base.errors import InputError
 from icssim.base.notes import Note
 from icssim.protocols.graph import CREATE, KEYGEN, VERIFY
 from icssim.protocols.key_agreement import MULTIPLY
 from icssim.protocols.schedules import BUILT_IN
 from icssim.protocols.step_graph import check_steps, tasks_of
-from icssim.protocols.steps import Step
+from icssim.protocols.steps import EVERYONE, Step
 from icssim.scenario.keys import KEYS, MAX_TASKS
 from icssim.scenario.request import Request, missing_key
 from icssim.scenario.resolved import Party, Scenario
@@ -132,6 +133,28 @@ def check_key_agreement(settings: Settings, users: int, parties: tuple[Party, ..
     return algorithm
 
 
+def addressed(steps: tuple[Step, ...], parties: tuple[Party, ...]) -> tuple[Step, ...]:
+    """The steps with `to: all` in its usual spelling. Elsewhere `all` could mean several things."""
+    names = [party.name for party in parties]
+
+    def means_everyone(name: str | None) -> bool:
+        return key_of(name) == EVERYONE and name not in names
+
+    spelled = []
+    for index, step in enumerate(steps):
+        for key, name in (("at", step.at), ("from", step.sender)):
+            if means_everyone(name):
+                remedy = f"write a step for each party that is meant: {', '.join(names)}"
+                raise BadKeyError(("steps", index, key), f"only `to` takes `all`; {remedy}")
+        if step.to and any(map(means_everyone, step.to)):
+            if len(step.to) > 1:
+                raise BadKeyError(("steps", index, "to"), "write `all` alone, or list the parties")
+            spelled.append(step.model_copy(update={"to": (EVERYONE,)}))
+        else:
+            spelled.append(step)
+    return tuple(spelled)
+
+
 def check_own_steps(settings: Settings, steps: tuple[Step, ...], parties: tuple[Party, ...]) -> None:
     by_name = {party.name: party for party in parties}
     check_steps(steps, list(by_name), settings.finish)
@@ -146,6 +169,25 @@ def check_own_steps(settings: Settings, steps: tuple[Step, ...], parties: tuple[
                 party.device.entry(party.state, algorithm, step.do)
             except InputError as error:
                 raise BadKeyError(("steps", index, "do"), f"at {party.name}, {error}") from None
+
+
+def check_channel_is_used(request: Request, scenario: Scenario) -> None:
+    """Refuse a flag's channel where the file's `links` leave it no message."""
+    flag = next(filter(request.is_given, ("channel", "rtt")), None)
+    if flag is None or "links" not in request.files:
+        return
+    names = [party.name for party in scenario.parties]
+    pairs = list(combinations(range(1, len(names) + 1), 2))
+    if scenario.steps:
+        sent = [(index, step) for index, step in enumerate(scenario.steps) if step.to]
+        tasks = [task for each in sent for task in tasks_of(*each, names, scenario.reached_together)]
+        pairs = [(task.user, task.receivers[0]) for task in tasks]
+    if pairs and all(scenario.medium_between(*pair) for pair in pairs):
+        raise BadKeyError(
+            flag,
+            "would carry no message, since the file's `links` join all who talk; "
+            "change an entry there, or one of its numbers with --set links.N.KEY=VALUE",
+        )
 
 
 def check_messages(scenario: Scenario) -> None:

@@ -10,7 +10,7 @@ from icssim.base.errors import InputError, suggest
 from icssim.base.files import PathLike, bundled_folder
 from icssim.base.yaml_reader import Location
 from icssim.profiles.catalogue import Profile, load
-from icssim.scenario.by_party import assign_devices, assign_states, names_in_steps
+from icssim.scenario.by_party import assign_devices, assign_states, assigned_devices, names_in_steps
 from icssim.scenario.key import Shape
 from icssim.scenario.keys import KEYS
 
@@ -39,6 +39,12 @@ class Request:
     """The file's names for its parties, which outlast a flag that replaces their devices."""
     profiles: dict[Any, Any] = field(default_factory=dict)
     """Profiles already read, which the points of a sweep share."""
+    file_paths: frozenset[str] = frozenset()
+    """The paths of `set` that only the file gave."""
+    assigned: tuple[str, ...] = ()
+    """The parties that `--device PARTY=DEVICE` named. The others keep the file's devices."""
+    compares_channels: bool = False
+    """Whether this is one point of several, which differ in their channel."""
 
     def with_values(self, **values: Any) -> "Request":
         """The request at one point of its axes."""
@@ -46,13 +52,29 @@ class Request:
         for axis, value in values.items():
             name, _, path = axis.partition(".")
             merged[name] = {**merged.get(name, {}), path: value} if path else value
-        return replace(self, values=merged)
+        channel, written = merged.get("channel"), self.values.get("channel")
+        is_another = type(channel) is not type(written) or ("channel" in values and channel != written)
+        return replace(self, values=merged, compares_channels=self.compares_channels or is_another)
 
     def without(self, *keys: str) -> "Request":
         values = {key: value for key, value in self.values.items() if key not in keys}
         return replace(
             self, values=values, files={key: self.files[key] for key in values if key in self.files}
         )
+
+    def is_given(self, key: str) -> bool:
+        """Whether a flag or an argument gave the key, and no file."""
+        return key in self.values and key not in self.files
+
+    def reaches_links(self, key: str) -> bool:
+        """Whether a key on loss is a flag, and so wins over the file's `links` too."""
+        return self.is_given(key) and "links" in self.files
+
+    def gives_device(self, party: str) -> bool:
+        """Whether a flag or an argument names this party's device."""
+        if self.assigned:
+            return party in self.assigned
+        return self.is_given("device") or self.is_given("devices")
 
     def is_default(self, key: str) -> bool:
         return self.default_name is not None and key in self.files
@@ -133,6 +155,8 @@ def gather(scenario: PathLike | None, keys: Mapping[str, Any]) -> Request:
     if default:
         values = {key: value for key, value in values.items() if key not in ("name", "description")}
     names = _party_names(values, given)
+    assigned = assigned_devices(given, names)
+    file_paths = _paths_of(values).keys() - _paths_of(given).keys()
     given = assign_devices(given, values, names, file.path.parent if file.path else Path())
     given = assign_states(given, values, names)
     for name in given.keys() & values.keys():
@@ -140,7 +164,13 @@ def gather(scenario: PathLike | None, keys: Mapping[str, Any]) -> Request:
         if KEYS[name].shape is Shape.PATHS and both_mappings:
             given[name] = {**values[name], **given[name]}
     kept = {key: value for key, value in values.items() if key not in given and _RIVALS.get(key) not in given}
-    return Request(kept | given, dict.fromkeys(kept, file), default, names=names)
+    files = dict.fromkeys(kept, file)
+    return Request(kept | given, files, default, names, file_paths=frozenset(file_paths), assigned=assigned)
+
+
+def _paths_of(values: dict[str, Any]) -> Mapping[str, Any]:
+    paths = values.get("set")
+    return paths if isinstance(paths, Mapping) else {}
 
 
 def _party_names(values: dict[str, Any], given: dict[str, Any]) -> tuple[str, ...]:

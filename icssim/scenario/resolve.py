@@ -15,8 +15,10 @@ from icssim.protocols.schedules import BUILT_IN
 from icssim.protocols.schedules.own import OwnSchedule, record
 from icssim.protocols.step_graph import most_tasks
 from icssim.protocols.steps import Step, Steps
-from icssim.scenario.changes import changed, overridden_powers
+from icssim.scenario.changes import changed
 from icssim.scenario.checks import (
+    addressed,
+    check_channel_is_used,
     check_key_agreement,
     check_messages,
     check_one_protocol,
@@ -27,8 +29,9 @@ from icssim.scenario.checks import (
 )
 from icssim.scenario.group import find_group
 from icssim.scenario.keys import KEYS, MAX_TASKS
-from icssim.scenario.media import general_channel, loss_notes, named_media
-from icssim.scenario.paths import user_called
+from icssim.scenario.media import check_timeouts, check_timers_run, general_channel, named_media
+from icssim.scenario.overrides import paths_in_force
+from icssim.scenario.paths import find_path, user_called
 from icssim.scenario.request import Request, for_one_run, gather
 from icssim.scenario.resolved import Party, Scenario, common_algorithms
 from icssim.scenario.settings import Settings
@@ -64,7 +67,35 @@ def _locating_errors(request: Request) -> Iterator[None]:
         raise request.error(*first_problem(error)) from None
 
 
+def is_overridden(request: Request, axis: str) -> bool:
+    """Whether, at this one point, a flag takes the place of the file's key or `set.PATH`."""
+    with _locating_errors(request):
+        settings, scenario = _before_set(request)
+        in_force = paths_in_force(request, scenario, settings.set or {})
+    name, _, written = axis.partition(".")
+    if not written:
+        flags = [path for path in in_force if path not in request.file_paths]
+        return any(find_path(scenario, path).name == f"link.{name}" for path in flags)
+    others = {path: value for path, value in (settings.set or {}).items() if path != written}
+    return in_force == paths_in_force(request, scenario, others)
+
+
 def _resolve(request: Request) -> Scenario:
+    settings, scenario = _before_set(request)
+    if changes := paths_in_force(request, scenario, settings.set or {}):
+        scenario = changed(scenario, changes)
+    check_timeouts(request, settings, scenario.media)
+    if notes := check_timers_run(request, settings, scenario.media):
+        scenario = replace(scenario, notes=(*scenario.notes, *notes))
+    check_messages(scenario)
+    check_channel_is_used(request, scenario)
+    if settings.schedule:
+        check_schedule(scenario)
+    return scenario
+
+
+def _before_set(request: Request) -> tuple[Settings, Scenario]:
+    """The keys as they were given, and the scenario with its profiles as their files state them."""
     values = dict(request.values)
     builder = values.pop("steps") if callable(values.get("steps")) else None
     if isinstance(values.get("steps"), Steps):
@@ -94,22 +125,15 @@ def _resolve(request: Request) -> Scenario:
             built = key_agreement_steps(settings.protocol, settings.event, users).to_list()
             steps = TypeAdapter(tuple[Step, ...]).validate_python(built)
         else:
+            steps = addressed(steps, parties)
             check_own_steps(settings, steps, parties)
         check_size(settings, most_tasks(steps, len(parties)), "fewer steps or users")
     channel = general_channel(request, settings)
     links = named_media(request, settings, [party.name for party in parties])
-    notes += loss_notes(settings, channel)
-    changes, settings = settings.set, settings.model_copy(update=update)
     own_schedules = (own_schedule,) if own_schedule else ()
-    scenario = Scenario(settings, parties, channel, steps, tuple(notes), own_schedules, links)
-    scenario = replace(scenario, aborts=_aborts(scenario))
-    if changes:
-        scenario = changed(scenario, changes)
-        scenario = replace(scenario, notes=(*notes, *overridden_powers(scenario)))
-    check_messages(scenario)
-    if settings.schedule:
-        check_schedule(scenario)
-    return scenario
+    filled_in = settings.model_copy(update=update)
+    scenario = Scenario(filled_in, parties, channel, steps, tuple(notes), own_schedules, links)
+    return settings, replace(scenario, aborts=_aborts(scenario))
 
 
 def _own_schedule(request: Request, users: int, prolongations: int) -> OwnSchedule | None:

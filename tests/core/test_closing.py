@@ -27,7 +27,7 @@ def test_a_deadline_is_judged_when_all_hold_the_contract(cli):
     ],
 )
 def test_the_title_speaks_of_closing_only_where_a_lap_is_left_out(cli, flags, is_said):
-    [title] = [line for line in cli("run", *flags.split()).out.splitlines() if " users, " in line]
+    [title] = [line for line in cli("run", *flags.split()).out.splitlines() if " prolongations, rsa" in line]
     assert ("closing" in title, title.endswith(", no closing")) == (is_said, is_said)
 
 
