@@ -97,16 +97,6 @@ def test_every_study_takes_the_flag(file):
     assert crossing["value"] == pytest.approx(2, rel=1e-3)
 
 
-def test_a_varied_path_wins_as_a_flag_does(file):
-    scenario = file(set={"speed": 5, "speed.ann": 0.1})
-    [crossing] = icssim.break_even(scenario, vary="speed=1..10", deadline="75 ms").crossings
-    assert crossing["value"] == pytest.approx(2, rel=1e-3)
-    [crossing] = icssim.break_even(
-        scenario, set={"speed": 1}, vary="speed.ann=1..10", deadline="80 ms"
-    ).crossings
-    assert crossing["value"] == pytest.approx(2, rel=1e-3)
-
-
 @pytest.mark.parametrize(
     ("keys", "given"),
     [

@@ -97,11 +97,9 @@ def test_power_is_set_for_all_or_for_one():
     assert list(result.per_user["energy_mj"]) == pytest.approx([2 * 182, 182, 182])
 
 
-def test_a_radio_that_overrides_the_set_power_is_named():
-    keys = {"device": "nrf52840", "channel": "lora-sf7", "replications": 2}
-    ignored = icssim.run(**keys, set={"power.radio": "60 mW"})
-    assert any("set power.radios.lora" in note for note in ignored.notes)
-    users = icssim.run(**keys, set={"power.radios.lora": "60 mW"}).per_user
+@pytest.mark.parametrize("path", ["power.radio", "power.radios.lora"])
+def test_a_set_power_of_the_radio_holds_on_any_link(path):
+    users = icssim.run(device="nrf52840", channel="lora-sf7", replications=2, set={path: "60 mW"}).per_user
     assert list(users["radio_mj"]) == pytest.approx(list(0.06 * users["radio_ms"]))
 
 
