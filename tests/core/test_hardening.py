@@ -193,11 +193,12 @@ def test_a_failed_write_loses_no_earlier_output(cli, monkeypatch, flags, code):
         raise OSError(code, os.strerror(code))
 
     old = Path(flags.split()[-1])
-    old.write_text("earlier")
+    cli(*flags.split(), "--users", 2)
+    earlier = old.read_bytes()
     monkeypatch.setattr(os, "fsync", refuse)
     run = cli(*flags.split())
-    assert (run.code, os.strerror(code) in run.err, old.read_text()) == (2, True, "earlier")
-    assert not list(Path().glob(".*"))
+    assert (run.code, os.strerror(code) in run.err, old.read_bytes()) == (2, True, earlier)
+    assert not list(Path().glob(".*.tmp"))
 
 
 @pytest.mark.parametrize("flags", ["profile list", "run --json", "run --deadline 1h --check"])
