@@ -18,6 +18,7 @@ from icssim.protocols.schedules.schedule import Schedule
 from icssim.protocols.step_graph import build_steps
 from icssim.protocols.steps import Step
 from icssim.scenario.media import Medium
+from icssim.scenario.paths import link_types_of
 from icssim.scenario.settings import Settings
 
 
@@ -161,9 +162,18 @@ class Scenario:
             settings.order != "round-robin" and settings.order,
             self._timed,
             self._skips_closing and "no closing",
-            *(f"{path} {worded(path, value)}" for path, value in (settings.set or {}).items()),
+            *self.set_in_words,
         )
         return [part for part in parts if part]
+
+    @property
+    def set_in_words(self) -> list[str]:
+        """Each path that was set, with its value."""
+        return [f"{path} {self.worded(path, value)}" for path, value in (self.settings.set or {}).items()]
+
+    def worded(self, path: str, value: object) -> str:
+        """A value at a path for a reader, in the unit that this scenario's link gives it."""
+        return worded(path, value, link_types_of([self], [path]))
 
     @property
     def _skips_closing(self) -> bool:

@@ -8,7 +8,6 @@ from icssim.base.units import format_ms
 from icssim.profiles.channel import Channel
 from icssim.profiles.describing import link_in_words, link_settings
 from icssim.profiles.device import Device
-from icssim.profiles.path_units import worded
 from icssim.protocols.graph import HASH_ALGORITHM
 from icssim.reports.sections import Table
 from icssim.reports.wording import format_figure, title_of
@@ -33,7 +32,8 @@ def _settings(scenarios: Sequence[Scenario]) -> list[list[str]]:
     values: dict[str, dict[str, Any]] = defaultdict(dict)
     for scenario in scenarios:
         for name, value in scenario.describe().items():
-            values[name][_worded(name, value)] = value
+            text = ", ".join(scenario.set_in_words) if name == "set" else _worded(name, value)
+            values[name][text] = value
     return [[title_of(name), _some_of(_in_order(by_text))] for name, by_text in values.items()]
 
 
@@ -44,8 +44,6 @@ def _in_order(by_text: dict[str, Any]) -> list[str]:
 
 
 def _worded(name: str, value: Any) -> str:
-    if name == "set":
-        return ", ".join(f"{path} {worded(path, each)}" for path, each in value.items())
     if isinstance(value, dict):
         return "(" + ", ".join(f"{title_of(key)} {_worded(key, each)}" for key, each in value.items()) + ")"
     if isinstance(value, list | tuple):
