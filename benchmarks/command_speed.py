@@ -31,7 +31,7 @@ def plain_sweep_seconds():
 def sweeps(profiles, output):
     def sweep(**keys):
         space = {
-            "schedule": "all",
+            "schedule": "report",
             "users": "2..5",
             "prolongations": "1..30",
             "algorithm": ",".join(KEY_SIZES),

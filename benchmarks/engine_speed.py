@@ -9,7 +9,7 @@ from plain_simpy import BleModel, TcpModel
 from icssim.profiles.channel import Channel
 from icssim.protocols.schedules import SCHEDULES
 from icssim.scenario import load_scenario
-from icssim.studies.outcome import Outcome
+from icssim.studies.outcome import evaluate
 from icssim.workload.ordering import overlap
 from icssim.workload.planning import build_workload
 
@@ -32,7 +32,7 @@ def speed_up(name, target, profiles, schedule, model=None, **keys):
     means = {}
 
     def fast():
-        means["icssim"] = Outcome(scenario).times.mean
+        means["icssim"] = evaluate(scenario).times.mean
 
     def plain():
         means["plain"] = statistics.fmean(model.run() for _ in range(PLAIN_REPLICATIONS))
@@ -67,7 +67,7 @@ def growth(profiles):
         )
 
     small, large = scenario(30), scenario(300)
-    short, long = best_of_each(*(lambda each=each: Outcome(each).times for each in (small, large)))
+    short, long = best_of_each(*(lambda each=each: evaluate(each).times for each in (small, large)))
     report("Ten times the prolongations", long / short, "times", at_most=12)
     short, long = best_of_each(
         *(lambda each=each: overlap(each) for each in map(build_workload, (small, large)))

@@ -8,13 +8,14 @@ details:
   software: P-256 and X25519 in assembly on the core
 power:
   busy: 9.6 mW
+  idle: 4.5 uW
   radio: 14.1 mW
   radios: {nfc: unknown, lora: unknown, sms: unknown, ip: unknown}  # the figure is its 2.4 GHz radio's
   provenance: assumed
   source: >-
     data-sheet currents at 3 V, second-hand from embedwise's nRF52 power profiler and not checked against Nordic's
-    own text: 3.2 mA for the core, and the mean of 4.8 mA sending and 4.6 mA receiving. The CryptoCell's own draw
-    and the board's are left out
+    own text: 3.2 mA for the core, 1.5 µA idle, and the mean of 4.8 mA sending and 4.6 mA receiving. The CryptoCell's
+    own draw and the board's are left out
 states:
   cryptocell:
     ecdsa-256: {keygen: 18.491 ms, create: 20.08 ms, verify: 21.417 ms, agree: 18.161 ms}

@@ -10,7 +10,6 @@ from icssim.base.errors import InputError
 from icssim.base.version import __version__
 
 if TYPE_CHECKING:
-    from icssim.analysis.ratio_table import ratios
     from icssim.measurements.importing import import_profile
     from icssim.measurements.measuring import measure_profile
     from icssim.measurements.profile_plots import plot_profile
@@ -22,17 +21,18 @@ if TYPE_CHECKING:
     from icssim.realcrypto.live_run import LiveRun
     from icssim.realcrypto.settle import Settlement, settle
     from icssim.realcrypto.validate import Validation, validate
-    from icssim.reports.plots.sweeps import plot_sweep
     from icssim.studies.break_even import BreakEven, break_even
     from icssim.studies.calibrate import calibrate
     from icssim.studies.calibration import Calibration
-    from icssim.studies.comparison import Comparison
+    from icssim.studies.comparison import Comparison, compare
     from icssim.studies.link_validation import LinkValidation, validate_links
     from icssim.studies.plan import Plan, plan
+    from icssim.studies.ratios import ratios
     from icssim.studies.report import report
     from icssim.studies.result import Result
-    from icssim.studies.run import compare, run
+    from icssim.studies.run import run
     from icssim.studies.sweep import sweep
+    from icssim.studies.sweep.plot import plot_sweep
 
 __all__ = [
     "BreakEven",
@@ -75,10 +75,10 @@ _HOMES = {
     "Result": "studies.result",
     "Signing": "protocols.signing",
     "Steps": "protocols.steps",
-    "compare": "studies.run",
+    "compare": "studies.comparison",
     "describe_profile": "profiles.describing",
     "list_profiles": "profiles.describing",
-    "ratios": "analysis.ratio_table",
+    "ratios": "studies.ratios",
     "run": "studies.run",
     "report": "studies.report",
     "reproduce": "papers",
@@ -99,7 +99,7 @@ _HOMES = {
     "calibrate": "studies.calibrate",
     "Plan": "studies.plan",
     "plan": "studies.plan",
-    "plot_sweep": "reports.plots.sweeps",
+    "plot_sweep": "studies.sweep.plot",
     "sweep": "studies.sweep",
 }
 

@@ -1,55 +1,66 @@
-"""Energy as power times time, and what is missing from it."""
+"""Energy as power times time. Where a part took time and its power is unknown, there is no total."""
 
-import math
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from icssim.analysis.usage import Usage
-from icssim.base.notes import Note
-from icssim.profiles.device import Device, Power
+from icssim.base.notes import Note, Weight
+from icssim.profiles.device import Power
 from icssim.scenario import Scenario
+
+_NO_TIME = 1e-9  # as a share of the run: what rounding leaves of the waiting of one who never waits
 
 
 @dataclass(frozen=True)
 class Energy:
     """One user's energy in its parts. A part without a power figure is None."""
 
-    computing_mj: float | None = None
-    radio_mj: float | None = None
-    idle_mj: float | None = None
-    base_mj: float | None = None
-    missing: tuple[str, ...] = ("computing", "radio", "idle")
-    """The powers that are unknown, so that the total is a floor."""
+    computing_mj: float | None
+    radio_mj: float | None
+    idle_mj: float | None
+    base_mj: float | None
+    floor_mj: float | None
+    """The sum of all that is known, or None if the profile has no power figure."""
+    missing: tuple[str, ...]
+    """The paths of the powers that a total needs."""
 
     @property
     def total_mj(self) -> float | None:
-        """The sum of the known parts."""
-        parts = (self.computing_mj, self.radio_mj, self.idle_mj, self.base_mj)
-        known = [part for part in parts if part is not None]
-        return sum(known) if known else None
+        """None unless every part that took time is known."""
+        return None if self.missing else self.floor_mj
 
 
-def has_power(device: Device) -> bool:
-    """Whether the profile gives any power figure."""
-    power = device.power
-    if any(figure is not None for figure in (power.busy, power.idle, power.radio, power.base)):
-        return True
-    if any(figure is not None for figure in power.radios.values()):
-        return True
-    return any(entry.timing.power is not None for entry in device.entries())
+def _has_power(power: Power, computing_mj: float) -> bool:
+    """Whether any power is known: one of the device's, or that of an operation which took place."""
+    figures = (power.busy, power.idle, power.radio, power.base, *power.radios.values())
+    return computing_mj > 0 or any(figure is not None for figure in figures)
 
 
 def energy_of(scenario: Scenario, usage: Usage, user: int) -> Energy:
-    """What this usage costs one user."""
-    power = scenario.parties[user - 1].device.power
-    computing_mj = None if math.isnan(usage.computing_mj[user]) else usage.computing_mj[user]
-    radio_mj, missing = _radio_mj(scenario, power, usage.radios_of(user))
-    if computing_mj is None:
-        missing.insert(0, "computing")
-    if power.idle is None:
-        missing.append("idle")
-    idle_mj, base_mj = _drawn_mj(power.idle, usage.waiting_ms(user)), _drawn_mj(power.base, usage.elapsed_ms)
-    return Energy(computing_mj, radio_mj, idle_mj, base_mj, tuple(missing))
+    """What this usage costs one user. Beside a `base`, a part that the profile omits counts as nothing."""
+    power, waiting_ms = scenario.parties[user - 1].device.power, usage.waiting_ms(user)
+    known_radio_mj, unknown_radios = _radio_mj(scenario, power, usage.radios_of(user))
+    idle_mj, base_mj = _drawn_mj(power.idle, waiting_ms), _drawn_mj(power.base, usage.elapsed_ms)
+
+    missing = ["power.busy"] if usage.unpriced_ms[user] else []
+    missing += unknown_radios
+    if power.idle is None and waiting_ms > _NO_TIME * usage.elapsed_ms:
+        missing.append("power.idle")
+    if power.base is not None:
+        missing = [path for path in missing if path.removeprefix("power.radios.") in power.radios]
+
+    if not _has_power(power, usage.computing_mj[user]):
+        return Energy(None, None, None, None, None, tuple(missing))
+    known_parts = (usage.computing_mj[user], known_radio_mj, idle_mj, base_mj)
+    return Energy(
+        computing_mj=None if "power.busy" in missing else usage.computing_mj[user],
+        radio_mj=None if unknown_radios else known_radio_mj,
+        idle_mj=idle_mj,
+        base_mj=base_mj,
+        floor_mj=sum(part or 0.0 for part in known_parts),
+        missing=tuple(missing),
+    )
 
 
 def _drawn_mj(power_mw: float | None, time_ms: float) -> float | None:
@@ -57,35 +68,37 @@ def _drawn_mj(power_mw: float | None, time_ms: float) -> float | None:
 
 
 def _radio_mj(scenario: Scenario, power: Power, on_ms: dict[int, float]) -> tuple[float | None, list[str]]:
-    """The energy of the radios whose power is known, and the names of the others."""
+    """The energy of the radios whose power is known, and the paths of the others that were on."""
     known, unknown = [], []
     for medium, time_ms in (on_ms or {0: 0.0}).items():
         link = scenario.media[medium].channel.link
         energy_mj = _drawn_mj(power.radio_mw(link.type if link else None), time_ms)
         if energy_mj is not None:
             known.append(energy_mj)
-        elif link and (power.radio is not None or power.radios):
-            unknown.append(f"{link.type} radio")
-        else:
-            unknown.append("radio")
+        elif time_ms:
+            is_named = link is not None and link.type in power.radios
+            unknown.append(f"power.radios.{link.type}" if link and is_named else "power.radio")
     return sum(known) if known else None, list(dict.fromkeys(unknown))
 
 
-def energy_notes(scenario: Scenario, energies: Sequence[Energy]) -> list[Note]:
-    """Where energy is unknown, a floor, or rests on assumed power."""
-    notes: list[Note] = []
-    without: dict[str, None] = {}
+def missing_powers(scenario: Scenario, energies: Sequence[Energy]) -> str:
+    """In words, the figures to give for a total. It is empty if there are none."""
+    devices: dict[tuple[str, ...], dict[str, None]] = defaultdict(dict)
     for party, energy in zip(scenario.parties, energies, strict=True):
-        name, power = party.device.name, party.device.power
-        if energy.total_mj is None:
-            without[name] = None
-        elif energy.missing:
-            text = f"The energy of {name} is a floor: its {' and '.join(energy.missing)} power is unknown."
-            notes.append(Note("energy-floor", "energy", text))
-        if power.provenance == "assumed":
-            text = f"The power of {name} is assumed ({power.source or 'no source given'})."
+        if energy.missing:
+            devices[energy.missing][party.device.name] = None
+    return "; ".join(f"{', '.join(paths)} of {', '.join(names)}" for paths, names in devices.items())
+
+
+def energy_notes(scenario: Scenario, energies: Sequence[Energy]) -> list[Note]:
+    """Which powers are assumed, and which a total needs."""
+    notes: list[Note] = []
+    for device in (party.device for party in scenario.parties):
+        if device.power.provenance == "assumed":
+            text = f"The power of {device.name} is assumed ({device.power.source or 'no source given'})."
             notes.append(Note("assumed-power", "energy", text))
-    if without:
-        text = f"Energy is unknown for {', '.join(without)}: no power figures are given."
-        notes.append(Note("energy-unknown", "energy", text))
+    if missing := missing_powers(scenario, energies):
+        text = f"The total energy is unknown. It needs {missing}, in the profile or with --set."
+        weight = Weight.DECISIVE if scenario.settings.battery else Weight.REMARK
+        notes.append(Note("energy-unknown", "energy", text, weight))
     return notes

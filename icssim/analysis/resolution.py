@@ -46,7 +46,10 @@ def _spread_of(duration: Duration) -> _Spread:
     return _Spread(float(squares.mean()), float((squares * deviations).mean()))
 
 
-def _sources(workload: Workload) -> list[_Spread]:
+Sources = list[_Spread]
+
+
+def sources_of_spread(workload: Workload) -> Sources:
     """The total of each distribution's draws in one run, and that of all lost attempts."""
     sources: dict[Duration | None, _Spread] = {}
     drawn_once: set[str] = set()
@@ -65,13 +68,12 @@ def _sources(workload: Workload) -> list[_Spread]:
     return list(sources.values())
 
 
-def skewness(workload: Workload, observed_variance: float) -> float:
+def skewness(sources: Sources, observed_variance: float) -> float:
     """About how skewed a run's time is. Above zero, it is rare long runs that a sample may lack.
 
     A source that never reaches the critical path hides nothing, so only the variance that was observed may
     dilute another's skew.
     """
-    sources = _sources(workload)
     diluting = min(observed_variance, sum(source.variance for source in sources))
     skews = [each.third / max(each.variance, diluting) ** 1.5 for each in sources if each.variance > 1e-24]
     return max(sum(skew for skew in skews if skew > 0), sum(skew for skew in skews if skew < 0), key=abs)
@@ -98,15 +100,21 @@ def replications_for_mean(skew: float) -> int:
     return math.ceil(_PER_SQUARED_SKEWNESS * skew**2)
 
 
-def unseen_error_ms(workload: Workload, observed: Floats, share: float = 1.0) -> float:
+def rounded_up(count: float) -> int:
+    """A number of replications to recommend, with two significant digits."""
+    step = 10 ** max(len(str(math.ceil(count))) - 2, 0)
+    return int(math.ceil(count / step) * step)
+
+
+def unseen_error_ms(sources: Sources, observed: Floats, share: float = 1.0) -> float:
     """What to add to the half-width of an interval for the mean of these values, where it must stay closed.
 
     It is 0 if they are enough for Student's interval, and otherwise comes from the draws' known variance.
     Only a `share` of the rare events may bear on the values, as on the difference that less loss makes.
     """
-    if share * len(observed) >= replications_for_mean(skewness(workload, float(observed.var()))):
+    if share * len(observed) >= replications_for_mean(skewness(sources, float(observed.var()))):
         return 0.0
-    variance = share * sum(source.variance for source in _sources(workload))
+    variance = share * sum(source.variance for source in sources)
     return NORMAL_95 * math.sqrt(variance / len(observed))
 
 

@@ -4,7 +4,6 @@ import math
 from bisect import bisect_left
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Literal
 
 import numpy as np
 from scipy.special import bdtr, stdtrit
@@ -13,10 +12,8 @@ from icssim.analysis.resolution import replications_for_mean
 from icssim.base.arrays import Floats
 
 Interval = tuple[float, float]
-Verdict = Literal["fits", "fails", "too-close"]
 _TAIL = 0.025
 _FEWEST_FINISHED = 10  # fewer runs that finish say nothing about their spread
-_ROUNDING = 1e-12  # of a long sum of times; must not decide a verdict
 
 
 @lru_cache(maxsize=256)
@@ -117,17 +114,9 @@ class Times:
             float(self._sorted[high - 1]) if high <= len(self._sorted) else math.inf,
         )
 
-    def share_within(self, deadline_ms: float) -> float:
-        """The share that finished within the deadline."""
-        return int(np.searchsorted(self._sorted, deadline_ms * (1 + _ROUNDING), side="right")) / len(
-            self._sorted
-        )
-
-    def verdict(self, deadline_ms: float, share: float) -> Verdict:
-        """Whether the quantile's whole interval lies on one side of the deadline."""
-        low, high = self.quantile_interval(share)
-        limit = deadline_ms * (1 + _ROUNDING)
-        return "fits" if high <= limit else "fails" if low > limit else "too-close"
+    def share_within(self, limit_ms: float) -> float:
+        """The share that finished within this time."""
+        return int(np.searchsorted(self._sorted, limit_ms, side="right")) / len(self._sorted)
 
     def summary(self) -> Summary:
         """The mean, the spread and three quantiles, with their intervals."""

@@ -1,6 +1,5 @@
 """How long each device computes and has its radios on."""
 
-import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -25,7 +24,9 @@ class Usage:
     """By user, as are the next two."""
     offline_ms: dict[int, float] = field(default_factory=lambda: defaultdict(float))
     computing_mj: dict[int, float] = field(default_factory=lambda: defaultdict(float))
-    """Not a number where an operation's power is unknown."""
+    """Of the operations whose power is known."""
+    unpriced_ms: dict[int, float] = field(default_factory=lambda: defaultdict(float))
+    """The time of the other operations."""
     radio_ms: dict[Radio, float] = field(default_factory=lambda: defaultdict(float))
 
     def charge(self, purpose: Purpose, active_ms: float, count: float) -> None:
@@ -38,8 +39,11 @@ class Usage:
             (user,) = purpose.users
             self.cpu_ms[user] += active_ms * count
             self.offline_ms[user] += purpose.offline_ms * count
-            power_mw = math.nan if purpose.power_mw is None else purpose.power_mw
-            self.computing_mj[user] += power_mw * (active_ms + purpose.offline_ms) * count / 1000
+            computed_ms = (active_ms + purpose.offline_ms) * count
+            if purpose.power_mw is None:
+                self.unpriced_ms[user] += computed_ms
+            else:
+                self.computing_mj[user] += purpose.power_mw * computed_ms / 1000
 
     def count_radios_once(self, executions: Sequence[Execution]) -> None:
         """A radio is on only once while its frames overlap. The executions show how much they do."""

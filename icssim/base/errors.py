@@ -10,6 +10,10 @@ class InputError(ValueError):
     """The input cannot be used. The message names the cause and the remedy."""
 
 
+class UnusableError(InputError):
+    """A choice that `all` offers, and that the scenario cannot use. Studies pass it over."""
+
+
 class Notice(UserWarning):
     """Something that the user should know, though the work goes on."""
 

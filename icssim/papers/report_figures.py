@@ -5,13 +5,13 @@ from itertools import product
 
 import pandas as pd
 
-from icssim.analysis.ratio_table import ratios
 from icssim.base.algorithms import lookup
 from icssim.papers.exhibit import Exhibit
 from icssim.papers.sources import elapsed_ms, profile_ms
 from icssim.protocols.orders import ORDERS, handover_sequence
 from icssim.reports.plots.panels import bars, curves, tiles
 from icssim.scenario.settings import Settings
+from icssim.studies.ratios import ratios
 from icssim.studies.run import run
 from icssim.studies.trace import CSV_COLUMNS
 

@@ -28,7 +28,7 @@ from icssim.realcrypto.readers import hash_contract
 from icssim.realcrypto.rehearsal import rehearse
 from icssim.scenario import Scenario
 from icssim.signers import is_weak, require_available
-from icssim.studies.outcome import Outcome
+from icssim.studies.outcome import evaluate
 from icssim.studies.remarks import notes_of
 
 MAX_USERS, MAX_PROLONGATIONS, MAX_RTT_MS, MAX_YEARS = 20, chain.MAX_LEVELS, 60_000, 100
@@ -100,7 +100,7 @@ def live(
         with Group(len(folder.contracts), asked.is_chained) as group:
             group.start(algorithm, authority)
             measured = rehearse(group, keys, len(spans_ms), rtt_ms)
-            predicted = Outcome(measured.scenario(asked, rtt_ms, keys | length))
+            predicted = evaluate(measured.scenario(asked, rtt_ms, keys | length))
             workload, predicted_ms = predicted.workload, predicted.times.mean
             conductor = Conductor(group, workload, rtt_ms, asked.aborts)
             start_unix_ms = 1000 * math.ceil(time.time())

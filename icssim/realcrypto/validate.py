@@ -104,7 +104,7 @@ def validate(
     algorithm: str | Sequence[str] = REPORT_ALGORITHMS,
     users: str | int | Sequence[int] = (2, 3, 4),
     prolongations: int = 4,
-    schedule: str | Function | Sequence[str | Function] = "all",
+    schedule: str | Function | Sequence[str | Function] = "report",
     prolong_by: str = "signature",
     runs: int | None = None,
     tolerance: str | float = "10%",

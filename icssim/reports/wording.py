@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from icssim.base.units import format_mj, format_ms
+from icssim.base.units import format_mj, format_ms, time_unit_for
 
 if TYPE_CHECKING:
     from icssim.profiles.quantities import Quantity
@@ -13,6 +13,12 @@ if TYPE_CHECKING:
 def format_time(ms: float | None) -> str:
     """A simulated time, which is missing only when the run does not finish."""
     return format_ms(math.inf if ms is None else ms)
+
+
+def exact_time(ms: float) -> str:
+    """A time for a flag, in a unit that suits its size and with all the digits that it needs."""
+    unit, length = time_unit_for(ms)
+    return f"{ms / length:.15g}{unit}"
 
 
 def format_interval(bounds: Sequence[float | None]) -> str:

@@ -16,7 +16,8 @@ from icssim.profiles.channel import Channel
 from icssim.profiles.device import Device
 from icssim.profiles.path_units import quantity_named
 from icssim.profiles.quantities import SHARE
-from icssim.scenario.key import Shape
+from icssim.protocols.schedules import SCHEDULES
+from icssim.scenario.key import Offered, Shape
 from icssim.scenario.keys import KEYS
 from icssim.scenario.media import LOSS_KEYS
 from icssim.scenario.request import Request
@@ -24,7 +25,6 @@ from icssim.scenario.resolve import is_overridden
 from icssim.scenario.settings import Settings, column_name, every_value
 
 __all__ = [
-    "EVERY_VALUE",
     "Axes",
     "alternatives",
     "column_name",
@@ -38,7 +38,7 @@ MAX_POINTS = 100_000
 Axes = dict[str, list[Any]]
 """The values of each axis. An axis is a key, or `key.path` for an entry of a mapping of paths."""
 
-EVERY_VALUE: dict[str, tuple[Any, ...]] = {name: choices for name in KEYS if (choices := every_value(name))}
+_EVERY_VALUE: dict[str, tuple[Any, ...]] = {name: choices for name in KEYS if (choices := every_value(name))}
 _PROFILES = ("device", "devices", "channel")
 _QUANTITIES = [name for name, key in KEYS.items() if key.unit is not None]
 _NUMBER = r"\s*(\d{1,18}(?:\.\d{1,18})?(?:[eE]\+?\d{1,2})?)\s*([^\s\d.:]*)\s*"
@@ -90,9 +90,11 @@ def alternatives(key: str, value: Any, folder: Path = Path()) -> list[Any]:
 
 
 def _expanded(key: str, item: str) -> list[Any]:
-    """One item of a list: `all`, a range, or a value."""
-    if key in EVERY_VALUE and item.lower() == "all":
-        return list(EVERY_VALUE[key])
+    """One item of a list: `all`, `report`, a range, or a value."""
+    if key in _EVERY_VALUE and item.lower() == "all":
+        return list(map(Offered, _EVERY_VALUE[key]))
+    if key == "schedule" and item.lower() == "report":
+        return list(map(Offered, SCHEDULES))
     if ".." in item and key not in (*_PROFILES, "state", "states"):
         return _range(key, item)
     return [item]
@@ -113,10 +115,16 @@ def _groups(key: str, value: Any, folder: Path) -> list[Any]:
     ]
 
 
+def _each_once(choices: list[Any]) -> list[Any]:
+    """A choice that is named beside `all` is among those already."""
+    return [each for place, each in enumerate(choices) if each not in choices[:place]]
+
+
 def _axes_of(name: str, value: Any, folder: Path) -> Axes:
     match KEYS[name].shape:
         case Shape.ONE:
-            return {name: alternatives(name, value, folder)}
+            values = alternatives(name, value, folder)
+            return {name: _each_once(values) if name in _EVERY_VALUE else values}
         case Shape.PER_USER:
             return {name: _groups(name, value, folder)}
         case Shape.PATHS if isinstance(value, Mapping):
@@ -163,7 +171,7 @@ def named_schedules(schedules: list[Any]) -> dict[str, Any]:
     by_name: dict[str, Any] = {}
     for schedule in schedules:
         name = str(label("schedule", schedule))
-        meant = schedule if callable(schedule) else name
+        meant = schedule if callable(schedule) or isinstance(schedule, Offered) else name
         if by_name.setdefault(name, meant) != meant:
             raise InputError(f"two different schedules are called {name}; give the function another name")
     return by_name

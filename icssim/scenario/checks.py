@@ -85,6 +85,14 @@ def count_prolongations(settings: Settings, notes: list[Note]) -> int:
     return prolongations
 
 
+def can_use_schedule(scenario: Scenario) -> bool:
+    """Whether the schedule can follow the order, and the channel can carry it."""
+    schedule = scenario.schedule
+    assert schedule
+    is_carried = scenario.broadcasts or not schedule.needs_broadcast
+    return is_carried and scenario.settings.order not in schedule.refused_orders
+
+
 def check_schedule(scenario: Scenario) -> None:
     """Refuse a schedule that this order, this channel or these devices cannot run, or that is too large."""
     settings, schedule, users = scenario.settings, scenario.schedule, len(scenario.parties)

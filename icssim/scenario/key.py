@@ -18,6 +18,10 @@ class Shape(Enum):
     """Taken as it is written, and never an axis."""
 
 
+class Offered(str):
+    """A choice that came from a word such as `all`. If the scenario cannot use it, it is passed over."""
+
+
 @dataclass(frozen=True)
 class Key:
     """Everything about a key but its type, which is the annotation beside it."""

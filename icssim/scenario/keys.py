@@ -9,7 +9,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Annotated, Literal
 
 from icssim.protocols.orders import Order
-from icssim.protocols.schedules import BUILT_IN, SCHEDULES
+from icssim.protocols.schedules import BUILT_IN
 from icssim.scenario.key import Key, Shape, key
 
 if TYPE_CHECKING:
@@ -33,11 +33,10 @@ class Keys:
     notes: tuple[str, ...] = key("Appear in the result.", (), shape=Shape.WHOLE, recorded=False)
 
     schedule: values.ScheduleName | None = key(
-        f"{', '.join(BUILT_IN)}; all, for the first four; or, on the command line, FILE.py:FUNCTION.",
+        f"{', '.join(BUILT_IN)}; all; report, for the first four; or, on the command line, FILE.py:FUNCTION.",
         flag="NAME",
         only_with="schedule",
         takes_code=True,
-        all=SCHEDULES,
     )
     protocol: values.Protocol | None = key(
         "Group key agreement in place of a schedule: ake1, tgdh, llk or mti-a0.",
@@ -115,10 +114,9 @@ class Keys:
         only_with="schedule",
     )
     timing: Annotated[Literal["lockstep", "overlapped", "first-come"], values.AnyCase] = key(
-        "lockstep (the default), overlapped or first-come; all is the first two.",
+        "lockstep (the default), overlapped or first-come.",
         "lockstep",
         flag="NAME",
-        all=("lockstep", "overlapped"),
     )
     closing: bool = key(
         "On by default: a ring goes on until all hold the contract. --no-closing gives the report's counts.",

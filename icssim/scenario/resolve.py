@@ -8,6 +8,7 @@ from typing import Any
 from pydantic import TypeAdapter, ValidationError
 
 from icssim.base.documents import BadKeyError, first_problem
+from icssim.base.errors import UnusableError
 from icssim.base.files import PathLike
 from icssim.base.notes import Note
 from icssim.protocols.key_agreement import key_agreement_steps
@@ -18,6 +19,7 @@ from icssim.protocols.steps import Step, Steps
 from icssim.scenario.changes import changed
 from icssim.scenario.checks import (
     addressed,
+    can_use_schedule,
     check_channel_is_used,
     check_key_agreement,
     check_messages,
@@ -28,6 +30,7 @@ from icssim.scenario.checks import (
     count_prolongations,
 )
 from icssim.scenario.group import find_group
+from icssim.scenario.key import Offered
 from icssim.scenario.keys import KEYS, MAX_TASKS
 from icssim.scenario.media import check_timeouts, check_timers_run, general_channel, named_media
 from icssim.scenario.overrides import paths_in_force
@@ -89,6 +92,8 @@ def _resolve(request: Request) -> Scenario:
         scenario = replace(scenario, notes=(*scenario.notes, *notes))
     check_messages(scenario)
     check_channel_is_used(request, scenario)
+    if isinstance(request.values.get("schedule"), Offered) and not can_use_schedule(scenario):
+        raise UnusableError(f"this scenario cannot use {settings.schedule}")
     if settings.schedule:
         check_schedule(scenario)
     return scenario

@@ -54,7 +54,7 @@ def json_schema(kind: str) -> dict[str, Any]:
                 schema["properties"][name] = {"type": "object", "description": key.help}
             elif key.shape is not Shape.WHOLE:
                 listed = {"type": "array", "items": {"anyOf": [one, {"type": "string"}]}}
-                spanned = {"type": "string", "pattern": r"\.\.|,|^all$"}
+                spanned = {"type": "string", "pattern": r"\.\.|,|^all$|^report$"}
                 schema["properties"][name] = {"anyOf": [one, listed, spanned]}
         return schema | {
             "title": "icssim sweep",

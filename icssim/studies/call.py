@@ -6,10 +6,10 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from icssim.base.files import PathLike
-from icssim.protocols.schedules.own import as_flag
+from icssim.protocols.schedules.own import as_flag, source_of
 from icssim.scenario.key import Shape
 from icssim.scenario.keys import KEYS
-from icssim.scenario.request import for_one_run
+from icssim.scenario.request import for_one_run, gather
 
 _WITH_AXES = ("sweep", "plan")
 _REPEATED_FLAGS = {key.per_user: name for name, key in KEYS.items() if key.per_user}
@@ -23,49 +23,79 @@ class Call(NamedTuple):
     keys: Mapping[str, Any]
 
     @property
-    def text(self) -> str:
-        """The command line that does the same, or the call in Python if flags cannot say it."""
-        keys = self.keys if self.function in _WITH_AXES else for_one_run(self.keys)
-        given = {name: value for name, value in keys.items() if value is not None}
-        scenario = [os.fspath(self.scenario)] if self.scenario else []
+    def command(self) -> str | None:
+        """The command line that does the same, or None if flags cannot say it."""
         try:
-            flags = [word for name, value in given.items() for word in _flags(name, value)]
+            flags = [word for name, value in self._given.items() for word in self._flags(name, value)]
         except _NoFlagError:
-            arguments = [*map(repr, scenario), *(f"{name}={_python(value)}" for name, value in given.items())]
-            return f"icssim.{self.function}({', '.join(arguments)})"
+            return None
         command = "run" if self.function == "compare" else self.function.replace("_", "-")
-        return shlex.join(["icssim", command, *scenario, *flags])
+        return shlex.join(["icssim", command, *self._arguments, *flags])
+
+    @property
+    def text(self) -> str:
+        """The command line, or else the call in Python."""
+        keywords = (f"{name}={_python(value)}" for name, value in self._given.items())
+        return (
+            self.command or f"icssim.{self.function}({', '.join([*map(repr, self._arguments), *keywords])})"
+        )
+
+    @property
+    def _arguments(self) -> list[str]:
+        return [os.fspath(self.scenario)] if self.scenario else []
+
+    @property
+    def _given(self) -> dict[str, Any]:
+        keys = self.keys if self.function in _WITH_AXES else for_one_run(self.keys)
+        return {name: value for name, value in keys.items() if value is not None}
+
+    def _flags(self, name: str, value: Any) -> list[str]:
+        flag = "--" + _REPEATED_FLAGS.get(name, name).replace("_", "-")
+        if name in _REPEATED_FLAGS:
+            return [word for each in self._one_by_one(value) for word in (flag, each)]
+        key = KEYS.get(name)
+        if key and key.shape is Shape.PATHS:
+            return [word for path, each in value.items() for word in (flag, f"{path}={_words(each)}")]
+        if isinstance(value, bool):
+            return [flag if value else flag.replace("--", "--no-")]
+        if key and not key.flag:
+            raise _NoFlagError
+        return [flag, _words(value)]
+
+    def _one_by_one(self, group: Any) -> list[str]:
+        """A flag can name a party, but only a file can introduce her."""
+        if (
+            isinstance(group, Mapping)
+            and self.scenario
+            and set(group) <= set(gather(self.scenario, {}).names)
+        ):
+            return [f"{party}={_word(each)}" for party, each in group.items()]
+        if (
+            not isinstance(group, list | tuple)
+            or len(group) < 2
+            or any(isinstance(each, Mapping) for each in group)
+        ):
+            raise _NoFlagError
+        return [_word(each) for each in group]
 
 
 class _NoFlagError(Exception):
     """No flag can give this value."""
 
 
-def _flags(name: str, value: Any) -> list[str]:
-    flag = "--" + _REPEATED_FLAGS.get(name, name).replace("_", "-")
-    if name in _REPEATED_FLAGS:
-        if not isinstance(value, list | tuple) or len(value) < 2:
-            raise _NoFlagError
-        return [word for each in value for word in (flag, _word(each))]
-    key = KEYS.get(name)
-    if key and key.shape is Shape.PATHS:
-        return [word for path, each in value.items() for word in (flag, f"{path}={_words(each)}")]
-    if isinstance(value, bool):
-        return [flag if value else flag.replace("--", "--no-")]
-    if key and not key.flag:
-        raise _NoFlagError
-    return [flag, _words(value)]
-
-
 def _words(value: Any) -> str:
     if isinstance(value, list | tuple | range):
+        if any(isinstance(each, Mapping) for each in value):
+            raise _NoFlagError
         return ",".join(map(_word, value))
     return _word(value)
 
 
 def _word(value: Any) -> str:
-    if callable(value):
+    if callable(value) and source_of(value):
         return as_flag(value)
+    if isinstance(value, Mapping):  # a duration with its spread
+        return "{" + ", ".join(f"{name}: {_word(each)}" for name, each in value.items()) + "}"
     if isinstance(value, str | int | float | os.PathLike):
         return str(value)
     raise _NoFlagError

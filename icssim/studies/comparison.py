@@ -1,29 +1,77 @@
-"""The result of running one scenario under several schedules."""
+"""A comparison: a sweep over `schedule` alone, which keeps each point's whole result."""
 
 from typing import TYPE_CHECKING, Any
 
-from icssim.base.notes import Note, texts
+from icssim.base.errors import InputError
+from icssim.base.files import PathLike
+from icssim.base.notes import Note, Weight, suspicious, texts
 from icssim.base.units import format_ms
+from icssim.engines.simulate import Progress
 from icssim.reports.answer import Reportable
 from icssim.reports.sections import Facts, Lead, Notes, Page, Section, Table
-from icssim.reports.wording import format_interval, format_quantile
+from icssim.reports.wording import format_interval, format_quantile, in_common
+from icssim.scenario.axes import alternatives, named_schedules
+from icssim.scenario.request import gather
 from icssim.studies.background import background
 from icssim.studies.call import Call
+from icssim.studies.judge import Entrant, leaders, marked, rank_runs
+from icssim.studies.outcome import evaluate
 from icssim.studies.record import RunRecord
 from icssim.studies.result import Result
+from icssim.studies.standings import standings
+from icssim.studies.sweep.grid import Grid
 from icssim.studies.trace import timeline_of
-from icssim.studies.winner import winner_lines
 
 if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.figure import Figure
 
 
+def compare(
+    scenario: PathLike | None = None, /, *, progress: Progress | None = None, **keys: Any
+) -> "Comparison":
+    """Run a scenario under the schedules that `schedule` lists, and by default under all that it can use."""
+    listed = alternatives("schedule", keys.get("schedule") or ()) or alternatives("schedule", "all")
+    schedules = named_schedules(listed)
+    request = gather(scenario, keys | {"schedule": listed})
+    grid = Grid(request, {"schedule": list(schedules.values())})
+    if grid.errors:
+        raise InputError(next(iter(grid.errors.values())))
+
+    results, refusals = {}, {}
+    for each in grid.scenarios.values():
+        name = each.protocol_name
+        try:
+            outcome = evaluate(each, progress=progress)
+            results[name] = Result(outcome, Call("run", scenario, keys | {"schedule": schedules[name]}))
+        except InputError as error:  # such as a message too large for the channel
+            refusals[name] = str(error)
+    if not results:
+        raise InputError(next(iter(refusals.values())))
+    call = Call("compare", scenario, keys | {"schedule": keys.get("schedule") or "all"})
+    return Comparison(results, refusals, call)
+
+
 class Comparison(Reportable):
     """One scenario under each schedule, on the same random numbers."""
 
-    def __init__(self, results: dict[str, Result], setting: str, call: Call | None = None) -> None:
-        self.results, self._setting, self._call = results, setting, call
+    def __init__(self, results: dict[str, Result], refusals: dict[str, str], call: Call) -> None:
+        self.results, self._call = results, call
+        self._left_out = [
+            Note("left-out", "scenario", f"{name} is left out: {reason}.", Weight.SUSPICIOUS)
+            for name, reason in refusals.items()
+        ]
+        self._scenarios = [result._outcome.scenario for result in results.values()]
+        self._setting = ", ".join(in_common([scenario.traits for scenario in self._scenarios]))
+        self._ranks = rank_runs({name: Entrant.of(result._outcome) for name, result in results.items()})
+        self._leaders = leaders(self._ranks)
+        for name, result in results.items():
+            result.rank = self._ranks.get(name)
+
+    @property
+    def best(self) -> str | None:
+        """The winner, or None if the best tie or none can win."""
+        return self._leaders[0] if len(self._leaders) == 1 else None
 
     @property
     def table(self) -> "pd.DataFrame":
@@ -37,10 +85,14 @@ class Comparison(Reportable):
                 **{f"{key}_ms": result.time_ms[key] for key in ("mean", "p95")},
                 "closed_form_ms": result._record.closed_form_ms,
                 "lowest_level": result._outcome.lowest_level,
+                "stops_short": result._outcome.stops_short,
+                "rank": result.rank,
+                "energy_mj": result._record.energy_mj,
+                "energy_floor_mj": result._record.energy_floor_mj,
             }
             for schedule, result in self.results.items()
         ]
-        return pd.DataFrame(rows)
+        return pd.DataFrame(rows).astype({"rank": "Int64", "energy_mj": float, "energy_floor_mj": float})
 
     @property
     def notes(self) -> list[str]:
@@ -51,7 +103,8 @@ class Comparison(Reportable):
         """The first replication of each schedule, on one time axis."""
         from icssim.reports.plots.timeline import plot_timelines
 
-        timelines = {schedule: timeline_of(result._outcome) for schedule, result in self.results.items()}
+        outcomes = {name: result._outcome for name, result in self.results.items()}
+        timelines = {marked(name, each.stops_short): timeline_of(each) for name, each in outcomes.items()}
         return plot_timelines(timelines, self._setting)
 
     def to_dict(self) -> list[dict[str, Any]]:
@@ -64,18 +117,20 @@ class Comparison(Reportable):
 
     @property
     def _notes(self) -> list[Note]:
-        return [note for record in self._records.values() for note in record.notes]
+        return [*self._left_out, *(note for record in self._records.values() for note in record.notes)]
 
     def _warnings(self) -> list[Note]:
-        return list(dict.fromkeys(note for result in self.results.values() for note in result._warnings()))
+        return suspicious(self._notes)
 
     def _sections(self) -> list[Section]:
-        devices = dict.fromkeys(user.device for user in next(iter(self._records.values())).per_user)
-        rows = [_row(schedule, result) for schedule, result in self.results.items()]
+        devices = dict.fromkeys(party.device.name for party in self._scenarios[0].parties)
+        is_exact = all(record.is_exact for record in self._records.values())
+        rows = [_row(schedule, result, is_exact) for schedule, result in self.results.items()]
+        header = [title for title in rows[0] if any(row[title] != "" for row in rows)]
         return [
-            Lead(winner_lines(self.results)),
+            Lead(standings(self._records, self._ranks)),
             Facts([self._setting, f"Devices: {', '.join(devices)}"]),
-            Table(list(rows[0]), [list(row.values()) for row in rows]),
+            Table(header, [[row[title] for title in header] for row in rows]),
             Notes(self._notes),
         ]
 
@@ -84,26 +139,31 @@ class Comparison(Reportable):
             question=f"Which schedule is fastest for {self._setting}?",
             sections=self._sections(),
             figure_caption="The first replication of each schedule, on one time axis.",
-            background=background([result._outcome.scenario for result in self.results.values()]),
-            command=self._call.text if self._call else "",
+            background=background(self._scenarios),
+            command=self._call.text,
         )
 
     def __repr__(self) -> str:
         return repr(self.table)
 
 
-def _row(schedule: str, result: Result) -> dict[str, object]:
+def _row(schedule: str, result: Result, is_exact: bool) -> dict[str, object]:
     record, lowest_level = result._record, result._outcome.lowest_level
+    times, check = record.time_ms, record.deadline
     row: dict[str, object] = {
-        "schedule": schedule,
+        "schedule": marked(schedule, record.stops_short),
         "signatures": record.counts.signatures,
         "messages": record.counts.messages,
-        "mean": format_ms(record.time_ms.mean),
-        "95% interval": format_interval(record.time_ms.mean_ci95),
-        "p95": format_ms(record.time_ms.p95),
-        "closed form": "" if record.closed_form_ms is None else format_ms(record.closed_form_ms),
-        "lowest level": "" if lowest_level is None else lowest_level,
     }
-    if check := record.deadline:
-        row |= {format_quantile(check.quantile): format_ms(check.time_ms), "deadline": check.verdict}
+    if is_exact:
+        row["time"] = format_ms(times.mean)
+    else:
+        row["mean"] = format_ms(times.mean)
+        row["95% interval"] = format_interval(times.mean_ci95)
+        row["p95"] = format_ms(times.p95)
+        if check:
+            row[format_quantile(check.quantile)] = format_ms(check.time_ms)
+        row["closed form"] = "" if record.closed_form_ms is None else format_ms(record.closed_form_ms)
+    row["lowest level"] = "" if lowest_level is None else lowest_level
+    row["deadline"] = check.verdict if check else ""
     return row

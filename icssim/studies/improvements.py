@@ -19,12 +19,10 @@ from icssim.profiles.quantities import TIME
 from icssim.reports.sections import Facts, Table
 from icssim.reports.wording import format_quantile
 from icssim.scenario import Scenario
-from icssim.scenario.changes import number_at, with_numbers
+from icssim.scenario.changes import number_at
 from icssim.scenario.paths import Path, find_path, link_paths, speed_path
-from icssim.studies.outcome import Outcome
+from icssim.studies.outcome import Outcome, evaluate
 from icssim.workload.ordering import mean_time_ms
-from icssim.workload.planning import build_workload
-from icssim.workload.workload import Workload
 
 _STEP = 0.10
 _ROUNDING = 1e-12
@@ -83,17 +81,19 @@ def _tried(outcome: Outcome, subjects: list[tuple[str, Path]]) -> list[Improveme
         better = _better(outcome, path, value)
         if better is None:
             continue
-        improved, changed, workload = better
+        improved, trial = better
         after = outcome.times
-        if (workload.works, workload.order) != (outcome.workload.works, outcome.workload.order):
-            progress = outcome.progress and partial(_overall, outcome.progress, done, len(subjects))
-            after = Outcome(changed, workload, progress).times
+        if (trial.workload.works, trial.workload.order) != (outcome.workload.works, outcome.workload.order):
+            trial.progress = outcome.progress and partial(_overall, outcome.progress, done, len(subjects))
+            after = trial.times
         if outcome.progress and not outcome.uses_simpy:  # SimPy tells of each replication itself
             outcome.progress(done + 1, len(subjects))
         saving, (low, high) = measure(outcome.times, after)
         if path.key in ("loss", "timeout") and measure is _saving_in_mean and math.isfinite(high):
             # All that these save is saved in the runs that lose a message, which may be too rare to be seen.
-            unseen = unseen_error_ms(outcome.workload, outcome.times.errors() - after.errors(), _STEP)
+            unseen = unseen_error_ms(
+                outcome.sources_of_spread, outcome.times.errors() - after.errors(), _STEP
+            )
             low, high = low - unseen, high + unseen
         change = round(1 - value / improved if path.kind == "speed" else abs(improved / value - 1), 9)
         figures = (saving, (low, high), saving * _STEP / change)
@@ -131,8 +131,7 @@ class _Trial(NamedTuple):
     """The scenario with another value at one path."""
 
     value: float
-    scenario: Scenario
-    workload: Workload
+    outcome: Outcome
 
 
 def _better(outcome: Outcome, path: Path, value: float) -> _Trial | None:
@@ -147,7 +146,9 @@ def _better(outcome: Outcome, path: Path, value: float) -> _Trial | None:
         return _moved(scenario, path, value, +1)
     now_ms = mean_time_ms(outcome.workload)
     higher, lower = _moved(scenario, path, value, +1), _moved(scenario, path, value, -1)
-    higher_ms, lower_ms = (mean_time_ms(each.workload) if each else math.inf for each in (higher, lower))
+    higher_ms, lower_ms = (
+        mean_time_ms(each.outcome.workload) if each else math.inf for each in (higher, lower)
+    )
     if lower_ms < min(higher_ms, now_ms) * (1 - _ROUNDING):
         return lower
     return higher if higher_ms <= now_ms * (1 + _ROUNDING) else None
@@ -166,8 +167,7 @@ def _moved(scenario: Scenario, path: Path, value: float, direction: int) -> _Tri
 
 def _trial(scenario: Scenario, path: Path, value: float) -> _Trial | None:
     try:
-        changed = with_numbers(scenario, {path: value})
-        return _Trial(value, changed, build_workload(changed))
+        return _Trial(value, evaluate(scenario, {path: value}))
     except InputError:
         return None
 

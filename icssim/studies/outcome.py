@@ -1,15 +1,15 @@
-"""A simulated scenario, from which `run`, `sweep` and `plan` each take the figures that they need."""
+"""The one way to an answer: `evaluate` runs a scenario, and every study takes its figures from that."""
 
 import math
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from icssim.analysis import resolution
-from icssim.analysis.energy import Energy, energy_of, has_power
+from icssim.analysis.energy import Energy, energy_of
 from icssim.analysis.hidden_tails import hidden_skewness
 from icssim.analysis.statistics import Times, variance_of
 from icssim.analysis.usage import Usage, expected_usage, observed_usage
@@ -21,10 +21,11 @@ from icssim.engines.simulate import Progress, batch_times, executions
 from icssim.protocols.fairness import advantage
 from icssim.protocols.graph import contract_levels
 from icssim.scenario import Scenario
+from icssim.scenario.changes import with_numbers
 from icssim.scenario.checks import check_effort
+from icssim.scenario.paths import Path
 from icssim.workload.planning import build_workload
 from icssim.workload.precedence import Precedence
-from icssim.workload.workload import Workload
 
 # Some figures need more than a replication's time, and come from a few that are looked at whole.
 _MOST_EXAMPLES, _MOST_EXAMPLES_WITH_FINISH = 100, 1000
@@ -53,14 +54,24 @@ class _Seen:
     unfinished_levels: set[tuple[int, ...]] = field(default_factory=set)
 
 
+def evaluate(
+    scenario: Scenario, changes: Mapping[Path | str, Any] | None = None, *, progress: Progress | None = None
+) -> "Outcome":
+    """Simulate a scenario, with other numbers at some paths or other values of some keys."""
+    changes = changes or {}
+    if keys := {name: value for name, value in changes.items() if isinstance(name, str)}:
+        scenario = replace(scenario, settings=scenario.settings.model_copy(update=keys))
+    if numbers := {path: value for path, value in changes.items() if isinstance(path, Path)}:
+        scenario = with_numbers(scenario, numbers)
+    return Outcome(scenario, progress)
+
+
 class Outcome:
     """Each figure is computed when it is first asked for. `progress` hears of replications in SimPy."""
 
-    def __init__(
-        self, scenario: Scenario, workload: Workload | None = None, progress: Progress | None = None
-    ) -> None:
+    def __init__(self, scenario: Scenario, progress: Progress | None) -> None:
         self.scenario, self.settings, self.progress = scenario, scenario.settings, progress
-        self.workload = workload or build_workload(scenario)
+        self.workload = build_workload(scenario)
         self.needs_simpy = self.workload.first_come or bool(scenario.aborts)
         self.uses_simpy = self.needs_simpy or self.settings.engine == "simpy"
         self._seen = _Seen()
@@ -86,6 +97,11 @@ class Outcome:
         count = self.settings.replications if self.workload.is_random else 1
         return self._times_of(self._simulate(range(count), self._seen))
 
+    @cached_property
+    def sources_of_spread(self) -> resolution.Sources:
+        """What the times vary by, known from the distributions and not from the sample."""
+        return resolution.sources_of_spread(self.workload)
+
     def further_times(self, replications: range) -> Times:
         """The times of other replications than the scenario's own."""
         return self._times_of(self._simulate(replications if self.workload.is_random else range(1), _Seen()))
@@ -94,7 +110,7 @@ class Outcome:
         if not self.workload.is_random:
             return Times(values, exact=True)
         variance = variance_of(values)
-        skew = resolution.skewness(self.workload, variance)
+        skew = resolution.skewness(self.sources_of_spread, variance)
         has_interval = (
             len(values) >= max(resolution.replications_for_mean(skew), 2) and np.isfinite(values).all()
         )
@@ -174,9 +190,20 @@ class Outcome:
         return contract_levels(graph.users, done)
 
     @cached_property
+    def _levels_if_finished(self) -> list[int]:
+        return self.levels(None) if self.settings.schedule else []
+
+    @cached_property
     def final_levels(self) -> list[int]:
         """Empty unless the protocol signs a contract."""
-        return self.levels(self.stopped) if self.settings.schedule else []
+        return (
+            self.levels(self.stopped) if self.stopped and self.settings.schedule else self._levels_if_finished
+        )
+
+    @property
+    def stops_short(self) -> bool:
+        """Whether the schedule leaves someone short of the last level, even when nothing goes wrong."""
+        return any(level < (self.settings.prolongations or 0) for level in self._levels_if_finished)
 
     def _endings(self) -> set[tuple[int, ...]]:
         """Each way in which the users' levels end, in the replications that were looked at whole."""
@@ -184,7 +211,7 @@ class Outcome:
         if completed < 1 and not self.uses_simpy:
             endings = {tuple(self.levels(each)) for each in self.examples(finished=False)}
         if completed:
-            endings.add(tuple(self.levels(None) if self.stopped else self.final_levels))
+            endings.add(tuple(self._levels_if_finished))
         return endings
 
     @cached_property
@@ -211,16 +238,20 @@ class Outcome:
     @cached_property
     def energy(self) -> list[Energy]:
         """Each user's, in a run that finishes or in the one that `stopped`."""
-        return [
-            energy_of(self.scenario, self.usage, user) if has_power(party.device) else Energy()
-            for user, party in enumerate(self.scenario.parties, 1)
-        ]
+        users = range(1, len(self.scenario.parties) + 1)
+        return [energy_of(self.scenario, self.usage, user) for user in users]
 
     @property
     def total_energy_mj(self) -> float | None:
-        """Unknown unless every user has some."""
+        """That of all users, unless a part of it is unknown."""
         totals = [energy.total_mj for energy in self.energy]
         return None if None in totals else sum(total or 0.0 for total in totals)
+
+    @property
+    def energy_floor_mj(self) -> float | None:
+        """The sum of the parts that are known, if any is."""
+        floors = [energy.floor_mj for energy in self.energy if energy.floor_mj is not None]
+        return sum(floors) if floors else None
 
     def signings_per_charge(self, user: int) -> float | None:
         """Failed runs drain the battery too, and a timeout can make one dearer than a signing."""
@@ -232,9 +263,10 @@ class Outcome:
             return None if completed else 0.0
         attempt_mj = completed * finished_mj
         if completed < 1:
-            attempt_mj += (1 - completed) * (
-                energy_of(self.scenario, self._failed_usage, user).total_mj or 0.0
-            )
+            failed_mj = energy_of(self.scenario, self._failed_usage, user).total_mj
+            if failed_mj is None:
+                return None
+            attempt_mj += (1 - completed) * failed_mj
         return completed * capacity / attempt_mj
 
     @cached_property

@@ -3,7 +3,7 @@
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from icssim.analysis.statistics import Interval, Summary, Verdict
+from icssim.analysis.statistics import Summary
 from icssim.base.collector import paused_collector
 from icssim.base.notes import Note, texts
 from icssim.base.units import finite_or_none
@@ -11,6 +11,8 @@ from icssim.base.version import __version__
 from icssim.protocols.fairness import advantage
 from icssim.studies import explain
 from icssim.studies.aborts import Aborted, describe_aborts, in_hours
+from icssim.studies.closed_form import closed_form
+from icssim.studies.judge import DeadlineCheck, check_deadline, outlasts_the_contract
 from icssim.studies.outcome import Counts, Outcome
 from icssim.studies.remarks import notes_of
 
@@ -28,12 +30,13 @@ class UserFigures:
     offline_ms: float
     radio_ms: float
     energy_mj: float | None
+    energy_floor_mj: float | None
     computing_mj: float | None
     radio_mj: float | None
     idle_mj: float | None
+    base_mj: float | None
     signings_per_charge: float | None
     contract_level: int | None
-    base_mj: float | None
 
 
 @dataclass(frozen=True)
@@ -47,18 +50,6 @@ class MediumFigures:
 
 
 @dataclass(frozen=True)
-class DeadlineCheck:
-    """The chance of meeting the deadline, and the verdict at the scenario's quantile."""
-
-    probability: float
-    verdict: Verdict
-    deadline_ms: float
-    quantile: float
-    time_ms: float
-    time_ci95: Interval
-
-
-@dataclass(frozen=True)
 class RunRecord:
     """A time that is endless is infinite here, and a figure that is unknown is None or not a number."""
 
@@ -69,6 +60,10 @@ class RunRecord:
     counts: Counts
     time_ms: Summary
     completed: float
+    stops_short: bool
+    """Whether the schedule leaves someone short of the last level. It then never wins or fits."""
+    expired_ms: float | None
+    """The contract's expiry, if signing surely ends after it."""
     closed_form_ms: float | None
     closed_form_from_medians_ms: float | None
     lower_bound: explain.LowerBound
@@ -76,6 +71,7 @@ class RunRecord:
     channel_busy_share: float | None
     media: list[MediumFigures]
     energy_mj: float | None
+    energy_floor_mj: float | None
     per_user: list[UserFigures]
     advantage: int | None
     advantage_h: float | None
@@ -87,19 +83,14 @@ class RunRecord:
 
     def to_dict(self) -> dict[str, Any]:
         """The same as plain values, with None for all that is endless or unknown."""
-        plain: dict[str, Any] = asdict(self) | {
-            "counts": counts_as_dict(self.counts),
-            "notes": texts(self.notes),
-        }
-        if self.abort and self.abort.max_advantage is None:
-            for abort in (plain["abort"], *plain["aborts"]):
-                del abort["max_advantage"], abort["max_advantage_h"]
+        plain = asdict(self) | {"counts": self.counts._asdict(), "notes": texts(self.notes)}
         return dict(finite_or_none(plain))
 
-
-def counts_as_dict(counts: Counts) -> dict[str, int | None]:
-    """`hashes` appears only in a protocol that hashes."""
-    return {name: count for name, count in counts._asdict().items() if name != "hashes" or count is not None}
+    @property
+    def is_exact(self) -> bool:
+        """Whether every replication takes the same time, so that one time says it all."""
+        low, high = self.time_ms.mean_ci95
+        return low == high and self.time_ms.min == self.time_ms.max
 
 
 @paused_collector()
@@ -108,6 +99,8 @@ def record_of(outcome: Outcome) -> RunRecord:
     scenario, media = outcome.scenario, _media(outcome)
     lead = advantage(outcome.final_levels, scenario.aborts) if outcome.final_levels else None
     aborts = describe_aborts(outcome)
+    path = explain.critical_path(outcome)
+    formula = closed_form(outcome, path.total_ms)
     profiles = [*(party.device for party in scenario.parties), *(medium.channel for medium in scenario.media)]
     return RunRecord(
         version=__version__,
@@ -117,13 +110,16 @@ def record_of(outcome: Outcome) -> RunRecord:
         counts=outcome.counts,
         time_ms=outcome.times.summary(),
         completed=outcome.times.completed,
-        closed_form_ms=explain.closed_form_ms(outcome),
-        closed_form_from_medians_ms=explain.closed_form_ms(outcome, "median"),
+        stops_short=outcome.stops_short,
+        expired_ms=outlasts_the_contract(outcome),
+        closed_form_ms=formula.from_means_ms if formula else None,
+        closed_form_from_medians_ms=formula.from_medians_ms if formula else None,
         lower_bound=explain.lower_bound(outcome),
-        critical_path=explain.critical_path(outcome),
+        critical_path=path,
         channel_busy_share=media[0].busy_share if scenario.channel else None,
         media=media,
         energy_mj=outcome.total_energy_mj,
+        energy_floor_mj=outcome.energy_floor_mj,
         per_user=user_figures(outcome),
         advantage=lead,
         advantage_h=in_hours(lead, outcome.settings.risk),
@@ -131,21 +127,6 @@ def record_of(outcome: Outcome) -> RunRecord:
         aborts=aborts or None,
         deadline=check_deadline(outcome),
         notes=notes_of(outcome),
-    )
-
-
-def check_deadline(outcome: Outcome) -> DeadlineCheck | None:
-    """None unless the scenario has a deadline."""
-    times, deadline, quantile = outcome.times, outcome.settings.deadline, outcome.settings.quantile
-    if deadline is None:
-        return None
-    return DeadlineCheck(
-        probability=times.share_within(deadline),
-        verdict=times.verdict(deadline, quantile),
-        deadline_ms=deadline,
-        quantile=quantile,
-        time_ms=times.quantile(quantile),
-        time_ci95=times.quantile_interval(quantile),
     )
 
 
@@ -163,12 +144,13 @@ def user_figures(outcome: Outcome) -> list[UserFigures]:
             offline_ms=usage.offline_ms[user],
             radio_ms=sum(usage.radios_of(user).values(), 0.0),
             energy_mj=energy.total_mj,
+            energy_floor_mj=energy.floor_mj,
             computing_mj=energy.computing_mj,
             radio_mj=energy.radio_mj,
             idle_mj=energy.idle_mj,
+            base_mj=energy.base_mj,
             signings_per_charge=outcome.signings_per_charge(user),
             contract_level=levels[user - 1] if levels else None,
-            base_mj=energy.base_mj,
         )
         for user, (party, energy) in enumerate(zip(outcome.scenario.parties, outcome.energy, strict=True), 1)
     ]

@@ -18,7 +18,6 @@ _SERVICE = {
 def notes_of(outcome: Outcome) -> list[Note]:
     """Every note, each once."""
     notes = [
-        *_short_of_the_contract(outcome),
         *outcome.scenario.notes,
         *outcome.workload.notes,
         *energy_notes(outcome.scenario, outcome.energy),
@@ -27,27 +26,6 @@ def notes_of(outcome: Outcome) -> list[Note]:
         *_on_figures_per_user(outcome),
     ]
     return list(dict.fromkeys(notes))
-
-
-def _short_of_the_contract(outcome: Outcome) -> list[Note]:
-    schedule, goal = outcome.scenario.schedule, outcome.settings.prolongations or 0
-    short = {user: level for user, level in enumerate(outcome.final_levels, 1) if level < goal}
-    if not schedule or not short or outcome.stopped:
-        return []
-    parties = [outcome.scenario.parties[user - 1] for user in short]
-    who = f"{parties[0].called} is"
-    if len(parties) > 1:
-        who = f"users {', '.join(party.name for party in parties)} are"
-    if schedule.is_ring:
-        text = f"The ring stops while {who} a level short of the contract; --closing mends that."
-        return [Note("left-short", "protocol", text, Weight.DECISIVE)]
-    levels = ", ".join(map(str, short.values()))
-    if len(set(short.values())) == 1:
-        levels = str(min(short.values()))
-    text = (
-        f"The schedule {schedule.name} stops while {who} short of the contract, at level {levels} of {goal}."
-    )
-    return [Note("stops-early", "protocol", text, Weight.DECISIVE)]
 
 
 def _on_timing(outcome: Outcome) -> list[Note]:
@@ -79,11 +57,11 @@ def _on_timing(outcome: Outcome) -> list[Note]:
 def _on_intervals(outcome: Outcome) -> list[Note]:
     times, workload, notes = outcome.times, outcome.workload, []
     if times.completed == 1 and not times.has_enough_for_mean:
-        needed = float(f"{1.05 * resolution.replications_for_mean(times.skew):.2g}")
+        needed = resolution.rounded_up(resolution.replications_for_mean(times.skew))
         text = (
             f"The mean's interval is open: rare events weigh on the mean, and {len(times.values):,} "
             "replications "
-            f"hold too few of them. About {needed:,.0f} would do."
+            f"hold too few of them. About {needed:,} would do."
         )
         notes.append(Note("open-interval", "statistics", text, Weight.DECISIVE))
     chance = resolution.failure_chance(workload)

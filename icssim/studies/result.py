@@ -8,12 +8,12 @@ from icssim.base.notes import Note, suspicious, texts
 from icssim.base.units import finite_or_none, format_ms
 from icssim.reports.answer import Reportable
 from icssim.reports.sections import Page, Section
-from icssim.studies import explain
 from icssim.studies.background import background
 from icssim.studies.call import Call
 from icssim.studies.improvements import Improvement, improvements, improvements_table
+from icssim.studies.judge import check_deadline, marked
 from icssim.studies.outcome import Outcome
-from icssim.studies.record import RunRecord, check_deadline, counts_as_dict, record_of, user_figures
+from icssim.studies.record import RunRecord, record_of, user_figures
 from icssim.studies.remarks import notes_of
 from icssim.studies.run_sections import run_sections
 from icssim.studies.trace import timeline_of, trace_table
@@ -28,12 +28,14 @@ class Result(Reportable):
 
     def __init__(self, outcome: Outcome, call: Call | None = None, *, with_sensitivity: bool = False) -> None:
         self._outcome, self._call = outcome, call
-        self._sensitivities = explain.sensitivities(outcome) if with_sensitivity else []
+        self._with_sensitivity = with_sensitivity
         if with_sensitivity:
             _ = self._improvements  # now, while progress is shown
-        self.counts: dict[str, int | None] = counts_as_dict(outcome.counts)
+        self.counts: dict[str, int | None] = outcome.counts._asdict()
         self.time_ms: dict[str, Any] = finite_or_none(asdict(outcome.times.summary()))
         self.completed: float = outcome.times.completed
+        self.rank: int | None = None
+        """In a comparison: 1 for the winner, or for all who tie with it. None for one that cannot win."""
 
     @property
     def times_ms(self) -> "pd.Series[float]":
@@ -63,14 +65,8 @@ class Result(Reportable):
 
     @property
     def notes(self) -> list[str]:
-        """What was filled in or assumed, and who is left without the full contract."""
+        """What was filled in or assumed."""
         return texts(notes_of(self._outcome))
-
-    def sensitivity(self) -> "pd.DataFrame":
-        """How the mean changes when one device, or one link, takes 10% less or 10% more time."""
-        import pandas as pd
-
-        return pd.DataFrame(map(asdict, explain.sensitivities(self._outcome)))
 
     def improvements(self) -> "pd.DataFrame":
         """Each party's operations and each link's numbers, ranked by what a 10% improvement would save."""
@@ -86,30 +82,34 @@ class Result(Reportable):
         """A timeline of the first replication, with a lane for each user and each medium."""
         from icssim.reports.plots.timeline import plot_timeline
 
-        return plot_timeline(timeline_of(self._outcome), self._outcome.scenario.title)
+        return plot_timeline(timeline_of(self._outcome), self._title)
 
     def to_dict(self) -> dict[str, Any]:
         """Everything, as `run --json` prints it."""
-        described = self._record.to_dict()
-        if self._sensitivities:
-            described["sensitivity"] = [asdict(row) for row in self._sensitivities]
-            described["improvements"] = [finite_or_none(asdict(row)) for row in self._improvements]
-        return described
+        improvements = [asdict(row) for row in self._improvements] if self._with_sensitivity else None
+        return self._record.to_dict() | {"rank": self.rank, "improvements": finite_or_none(improvements)}
 
     @cached_property
     def _record(self) -> RunRecord:
         return record_of(self._outcome)
 
+    @property
+    def _title(self) -> str:
+        scenario = self._outcome.scenario
+        return f"{marked(scenario.protocol_name, self._outcome.stops_short)}: {scenario.setting}"
+
     def __repr__(self) -> str:
-        times, title = self._outcome.times, self._outcome.scenario.title
-        return f"<Result: {title}: mean {format_ms(times.mean)}, p95 {format_ms(times.quantile(0.95))}>"
+        times = self._outcome.times
+        if times.exact:
+            return f"<Result: {self._title}: {format_ms(times.mean)}>"
+        return f"<Result: {self._title}: mean {format_ms(times.mean)}, p95 {format_ms(times.quantile(0.95))}>"
 
     def _warnings(self) -> list[Note]:
         return suspicious(self._record.notes)
 
     def _sections(self) -> list[Section]:
-        sections = run_sections(self._outcome.scenario.title, self._record, self._sensitivities)
-        if self._sensitivities and self._improvements:
+        sections = run_sections(self._title, self._record)
+        if self._with_sensitivity and self._improvements:
             sections.insert(-1, improvements_table(self._improvements))  # the notes stay last
         return sections
 
@@ -117,7 +117,7 @@ class Result(Reportable):
         scenario = self._outcome.scenario
         return Page(
             question="How long does it take?",
-            setting=scenario.title,
+            setting=self._title,
             sections=self._sections(),
             figure_caption="Who does what, and when, in the first replication.",
             background=background([scenario]),

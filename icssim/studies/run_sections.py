@@ -5,8 +5,8 @@ from typing import Any
 
 from icssim.base.units import format_mj, format_ms
 from icssim.reports.sections import Facts, Lead, Notes, Prose, Section, Table
-from icssim.reports.wording import counted, format_interval, format_percent, format_quantile
-from icssim.studies.explain import Sensitivity
+from icssim.reports.wording import counted, format_interval, format_percent, format_quantile, listed
+from icssim.studies.judge import how_to_decide
 from icssim.studies.record import RunRecord, UserFigures
 
 PATH_PARTS = {
@@ -38,6 +38,7 @@ _USER_COLUMNS: dict[str, tuple[str, Callable[[Any], str]]] = {
     "waiting_ms": ("waiting", format_ms),
     "offline_ms": ("offline", format_ms),
     "energy_mj": ("energy", format_mj),
+    "energy_floor_mj": ("energy floor", format_mj),
     "computing_mj": ("computing", format_mj),
     "radio_mj": ("radio", format_mj),
     "idle_mj": ("idle", format_mj),
@@ -47,21 +48,37 @@ _USER_COLUMNS: dict[str, tuple[str, Callable[[Any], str]]] = {
 }
 
 
-def run_sections(title: str, record: RunRecord, sensitivities: Sequence[Sensitivity]) -> list[Section]:
+def run_sections(title: str, record: RunRecord) -> list[Section]:
     """The answer, the times, the users, where the time goes, and the notes."""
-    replications = counted(record.scenario["replications"], "replication")
-    sample = f"{replications}, seed {record.seed}; {format_percent(record.completed)} finished"
-    sections: list[Section] = [
-        Lead([_time(record), *_deadline(record)]),
-        Facts([title, _counts(record), sample]),
-    ]
-    if record.completed:
+    facts = [title, _counts(record)]
+    if not record.is_exact:
+        replications = counted(record.scenario["replications"], "replication")
+        facts.append(f"{replications}, seed {record.seed}; {format_percent(record.completed)} finished")
+    sections: list[Section] = [Lead([_time(record), *_shortfall(record), *_deadline(record)]), Facts(facts)]
+    if record.completed and not record.is_exact:
         sections.append(_times(record))
     sections.append(_users(record.per_user))
     sections.append(Prose("\n".join([*_media(record), *_explanation(record), *_aborts(record)])))
-    if sensitivities:
-        sections.append(_sensitivities(sensitivities))
     return [*sections, Notes(record.notes)]
+
+
+def _shortfall(record: RunRecord) -> list[str]:
+    """Why the time is not that of a signed contract."""
+    lines, goal = [], record.scenario.get("prolongations", 0)
+    if record.stops_short:
+        short = [user for user in record.per_user if (user.contract_level or 0) < goal]
+        who = (
+            f"user {short[0].name} is"
+            if len(short) == 1
+            else f"users {listed([each.name for each in short])} are"
+        )
+        lowest = min(user.contract_level or 0 for user in short)
+        lines.append(f"But it stops short of the contract: {who} left as low as level {lowest} of {goal}.")
+    if record.expired_ms is not None:
+        lines.append(
+            f"But the contract expires after {format_ms(record.expired_ms)}, before signing has ended."
+        )
+    return lines
 
 
 def _time(record: RunRecord) -> str:
@@ -71,7 +88,7 @@ def _time(record: RunRecord) -> str:
     if record.completed < 1:
         mean = format_ms(times.mean_if_completed)
         return f"Only {format_percent(record.completed)} of runs finish. Those take {mean} on average."
-    if times.sd == 0 and times.mean_ci95[0] == times.mean_ci95[1]:
+    if record.is_exact:
         return f"It takes {format_ms(times.mean)}."
     if record.scenario["replications"] == 1:
         return f"It took {format_ms(times.mean)} in the one replication."
@@ -100,9 +117,7 @@ def _times(record: RunRecord) -> Table:
     if record.completed < 1:
         rows.insert(1, ["mean of those finished", format_ms(times.mean_if_completed), ""])
     if record.closed_form_ms is not None:
-        rows.append(["closed form, from means", format_ms(record.closed_form_ms), ""])
-        if record.closed_form_from_medians_ms != record.closed_form_ms:
-            rows.append(["closed form, from medians", format_ms(record.closed_form_from_medians_ms), ""])
+        rows.append(["closed form", format_ms(record.closed_form_ms), ""])
     return Table(["time", "", "95% interval"], rows)
 
 
@@ -110,6 +125,8 @@ def _users(users: Sequence[UserFigures]) -> Table:
     unused = {key for key in _USER_COLUMNS if all(getattr(user, key) is None for user in users)}
     if not any(user.offline_ms for user in users):
         unused.add("offline_ms")
+    if all(user.energy_mj is not None for user in users):
+        unused.add("energy_floor_mj")
     shown = {key: column for key, column in _USER_COLUMNS.items() if key not in unused}
     rows = [
         [user.name, user.device, user.state, *(form(getattr(user, key)) for key, (_, form) in shown.items())]
@@ -141,9 +158,13 @@ def _explanation(record: RunRecord) -> list[str]:
     ]
     if bound.time_ms is not None:
         place = "reaches it, within its interval"
+        if record.is_exact:
+            place = "reaches it"
         if bound.distance:
             place = f"is {100 * bound.distance:.1f}% above it"
-        lines.append(f"Lower bound: {format_ms(bound.time_ms)}; the mean {place}")
+        lines.append(
+            f"Lower bound: {format_ms(bound.time_ms)}; the {'run' if record.is_exact else 'mean'} {place}"
+        )
     return lines
 
 
@@ -188,15 +209,12 @@ def _deadline(record: RunRecord) -> list[str]:
     check = record.deadline
     if check is None:
         return []
+    heading = f"Deadline {format_ms(check.deadline_ms)}: {check.verdict}"
+    if record.is_exact or record.stops_short:
+        return [heading]
     time = f"{format_quantile(check.quantile)} is {format_ms(check.time_ms)}"
     share = f"{format_percent(check.probability)} of runs make it"
-    advice = "; more --replications may decide it" if check.verdict == "too-close" else ""
-    return [f"Deadline {format_ms(check.deadline_ms)}: {check.verdict} ({time}, and {share}{advice})"]
-
-
-def _sensitivities(rows: Sequence[Sensitivity]) -> Table:
-    def change(ms: float) -> str:
-        return ("+" if ms > 0 else "") + format_ms(round(ms, 9))
-
-    header = ["change in the mean if the times of", "are 10% shorter", "are 10% longer"]
-    return Table(header, [[row.what, change(row.faster_ms), change(row.slower_ms)] for row in rows])
+    if check.limit_ms < check.deadline_ms:
+        share += " before the contract expires"
+    advice = f"; {how_to_decide(check)}" if check.verdict == "too-close" else ""
+    return [f"{heading} ({time}, and {share}{advice})"]

@@ -85,13 +85,3 @@ class Workload:
     def changed(self, change: Callable[[Work], Work]) -> "Workload":
         """The same nodes, order and draws, with each work replaced."""
         return replace(self, works=self.by_node(change))
-
-    def scaled(self, applies: Callable[[Work], bool], factor: float) -> "Workload":
-        """The same nodes, order and draws, with some works at another speed."""
-
-        def scale(work: Work) -> Work:
-            if not applies(work):
-                return work
-            return work._replace(legs=tuple(leg.scaled(factor) for leg in work.legs))
-
-        return self.changed(scale)

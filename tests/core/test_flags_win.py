@@ -180,3 +180,13 @@ def test_a_power_that_is_set_replaces_the_profiles_finer_figures(file):
     assert list(users["computing_mj"]) == pytest.approx([200, 10])
     assert list(users["radio_mj"]) == pytest.approx(list(users["radio_ms"]))
     assert list(icssim.run(file()).per_user["computing_mj"]) == pytest.approx([500, 90])
+
+
+def test_a_varied_path_wins_as_a_flag_does(file):
+    scenario = file(set={"speed": 5, "speed.ann": 0.1})
+    [crossing] = icssim.break_even(scenario, vary="speed=1..10", deadline="75 ms").crossings
+    assert crossing["value"] == pytest.approx(2, rel=1e-3)
+    [crossing] = icssim.break_even(
+        scenario, set={"speed": 1}, vary="speed.ann=1..10", deadline="80 ms"
+    ).crossings
+    assert crossing["value"] == pytest.approx(2, rel=1e-3)

@@ -10,10 +10,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import icssim
-from icssim.analysis.winners import reigns
 from icssim.base.notes import Note, Weight
 from icssim.reports.sections import Notes
 from icssim.reports.text import as_text
+from icssim.studies.ratios.advice import reigns
 
 
 @pytest.fixture

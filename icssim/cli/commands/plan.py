@@ -30,8 +30,8 @@ def plan_command(
 ) -> None:
     """Find the best configuration for a --deadline. It always closes the ring.
 
-    Schedules, timings and orders are searched unless a flag narrows them. With --validity and no --risk,
-    it finds the smallest risk that fits.
+    Schedules, planned timings and fixed orders are searched unless a flag names some. With --validity and
+    no --risk, it finds the smallest risk that fits.
     """
     from icssim.studies.plan import plan
 

@@ -32,7 +32,7 @@ def run_command(
     scenario: ScenarioArgument = None,
     check: Annotated[bool, typer.Option("--check", help="Exit 1 unless the run fits the deadline.")] = False,
     sensitivity: Annotated[
-        bool, typer.Option("--sensitivity", help="Show what a 10% change does, and what to improve first.")
+        bool, typer.Option("--sensitivity", help="Show what to make faster first.")
     ] = False,
     trace: Annotated[
         Path | None, typer.Option(metavar="FILE.csv", help="Write the first replication's tasks.")
@@ -66,7 +66,7 @@ def run_command(
 
 def _is_several(schedule: Any) -> bool:
     if isinstance(schedule, str):
-        return "," in schedule or schedule.strip().lower() == "all"
+        return "," in schedule or schedule.strip().lower() in ("all", "report")
     return isinstance(schedule, list)
 
 
@@ -83,12 +83,12 @@ def _loaded(scenario: str | None, keys: dict[str, Any], check: bool) -> "Scenari
 
 def _run_one(scenario: "Scenario", sensitivity: bool, trace: Path | None) -> "Result":
     with importing():
-        from icssim.studies.outcome import Outcome
+        from icssim.studies.outcome import evaluate
         from icssim.studies.result import Result
         from icssim.studies.trace import CSV_COLUMNS
 
     with progress_bar("Replications") as progress:
-        result = Result(Outcome(scenario, progress=progress), with_sensitivity=sensitivity)
+        result = Result(evaluate(scenario, progress=progress), with_sensitivity=sensitivity)
     if trace:
         write_csv(trace, result.trace[CSV_COLUMNS])
         status(f"Wrote {trace}")
@@ -97,7 +97,7 @@ def _run_one(scenario: "Scenario", sensitivity: bool, trace: Path | None) -> "Re
 
 def _compare(scenario: str | None, keys: dict[str, Any]) -> "Comparison":
     with importing():
-        from icssim.studies.run import compare_schedules
+        from icssim.studies.comparison import compare
 
     with progress_bar("Replications") as progress:
-        return compare_schedules(scenario, keys, keys["schedule"], progress)
+        return compare(scenario, progress=progress, **keys)

@@ -55,9 +55,9 @@ def sweep_command(
 ) -> None:
     """Simulate every combination. A flag takes a list (a,b) or a range (2..5, or 0%..20%:5%)."""
     from icssim.reports.paper_tables import check_table_path, save_table
-    from icssim.reports.plots.sweep_layout import lay_out
     from icssim.studies.sweep import Sweep
     from icssim.studies.sweep.answer import SweepAnswer
+    from icssim.studies.sweep.layout import lay_out
 
     outputs = Outputs(plot, plot_width, report, others=[output, table])
     if table:

@@ -2,11 +2,11 @@
 
 import pandas as pd
 
-from icssim.analysis.ratio_table import REPORT_PHONES, ratios
 from icssim.base.algorithms import lookup
 from icssim.papers.exhibit import Exhibit
 from icssim.profiles.catalogue import bundled
 from icssim.profiles.device import Device
+from icssim.studies.ratios import REPORT_PHONES, ratios
 
 _COLUMNS = ["device", "state", "algorithm", "create_ms", "verify_ms", "inner", "outer", "outer_base"]
 _INNER = {"inner, RSA-1024": ("rsa-1024",), "inner, RSA-2048": ("rsa-2048", "rsa-1937")}

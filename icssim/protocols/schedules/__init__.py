@@ -12,7 +12,7 @@ from icssim.protocols.signing import Signing
 from icssim.protocols.signing_tasks import SigningTasks
 
 SCHEDULES = ("parallelized", "semi-sequential", "piggybacked-parallelized", "piggybacked-semi-sequential")
-"""The report's four, which is what `all` means."""
+"""The report's four, which is what `report` means."""
 
 
 def _built_in() -> dict[str, Schedule]:

@@ -56,7 +56,7 @@ def plot_tradeoff(options: pd.DataFrame, deadline_ms: float, quantile: str, has_
 
 def _leading_lines(options: pd.DataFrame) -> dict[str, pd.DataFrame]:
     """As many configurations as there are colours: each algorithm's best, and then the next best."""
-    figures = ("prolongations", "risk_ms", "risk", "time_ms", "time", "energy_mj", "verdict")
+    figures = ("prolongations", "risk_ms", "risk", "time_ms", "time", "mean_ms", "energy_mj", "verdict")
     keys = [name for name in options.columns if name not in figures and options[name].notna().all()]
     kinds = options.drop_duplicates([key for key in keys if key != "order"])
     kinds = kinds.iloc[

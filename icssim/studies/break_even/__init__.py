@@ -6,7 +6,7 @@ from typing import Any
 from icssim.analysis.crossings import Search, scan_values
 from icssim.base.files import PathLike
 from icssim.studies.break_even.answer import BreakEven
-from icssim.studies.break_even.judging import Judge
+from icssim.studies.break_even.curves import Curves
 from icssim.studies.break_even.question import Question, Vary
 from icssim.studies.call import Call
 
@@ -27,12 +27,12 @@ def break_even(
     Otherwise find where the quantile meets `deadline`. `progress` receives the values tried and planned.
     """
     question = Question(scenario, vary, keys)
-    judge = Judge(question)
-    search = Search(judge.read, question.quantity, progress or (lambda _done, _total: None))
+    curves = Curves(question)
+    search = Search(curves.read, question.quantity, progress or (lambda _done, _total: None))
     scan = scan_values(question.quantity, question.low, question.high)
     crossings = search.run(scan)
     typical = crossings[0].interval[1] if crossings else scan[len(scan) // 2]
-    notes = [*question.notes, *judge.notes(typical)]
+    notes = curves.notes(typical)
     call = Call("break_even", scenario, {"vary": question.text, **keys})
-    points = sorted(judge.points, key=lambda point: point.value)
+    points = sorted(curves.points, key=lambda point: point.value)
     return BreakEven(question, search, crossings, points, notes, call)

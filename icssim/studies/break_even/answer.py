@@ -9,11 +9,12 @@ from icssim.base.units import finite_or_none, format_ms
 from icssim.base.version import __version__
 from icssim.reports.answer import Reportable
 from icssim.reports.sections import Facts, Lead, Notes, Page, Section, Table
-from icssim.reports.wording import counted, format_quantile, in_common, listed
+from icssim.reports.wording import counted, format_percent, format_quantile, in_common, listed
 from icssim.studies.background import background
-from icssim.studies.break_even.judging import FAILS, FITS, CurvePoint
+from icssim.studies.break_even.curves import FAILS, FITS, CurvePoint
 from icssim.studies.break_even.question import Question
 from icssim.studies.call import Call
+from icssim.studies.judge import marked
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -39,6 +40,9 @@ class BreakEven(Reportable):
         self._worded = question.quantity.worded
         self._ends = [*question.scenarios(question.low).values(), *question.scenarios(question.high).values()]
         self._settings = self._ends[0].settings
+        self._short = list(
+            dict.fromkeys(point.name or self._statistic for point in points if point.stops_short)
+        )
         self._notes = [*self._own_notes(), *notes]
         self.crossings: list[dict[str, Any]] = [finite_or_none(each._asdict()) for each in crossings]
         """Each with its `value`, its `interval`, who wins `below` and `above`, and whether it is a `jump`."""
@@ -64,7 +68,9 @@ class BreakEven(Reportable):
         across = Scale(question.path, *quantity.unit_for(typical), is_logarithmic, quantity.is_discrete)
         deadlines = [] if question.rival_key else [each.scores[FAILS] for each in self._readings]
         marks = [(each.value, *each.interval, self._worded(each.value)) for each in self._crossings]
-        return plot_break_even(self.curves, across, self._statistic, deadlines, marks, self._setting)
+        curves = self.curves
+        curves["name"] = curves["name"].map(self._marked)
+        return plot_break_even(curves, across, self._statistic, deadlines, marks, self._setting)
 
     def to_dict(self) -> dict[str, Any]:
         """Everything, as `break-even --json` prints it."""
@@ -107,9 +113,11 @@ class BreakEven(Reportable):
 
     @property
     def _statistic(self) -> str:
-        if not self._question.rival_key:
-            return format_quantile(self._settings.quantile)
-        return "mean" if all(point.completed == 1 for point in self._points) else "mean of finished runs"
+        return "mean" if self._question.rival_key else format_quantile(self._settings.quantile)
+
+    def _marked(self, name: str) -> str:
+        """A curve's name, with the mark if it stops short anywhere."""
+        return marked(name, name in self._short)
 
     def _own_notes(self) -> list[Note]:
         notes = []
@@ -127,6 +135,8 @@ class BreakEven(Reportable):
     def _claim(self, winner: str) -> str:
         if not self._question.rival_key:
             return f"{self._statistic} {'meets' if winner == FITS else 'misses'} the deadline"
+        if all(name == winner or name in self._short for name in self._readings[0].scores):
+            return f"{winner} wins"
         return f"{winner} is {'faster' if len(self._readings[0].scores) == 2 else 'fastest'}"
 
     def _lead(self) -> list[str]:
@@ -167,10 +177,28 @@ class BreakEven(Reportable):
         for run in self._undecided:
             ends = dict.fromkeys(self._worded(each.value) for each in (run[0], run[-1]))
             place = f"{self._question.path} {' to '.join(ends)}"
-            if all(each.winner is None for each in run):
+            if all(math.isinf(min(each.scores.values())) for each in run):
+                lines.append(f"At {place}, none gives everyone the contract in every replication.")
+            elif all(each.winner is None for each in run):
                 lines.append(f"At {place}, the best are tied.")
             else:
                 lines.append(f"At {place}, it is too close to tell; more --replications may decide it.")
+        return lines
+
+    def _unfinished(self) -> list[str]:
+        """Who stops short of the contract, and where runs fail most."""
+        lines = []
+        if self._short and self._question.rival_key:
+            lines.append(f"Not counted, for stopping short of the contract: {listed(self._short)}.")
+        elif self._short:
+            lines.append("The schedule stops short of the contract, which meets no deadline.")
+        worst = min(self._points, key=lambda point: point.completed)
+        if worst.completed < 1:
+            whose = f" with {worst.name}" if worst.name else ""
+            lines.append(
+                f"Runs that fail count as endless: {format_percent(1 - worst.completed)} do{whose} "
+                f"at {self._question.path} {self._worded(worst.value)}."
+            )
         return lines
 
     def _times_table(self) -> Table:
@@ -192,7 +220,7 @@ class BreakEven(Reportable):
         ]
         names = dict.fromkeys(point.name or self._statistic for point in self._points)
         caption = f"Time, as the {self._statistic}" if question.rival_key else ""
-        return Table([question.path, *names], rows, caption=caption)
+        return Table([question.path, *map(self._marked, names)], rows, caption=caption)
 
     def _warnings(self) -> list[Note]:
         return suspicious(self._notes)
@@ -201,8 +229,7 @@ class BreakEven(Reportable):
         facts = [self._setting, *self._doubts()]
         if not self._question.rival_key and self._question.path != "deadline":
             facts[0] += f", deadline {format_ms(self._settings.deadline)}"
-        unfinished = [note for note in self._notes if note.code == "stops-early"]
-        sections: list[Section] = [Lead([*self._lead(), *texts(unfinished)]), Facts(facts)]
+        sections: list[Section] = [Lead([*self._lead(), *self._unfinished()]), Facts(facts)]
         if self._crossings:
             header = [self._question.path, "95% interval", "below", "above", "the curves"]
             rows = [

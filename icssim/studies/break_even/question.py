@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from icssim.base.documents import key_of
-from icssim.base.errors import InputError, suggest
+from icssim.base.errors import InputError, UnusableError, suggest
 from icssim.base.files import PathLike
-from icssim.base.notes import Note, Weight
 from icssim.profiles.path_units import worded
 from icssim.profiles.quantities import Quantity, quantities_of
 from icssim.scenario import Scenario
@@ -19,7 +19,7 @@ from icssim.scenario.resolve import resolve
 from icssim.scenario.settings import Settings
 
 Vary = str | Mapping[str, Any]
-MOST_RIVALS = 8
+MOST_RIVALS = 12
 _NOT_OF_THE_PROTOCOL = ("format", "seed", "replications", "battery")
 _NUMERIC_KEYS = {
     key: kind for key, kind in quantities_of(Settings).items() if key not in _NOT_OF_THE_PROTOCOL
@@ -36,12 +36,15 @@ class Question:
         self.text = f"{path}={low}..{high}"
         """As `--vary` takes it."""
         self._axis = key_of(path) if key_of(path) in KEYS else f"set.{path}"
-        self.notes: list[Note] = []
         self._request = gather(scenario, self._with_varied(keys, low))
         if self._axis == "rtt":
-            self._check_channel(scenario, keys)
+            self._check_channel(keys)
         self._find_rivals()
         self.path, self.quantity = self._find_quantity(path)
+        # The varied path is a flag's, even where the file names it too.
+        self._request = replace(
+            self._request, file_paths=self._request.file_paths - {_plain_name(self._axis)}
+        )
         self.low, self.high = self._ends(low, high)
         if not self.rival_key and "deadline" not in self._request.values:
             raise InputError(
@@ -64,12 +67,10 @@ class Question:
             raise InputError(f"--vary {name}: is no number of the protocol; {suggest('', _NUMERIC_KEYS)}")
         return {**keys} if path else {**keys, name: low}
 
-    def _check_channel(self, scenario: PathLike | None, keys: Mapping[str, Any]) -> None:
+    def _check_channel(self, keys: Mapping[str, Any]) -> None:
         text = "`rtt` replaces the channel by a constant round trip; to keep the channel, vary link.rtt"
         if keys.get("channel") is not None:
             raise InputError(f"--vary rtt: {text}, or leave --channel out")
-        if scenario and "channel" in gather(scenario, {}).values:
-            self.notes.append(Note("channel-replaced", "links", f"{text}.", Weight.DECISIVE))
 
     def _find_rivals(self) -> None:
         axes = find_axes(self._request)
@@ -86,11 +87,19 @@ class Question:
         """The key whose values are compared, or None where one configuration meets a deadline."""
         self._rivals = {"": fixed}
         for axis in several:
-            self._rivals = {_rival_name(axis, value): fixed | {axis: value} for value in axes[axis]}
-            if not 2 <= len(self._rivals) == len(axes[axis]) <= MOST_RIVALS:
+            usable = [value for value in axes[axis] if self._is_usable(fixed | {axis: value})]
+            self._rivals = {_rival_name(axis, value): fixed | {axis: value} for value in usable}
+            if not 2 <= len(self._rivals) == len(usable) <= MOST_RIVALS:
                 raise InputError(
                     f"{self.rival_key}: give from 2 to {MOST_RIVALS} values with different names"
                 )
+
+    def _is_usable(self, point: dict[str, Any]) -> bool:
+        try:
+            resolve(self._request.with_values(**point))
+        except InputError as error:
+            return not isinstance(error, UnusableError)  # any other is raised later, in its place
+        return True
 
     def _find_quantity(self, written: str) -> tuple[str, Quantity]:
         if self._axis in _NUMERIC_KEYS:

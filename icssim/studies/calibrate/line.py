@@ -20,7 +20,7 @@ from icssim.scenario.resolve import resolve
 from icssim.studies.calibrate.runs import TIME, blaming_row, check_count, request_of
 from icssim.studies.calibrate.writing import fitted_by, write_profile
 from icssim.studies.calibration import Calibration, LineCalibration
-from icssim.studies.outcome import Outcome
+from icssim.studies.outcome import evaluate
 
 
 def _link(latency_ms: float, per_byte_ms: float) -> dict[str, str]:
@@ -66,7 +66,7 @@ def fit_line(
     firsts = table["scenario"].drop_duplicates()
     scenarios = {name: _scenario(path, line, name) for line, name in zip(firsts.index, firsts, strict=True)}
     check_writable(output, force=force)
-    outcomes = {name: Outcome(scenario) for name, scenario in scenarios.items()}
+    outcomes = {name: evaluate(scenario) for name, scenario in scenarios.items()}
     counts = [outcome.counts for outcome in outcomes.values()]
     if not any(count.messages for count in counts):
         raise InputError(
@@ -76,7 +76,7 @@ def fit_line(
     def predict(parameters: Floats) -> Floats:
         channel = _channel(parameters, shared=shared, broadcast=broadcast)
         means = {
-            name: Outcome(replace(each.scenario, channel=channel)).times.mean
+            name: evaluate(replace(each.scenario, channel=channel)).times.mean
             for name, each in outcomes.items()
         }
         return table["scenario"].map(means).to_numpy(float)

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from icssim.analysis.energy import missing_powers
 from icssim.analysis.fitting import fit_parameters
 from icssim.base.arrays import Floats
 from icssim.base.errors import InputError, suggest
@@ -24,7 +25,7 @@ from icssim.scenario.resolve import resolve
 from icssim.studies.calibrate.runs import ENERGY, TIME, blaming_row, read_runs, request_of
 from icssim.studies.calibrate.writing import Copies, Subject
 from icssim.studies.calibration import Calibration, Parameter, Stage
-from icssim.studies.outcome import Outcome
+from icssim.studies.outcome import Outcome, evaluate
 from icssim.studies.remarks import notes_of
 
 _RATE_LIMITS = {SPEED: (SLOWEST, FASTEST), DATA_RATE: (1.0, 1e13)}
@@ -45,7 +46,7 @@ def fit_paths(
     progress: Callable[[int, int], None] | None,
 ) -> Calibration:
     """Fit these paths, and with `output` write copies of the profiles that they change."""
-    on_energy = [name for name in written if name.lower().partition(".")[0] == "power"]
+    on_energy = [name for name in written if _is_power(name)]
     by_column = {TIME: [name for name in written if name not in on_energy], ENERGY: on_energy}
     runs = read_runs(file, [column for column, names in by_column.items() if names], unit_ms)
     model = _Model(file, runs, written, starts, progress)
@@ -64,6 +65,10 @@ def fit_paths(
     return calibration
 
 
+def _is_power(path: str) -> bool:
+    return path.lower().partition(".")[0] == "power"
+
+
 class _Model:
     """What the simulator predicts for the measured runs."""
 
@@ -76,6 +81,7 @@ class _Model:
         progress: Callable[[int, int], None] | None,
     ) -> None:
         self._runs, self._progress, self._trials = runs, progress, 0
+        self._fits_power = any(map(_is_power, written))
         self._scenarios: dict[str, Scenario] = {}
         self.subjects: dict[str, Subject] = {}
         self._users: dict[int, list[int]] = {}
@@ -147,7 +153,7 @@ class _Model:
         speeds = {path: fitted.pop(path) for path in list(fitted) if path.kind == "speed"}
         scenario = with_numbers(self._scenarios[name], fitted)
         parties = map(_times_speeds_of, scenario.parties, with_numbers(subject.scenario, speeds).parties)
-        return Outcome(replace(scenario, parties=tuple(parties)))
+        return evaluate(replace(scenario, parties=tuple(parties)))
 
     def _predict(self, column: str, lines: "pd.Index[int]", numbers: Numbers) -> Floats:
         """A measured run is one that finished, so these are means over the replications that do."""
@@ -165,11 +171,21 @@ class _Model:
             return names.map(
                 {name: each.times.mean_if_completed for name, each in outcomes.items()}
             ).to_numpy(float)
-        energies = (
-            sum(outcomes[name].energy[user - 1].total_mj or 0.0 for user in self._users[line])
-            for line, name in zip(lines, names, strict=True)
-        )
-        return np.fromiter(energies, float)
+        energies = [
+            _energy_mj(outcomes[name], self._users[line]) for line, name in zip(lines, names, strict=True)
+        ]
+        if None in energies and self._fits_power:
+            outcome = outcomes[names.iloc[energies.index(None)]]
+            raise InputError(
+                f"the energy needs {missing_powers(outcome.scenario, outcome.energy)}; "
+                "add that to the profile, or fit it too"
+            )
+        return np.array(energies, float)
+
+
+def _energy_mj(outcome: Outcome, users: list[int]) -> float | None:
+    totals = [outcome.energy[user - 1].total_mj for user in users]
+    return None if None in totals else sum(total or 0.0 for total in totals)
 
 
 def _times_speeds_of(party: Party, other: Party) -> Party:

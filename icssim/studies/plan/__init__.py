@@ -1,17 +1,22 @@
 """Choosing a configuration for a deadline."""
 
-from collections.abc import Callable
+import math
+from collections import defaultdict
+from collections.abc import Callable, Mapping
 from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field
 
 from icssim.base.documents import AnyCase, Document, Model
-from icssim.base.errors import InputError
+from icssim.base.errors import InputError, UnusableError
 from icssim.base.files import PathLike
 from icssim.base.notes import Note, Weight
+from icssim.reports.wording import exact_time
+from icssim.scenario.keys import KEYS
+from icssim.scenario.request import Request
 from icssim.studies.call import Call
-from icssim.studies.plan.advice import Plan, run_command
-from icssim.studies.plan.beyond import wider_search
+from icssim.studies.judge import leaders, rank_figures, rank_runs
+from icssim.studies.plan.advice import Plan
 from icssim.studies.plan.search import Cap, Ladder, Option, confirmed
 from icssim.studies.plan.space import MOST_PROLONGATIONS, search_space
 
@@ -48,40 +53,59 @@ def plan(
         ladder = Ladder(request, point, rungs)
         try:
             ladder.climb()
+        except UnusableError:
+            pass
         except InputError as error:
             problems[str(error)] = None
         if ladder.tried:
             ladders.append(ladder)
             if arguments.minimise == "energy":
-                _check_comparable(ladders[0].option(0), ladder.option(0))
+                _check_energy(ladder)
         if progress:
             progress(done, len(configurations))
     if not ladders:
         raise InputError(next(iter(problems)))
-    ranked = _ranked_and_confirmed(ladders, arguments.minimise)
+    ranked, tied = _ranked_and_confirmed(ladders, arguments.minimise)
     first = ranked[0]
-    asked = [key for key, value in keys.items() if value is not None]
-    reasons = [("wider-search", wider_search(request, ranked, rungs, asked))]
-    reasons += [("left-out", f"Left out: {problem}.") for problem in problems]
+    reasons = [("left-out", f"Left out: {problem}.") for problem in problems]
     reasons += [("search-capped", _cap_text(ladder.cap)) for ladder in ladders if ladder.cap]
     if first.verdict == "fits" and len(rungs) == MOST_PROLONGATIONS == first.point["prolongations"]:
         text = f"The search ends at {MOST_PROLONGATIONS} prolongations; widen it with --prolongations 1..500."
-        reasons.append(("search-ended", text))
-    notes = [Note(code, "scenario", text, Weight.DECISIVE) for code, text in reasons if text]
+        reasons.append(("search-capped", text))
+    notes = [Note(code, "scenario", text, Weight.DECISIVE) for code, text in reasons]
     varied = [
         key for key, value in configurations[0].items() if any(each[key] != value for each in configurations)
     ]
-    # What the user gave and what was searched; the rest comes from the scenario again.
-    given = [key for key, value in keys.items() if value is not None]
-    given += [f"set.{path}" for path in keys.get("set") or ()]
-    chosen = {key: value for key, value in first.point.items() if key in given or key in varied}
-    chosen |= {
-        key: first.point[key] for key in ("schedule", "algorithm", "closing", *rungs[0]) if key in first.point
-    }
-    if "algorithm" in chosen:  # the default may have given way to one that the devices have
-        chosen["algorithm"] = first.scenario.settings.algorithm
     call = Call("plan", scenario, keys | {"minimise": arguments.minimise, "strength": arguments.strength})
-    return Plan(ranked, arguments.minimise, varied, run_command(scenario, chosen), notes, call)
+    repeating = Call("run", scenario, _keys_of(first, request, keys, [*varied, *rungs[0]]))
+    return Plan(ranked, tied, arguments.minimise, varied, repeating.command, notes, call)
+
+
+def _keys_of(
+    option: Option, request: Request, given: Mapping[str, Any], searched: list[str]
+) -> dict[str, Any]:
+    """What the user gave, with this option's choices in place. The rest comes from the scenario again."""
+    settings, keys = (
+        option.scenario.settings,
+        {key: value for key, value in given.items() if value is not None},
+    )
+    keys["set"] = dict(keys.get("set", {}))
+    for axis, value in option.point.items():
+        name, _, path = axis.partition(".")
+        if path and (axis in searched or path in keys[name]):
+            keys[name][path] = value
+        elif not path and (name in searched or name in keys or name in ("schedule", "algorithm")):
+            keys[name] = value
+    if "algorithm" in keys:  # the default may have given way to one that the devices have
+        keys["algorithm"] = settings.algorithm
+    if "validity" in option.point:
+        keys |= {"validity": option.point["validity"], "risk": exact_time(settings.risk or 0.0)}
+    if settings.schedule and "closing" in request.values:
+        keys["closing"] = True
+    for name, key in KEYS.items():  # a party's device may have been merged into the whole group's
+        if key.per_user and key.per_user in keys:
+            keys.pop(name, None)
+    return keys
 
 
 def _cap_text(cap: Cap) -> str:
@@ -92,34 +116,53 @@ def _cap_text(cap: Cap) -> str:
     )
 
 
-def _check_comparable(first: Option, other: Option) -> None:
-    if other.energy_mj is None:
-        raise InputError("--minimise energy needs every device's power; add `power` to the profiles")
-    if first.unknown_powers != other.unknown_powers:
-        raise InputError(
-            f"the energies of {first.scenario.setting} and of {other.scenario.setting} cannot be compared: "
-            "one lacks a power figure that the other has; complete the profiles, or narrow the search"
-        )
+def _check_energy(ladder: Ladder) -> None:
+    """A sum that leaves a part out would favour whichever option spends most on that part."""
+    for option in ladder.tried.values():
+        if option.energy_mj is None:
+            raise InputError(
+                f"--minimise energy needs {option.missing_powers or 'the power of every device'}; "
+                "add that to the profile, or give it with --set"
+            )
 
 
-def _rank(option: Option, minimise: str) -> tuple[float, ...]:
-    """First those that fit, by most prolongations and then by the aim; then the others, nearest first."""
-    time = float(f"{option.time_ms:.12g}")  # so that rounding cannot break a tie
-    if option.verdict != "fits":
-        return (1 if option.verdict == "too-close" else 2, time)
-    energy = float(f"{option.energy_mj:.12g}") if minimise == "energy" else 0.0
-    return (0, -(option.scenario.settings.prolongations or 0), energy, time)
+def _ranked(options: list[Option], minimise: str) -> tuple[list[Option], int]:
+    """The options, best first, and how many tie for the lead.
+
+    Of those that fit, the most prolongations win, and then the judge ranks by the aim. Within a tie, the
+    one with more time to spare comes first. The misses follow, nearest first.
+    """
+    by_size: dict[int, dict[int, Option]] = defaultdict(dict)
+    for place, option in enumerate(options):
+        if option.verdict == "fits":
+            by_size[option.scenario.settings.prolongations or 0][place] = option
+    ranked, tied = [], 0
+    for _, peers in sorted(by_size.items(), reverse=True):
+        if minimise == "energy":
+            ranks = rank_figures({place: option.energy_mj or 0.0 for place, option in peers.items()})
+        else:
+            ranks = rank_runs({place: option.entrant for place, option in peers.items()})
+        tied = tied or len(leaders(ranks)) or len(peers)
+        order = sorted(peers, key=lambda place: (ranks.get(place, math.inf), _time_ms(options[place])))
+        ranked += [options[place] for place in order]
+    misses = [option for option in options if option.verdict != "fits"]
+    misses.sort(key=lambda option: (option.verdict == "fails", option.entrant.stops_short, _time_ms(option)))
+    return ranked + misses, tied
 
 
-def _ranked_and_confirmed(ladders: list[Ladder], minimise: str) -> list[Option]:
+def _time_ms(option: Option) -> float:
+    return float(f"{option.check.time_ms:.12g}")  # so that rounding cannot break a tie
+
+
+def _ranked_and_confirmed(ladders: list[Ladder], minimise: str) -> tuple[list[Option], int]:
     """Confirm the leader. If it does not hold, it steps down, and the next leader is confirmed."""
     while True:
-        entries = [(ladder, rung) for ladder in ladders for rung in ladder.tried]
-        entries.sort(key=lambda entry: _rank(entry[0].option(entry[1]), minimise))
-        ladder, rung = entries[0]
-        leader = ladder.option(rung)
+        places = {id(option): (ladder, rung) for ladder in ladders for rung, option in ladder.tried.items()}
+        ranked, tied = _ranked([ladder.option(rung) for ladder, rung in places.values()], minimise)
+        leader = ranked[0]
         if leader.verdict != "fits" or leader.confirmation:
-            return [ladder.option(rung) for ladder, rung in entries]
+            return ranked, tied
+        ladder, rung = places[id(leader)]
         ladder.tried[rung] = confirmed(leader)
         while rung and ladder.option(rung).verdict != "fits":
             rung -= 1

@@ -1,16 +1,11 @@
 """A plan's answer: the choice, the runners-up, the reason, and the command that repeats it."""
 
-import shlex
-from collections.abc import Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from icssim.base.files import PathLike
 from icssim.base.notes import Note, suspicious, texts
 from icssim.base.units import finite_or_none, format_mj, format_ms
 from icssim.base.version import __version__
-from icssim.profiles.path_units import worded
-from icssim.protocols.schedules.own import as_flag
 from icssim.reports.answer import Reportable
 from icssim.reports.sections import Page, Section
 from icssim.reports.wording import format_quantile
@@ -18,7 +13,8 @@ from icssim.scenario.axes import column_name, label
 from icssim.studies.background import background
 from icssim.studies.call import Call
 from icssim.studies.explain import critical_path
-from icssim.studies.outcome import Outcome
+from icssim.studies.judge import how_to_decide, marked
+from icssim.studies.outcome import evaluate
 from icssim.studies.plan.search import Option
 from icssim.studies.plan.sections import plan_sections
 
@@ -26,7 +22,7 @@ if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.figure import Figure
 
-_DESCRIBED = ("schedule", "timing", "order", "algorithm", "prolongations")
+_DESCRIBED = ("schedule", "timing", "order", "algorithm", "prolongations", "prolong_by")
 _RUNNERS_UP = 4
 
 
@@ -36,16 +32,18 @@ class Plan(Reportable):
     def __init__(
         self,
         ranked: list[Option],
+        tied: int,
         minimise: str,
         varied: list[str],
-        command: str,
+        command: str | None,
         notes: list[Note],
         call: Call,
     ) -> None:
         self._ranked, self._minimise, self._varied = ranked, minimise, varied
+        self._tied = ranked[1:tied]
         self._settings = ranked[0].scenario.settings
         self.command = command
-        """Repeats the best option, or else the nearest miss."""
+        """Repeats the best option, or else the nearest miss. None where flags cannot say what was given."""
         self._notes, self._call = [*notes, *ranked[0].notes], call
         self.notes = texts(self._notes)
 
@@ -64,39 +62,65 @@ class Plan(Reportable):
     @cached_property
     def reason(self) -> str:
         """Why the choice wins, or by how much the nearest misses."""
-        first, quantile = self._ranked[0], format_quantile(self._settings.quantile)
-        time, deadline = format_ms(first.time_ms), format_ms(self._settings.deadline)
+        first, check = self._ranked[0], self._ranked[0].confirmation or self._ranked[0].check
+        limit = format_ms(check.limit_ms)
+        if check.limit_ms < check.deadline_ms:
+            limit = f"the {limit} after which the contract expires"
+        if first.entrant.stops_short:
+            return f"Nothing fits {limit}: {first.scenario.protocol_name} stops short of the contract."
         if first.verdict == "too-close":
             return (
-                f"Nothing is sure to fit {deadline}. The nearest has a {quantile} of {time}, with an "
-                "interval that includes the deadline; more --replications may decide it."
+                f"Nothing is sure to fit {limit}. The nearest has a {self._measure} of "
+                f"{format_ms(check.time_ms)}, with an interval that includes the deadline; "
+                f"{how_to_decide(check)}."
             )
         if first.verdict == "fails":
-            return f"Nothing fits {deadline}. The nearest miss has a {quantile} of {time}."
+            return (
+                f"Nothing fits {limit}. The nearest miss has a {self._measure} of {format_ms(check.time_ms)}."
+            )
+
         count = first.scenario.settings.prolongations
-        peers = [each for each in self._distinct()[1:] if each.verdict == "fits"]
-        peers = [each for each in peers if each.scenario.settings.prolongations == count]
-        by_energy = self._minimise == "energy"
-        sentences = [f"Its {quantile} is {time}, within {deadline}."]
+        sentences = [f"Its {self._measure} is {format_ms(first.check.time_ms)}, within {limit}."]
         if any(each.scenario.settings.prolongations != count for each in self._ranked):
             sentences.append(f"No option searched fits with more than {count} prolongations.")
+        peers = [each for each in self._distinct()[1:] if each.verdict == "fits"]
+        peers = [each for each in peers if each.scenario.settings.prolongations == count]
         if peers:
-            form, aim = (format_mj, "energy_mj") if by_energy else (format_ms, "time_ms")
-            ours, theirs = (form(getattr(option, aim)) for option in (first, peers[0]))
-            margin = "the next ties with it" if ours == theirs else f"{ours} against {theirs} for the next"
-            sentences.append(
-                f"Of those that fit with it, none is {'cheaper' if by_energy else 'faster'}: {margin}."
-            )
-        if bottleneck := critical_path(Outcome(first.scenario)).bottleneck:
+            sentences.append(self._against(peers[0]))
+        if bottleneck := critical_path(evaluate(first.scenario)).bottleneck:
             sentences.append(f"Its bottleneck is {bottleneck}.")
         return " ".join(sentences)
+
+    @property
+    def _measure(self) -> str:
+        """What `time_ms` is. Where nothing is random, all quantiles are one time."""
+        if all(option.entrant.times.exact for option in self._ranked):
+            return "time"
+        return format_quantile(self._settings.quantile)
+
+    def _against(self, second: Option) -> str:
+        first = self._ranked[0]
+        if self._minimise == "energy":
+            better, margin = "cheaper", f"{format_mj(first.energy_mj)} against {format_mj(second.energy_mj)}"
+        else:
+            ours, theirs = (format_ms(option.entrant.times.mean) for option in (first, second))
+            better, margin = "faster", f"{ours} against {theirs}"
+        if any(second is each for each in self._tied):
+            return f"Of those that fit with it, none is {better}: the next ties with it."
+        if self._minimise == "time" and self._measure != "time":
+            margin = f"on average {margin}"
+        return f"Of those that fit with it, none is {better}: {margin} for the next."
 
     def plot(self) -> "Figure":
         """The trade-off between time, energy and risk."""
         from icssim.reports.plots.tradeoff import plot_tradeoff
 
-        quantile = format_quantile(self._settings.quantile)
-        return plot_tradeoff(self.options, self._settings.deadline or 0.0, quantile, self.best is not None)
+        options = self.options
+        options["schedule"] = list(map(marked, options["schedule"], options.pop("stops_short")))
+        limit_ms = self._ranked[0].check.limit_ms
+        return plot_tradeoff(
+            options, limit_ms, format_quantile(self._settings.quantile), self.best is not None
+        )
 
     def to_dict(self) -> dict[str, Any]:
         """Everything, as `plan --json` prints it."""
@@ -133,20 +157,27 @@ class Plan(Reportable):
 
     def _record(self, option: Option) -> dict[str, Any]:
         settings = option.scenario.settings
-        is_chained = self._ranked[0].scenario.is_chained
+        confirmation = None
+        if fresh := option.confirmation:
+            confirmation = {
+                "time_ms": fresh.time_ms,
+                "time_ci95": fresh.time_ci95,
+                "replications": option.fresh_replications,
+                "verdict": fresh.verdict,
+            }
         others = [key for key in self._varied if key not in _DESCRIBED]
         return finite_or_none(  # type: ignore[no-any-return]
             {
-                **{key: getattr(settings, key) for key in _DESCRIBED},
-                **({} if settings.schedule else {"order": None}),
-                **({"prolong_by": settings.prolong_by} if is_chained else {}),
+                **{key: getattr(settings, key) if settings.applies(key) else None for key in _DESCRIBED},
                 **{column_name(key): label(key, option.point[key]) for key in others},
                 "risk_ms": settings.risk,
-                "time_ms": option.time_ms,
-                "time_ci95": option.interval_ms,
+                "time_ms": option.check.time_ms,
+                "time_ci95": option.check.time_ci95,
+                "mean_ms": option.entrant.times.mean,
                 "energy_mj": option.energy_mj,
                 "verdict": option.verdict,
-                "confirmation": option.confirmation,
+                "stops_short": option.entrant.stops_short,
+                "confirmation": confirmation,
             }
         )
 
@@ -157,7 +188,7 @@ class Plan(Reportable):
         return suspicious(note for option in self._ranked for note in option.notes)
 
     def _sections(self) -> list[Section]:
-        return plan_sections(self.to_dict(), self._notes)
+        return plan_sections(self.to_dict(), self._measure, self._notes)
 
     def _page(self) -> Page:
         first, deadline = self._ranked[0].scenario, format_ms(self._settings.deadline)
@@ -169,31 +200,3 @@ class Plan(Reportable):
             background=background([option.scenario for option in self._ranked]),
             command=self._call.text,
         )
-
-
-def run_command(scenario: PathLike | None, keys: Mapping[str, Any]) -> str:
-    """The `icssim run` command with these keys."""
-    words = ["icssim", "run", *([str(scenario)] if scenario else [])]
-    for key, value in keys.items():
-        flag = "--" + {"devices": "device", "states": "state"}.get(key, key).replace("_", "-")
-        name, _, path = key.partition(".")
-        if path:
-            words += [f"--{name}", f"{path}={worded(path, value) if isinstance(value, Mapping) else value}"]
-        elif key == "schedule" and callable(value):
-            words += [flag, as_flag(value)]
-        elif isinstance(value, Mapping):
-            words += [word for name, each in value.items() for word in (flag, f"{name}={label(key, each)}")]
-        elif isinstance(value, list | tuple):
-            words += [word for each in value for word in (flag, label(key, each))]
-        elif isinstance(setting := label(key, value), bool):
-            words.append(flag if setting else flag.replace("--", "--no-"))
-        else:
-            words += [
-                flag,
-                _short_time(value) if key == "risk" else value if isinstance(value, str) else str(setting),
-            ]
-    return shlex.join(words)
-
-
-def _short_time(value: Any) -> str:
-    return value if isinstance(value, str) else format_ms(value).replace(" ", "")

@@ -5,16 +5,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
-from icssim.analysis.statistics import Times, Verdict
+from icssim.analysis.energy import missing_powers
 from icssim.base.errors import InputError
 from icssim.base.notes import Note
 from icssim.engines.sampler import BLOCK
-from icssim.protocols.schedules.own import OwnSchedule
 from icssim.scenario import Scenario
 from icssim.scenario.request import Request
 from icssim.scenario.resolve import resolve
 from icssim.scenario.settings import MAX_REPLICATIONS
-from icssim.studies.outcome import Outcome
+from icssim.studies.judge import DeadlineCheck, Entrant, Verdict, check_deadline
+from icssim.studies.outcome import evaluate
 from icssim.studies.remarks import notes_of
 
 CONFIRMATION_FACTOR = 10
@@ -27,31 +27,26 @@ class Option:
 
     point: dict[str, Any]
     scenario: Scenario
-    time_ms: float
-    interval_ms: tuple[float, float]
-    verdict: Verdict
+    entrant: Entrant
+    check: DeadlineCheck
     energy_mj: float | None
-    unknown_powers: set[str]
-    """Those that some user's profile lacks."""
+    missing_powers: str
     notes: list[Note]
-    confirmation: dict[str, Any] | None = None
+    confirmation: DeadlineCheck | None = None
+    fresh_replications: int = 0
 
-
-def _judged(scenario: Scenario, times: Times) -> tuple[float, tuple[float, float], Verdict]:
-    quantile, deadline = scenario.settings.quantile, scenario.settings.deadline
-    assert deadline is not None
-    return times.quantile(quantile), times.quantile_interval(quantile), times.verdict(deadline, quantile)
+    @property
+    def verdict(self) -> Verdict:
+        """That of the confirmation, once there is one."""
+        return (self.confirmation or self.check).verdict
 
 
 def confirmed(option: Option) -> Option:
     """Judge again on random numbers that took no part in the choice, which favours the lucky."""
-    outcome = Outcome(option.scenario)
+    outcome = evaluate(option.scenario)
     count = min(CONFIRMATION_FACTOR * outcome.settings.replications, MAX_REPLICATIONS)
     times = outcome.further_times(range(_FRESH, _FRESH + count))
-    count = len(times.values)
-    time_ms, interval, verdict = _judged(option.scenario, times)
-    record = {"time_ms": time_ms, "time_ci95": interval, "replications": count, "verdict": verdict}
-    return replace(option, verdict=verdict, confirmation=record)
+    return replace(option, confirmation=check_deadline(outcome, times), fresh_replications=len(times.values))
 
 
 class Cap(NamedTuple):
@@ -72,14 +67,7 @@ class Ladder:
         """Set if a limit, and not the deadline, ended the climb."""
 
     def _scenario(self, rung: int) -> Scenario:
-        scenario = resolve(self._request.with_values(**self._point | self._rungs[rung]))
-        schedule, goal = scenario.schedule, scenario.settings.prolongations or 0
-        if isinstance(schedule, OwnSchedule) and min(schedule.levels) < goal:
-            user = schedule.levels.index(min(schedule.levels)) + 1
-            raise InputError(
-                f"{schedule.name} leaves user {user} short of the contract, which a plan must complete"
-            )
-        return scenario
+        return resolve(self._request.with_values(**self._point | self._rungs[rung]))
 
     def _refusal(self, rung: int) -> str:
         """Why this rung cannot run, or nothing if it can."""
@@ -97,18 +85,20 @@ class Ladder:
         return bisect_left(range(count), True, lo=1, key=lambda rung: bool(self._refusal(rung)))
 
     def option(self, rung: int) -> Option:
+        """The configuration on this rung, simulated once."""
         if rung not in self.tried:
             point = self._point | self._rungs[rung]
-            outcome = Outcome(self._scenario(rung))
-            judgement = _judged(outcome.scenario, outcome.times)
-            unknown = {part for energy in outcome.energy for part in energy.missing}
+            outcome = evaluate(self._scenario(rung))
+            check = check_deadline(outcome)
+            assert check is not None
             self.tried[rung] = Option(
-                point,
-                outcome.scenario,
-                *judgement,
-                outcome.total_energy_mj,
-                unknown,
-                notes_of(outcome),
+                point=point,
+                scenario=outcome.scenario,
+                entrant=Entrant.of(outcome),
+                check=check,
+                energy_mj=outcome.total_energy_mj,
+                missing_powers=missing_powers(outcome.scenario, outcome.energy),
+                notes=notes_of(outcome),
             )
         return self.tried[rung]
 
@@ -131,10 +121,10 @@ class Ladder:
 
     def _guess(self, latest: int) -> int:
         """The rung at which a line through the first and the latest meets the deadline."""
-        count, time = self._counts[latest], self.option(latest).interval_ms[1]
-        first_count, first_time = (self._counts[0], self.option(0).interval_ms[1]) if latest else (0, 0.0)
+        count, time = self._counts[latest], self.option(latest).check.time_ci95[1]
+        first_count, first_time = (self._counts[0], self.option(0).check.time_ci95[1]) if latest else (0, 0.0)
         slope = (time - first_time) / (count - first_count)
         if not 0 < slope < float("inf"):
             return len(self._rungs) if slope <= 0 else latest // 2
-        deadline = self.option(latest).scenario.settings.deadline or 0.0
+        deadline = self.option(latest).check.limit_ms
         return bisect_right(self._counts, count + (deadline - time) / slope) - 1

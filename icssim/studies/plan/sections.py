@@ -9,20 +9,21 @@ from icssim.reports.wording import (
     counted,
     format_figure,
     format_interval,
-    format_quantile,
     format_time,
     labelled,
     title_of,
 )
+from icssim.studies.judge import marked
 
 Record = dict[str, Any]
 
-_OUTCOME = ("prolongations", "risk_ms", "time_ms", "time_ci95", "energy_mj", "verdict", "confirmation")
+_NOT_SHOWN = ("time_ci95", "mean_ms", "stops_short", "confirmation")
+_OUTCOME = ("prolongations", "risk_ms", "time_ms", "energy_mj", "verdict", *_NOT_SHOWN)
 
 
-def plan_sections(plan: Record, notes: list[Note]) -> list[Section]:
+def plan_sections(plan: Record, quantile: str, notes: list[Note]) -> list[Section]:
     """The choice, its reason and the options, from what `Plan.to_dict` gives."""
-    best, quantile = plan["best"], format_quantile(plan["quantile"])
+    best = plan["best"]
     caption = "The choice, and the runners-up" if best else "The nearest miss, and the next"
     sections: list[Section] = [
         Lead([*_choice(best), plan["reason"], *_confirmation(best)]),
@@ -30,13 +31,19 @@ def plan_sections(plan: Record, notes: list[Note]) -> list[Section]:
     ]
     if len(plan["algorithms"]) > 1:
         sections.append(_options(plan["algorithms"], quantile, "The best of each algorithm"))
-    return [*sections, Command("To repeat it:", plan["command"]), Notes(notes)]
+    if plan["command"]:
+        sections.append(Command("To repeat it:", plan["command"]))
+    return [*sections, Notes(notes)]
+
+
+def _is_telling(key: str, value: Any) -> bool:
+    return value is not None and (key, value) != ("prolong_by", "signature")
 
 
 def _choice(best: Record | None) -> list[str]:
     if not best:
         return []
-    chosen = {key: value for key, value in best.items() if value is not None and key not in _OUTCOME}
+    chosen = {key: value for key, value in best.items() if _is_telling(key, value) and key not in _OUTCOME}
     names = [labelled(key, value) for key, value in chosen.items()]
     if best["prolongations"]:
         each = f" of {format_ms(best['risk_ms'])}" if best["risk_ms"] else ""
@@ -53,11 +60,14 @@ def _confirmation(best: Record | None) -> list[str]:
 
 
 def _options(options: list[Record], quantile: str, caption: str) -> Table:
+    telling = [key for key in options[0] if any(_is_telling(key, option[key]) for option in options)]
     titles = {
-        key: title_of(key) for key, value in options[0].items() if value is not None or key == "time_ms"
+        key: title_of(key) for key in options[0] if key in (*telling, "time_ms") and key not in _NOT_SHOWN
     }
-    titles = {key: title for key, title in titles.items() if key not in ("time_ci95", "confirmation")}
     titles["time_ms"] = quantile
+    if "energy_mj" in titles:
+        titles["energy_mj"] = "energy of all users"
+    options = [option | {"schedule": marked(option["schedule"], option["stops_short"])} for option in options]
     rows = [[_cell(key, option[key]) for key in titles] for option in options]
     left = list(titles).index("algorithm") + 1 if "algorithm" in titles else 1
     return Table(list(titles.values()), rows, left, caption)

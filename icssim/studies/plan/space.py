@@ -8,14 +8,17 @@ from icssim.base.algorithms import algorithm_name, lookup
 from icssim.base.documents import Document
 from icssim.base.errors import InputError
 from icssim.base.files import PathLike
+from icssim.protocols.orders import DRAWN_ORDERS
 from icssim.protocols.schedules import BUILT_IN, allows
-from icssim.scenario.axes import EVERY_VALUE, Axes, find_axes, label, points
+from icssim.scenario.axes import Axes, alternatives, find_axes, label, points
 from icssim.scenario.request import Request, gather
 from icssim.scenario.resolve import parties_of
 from icssim.scenario.resolved import common_algorithms
 from icssim.scenario.settings import Settings
 
 MOST_PROLONGATIONS = 100
+# A drawn order would be judged by one draw, and chosen for its luck. First come is no plan.
+_ONLY_WHEN_NAMED = (*DRAWN_ORDERS, "first-come")
 Point = dict[str, Any]
 
 
@@ -36,21 +39,22 @@ def search_space(
     signs = not axes.keys() & {"protocol"} and "steps" not in request.values
     for key in ("schedule", "timing", "order") if signs else ("timing",):
         if key not in given and len(axes.get(key, ())) < 2:  # a file's one choice is what a plan questions
-            choices = [*EVERY_VALUE[key], *_valid_choices(key, axes.get(key, []))]
+            usual = [each for each in alternatives(key, "all") if each not in _ONLY_WHEN_NAMED]
+            choices = [*usual, *_valid_choices(key, axes.get(key, []))]
             request, axes[key] = request.without(key), list(dict.fromkeys(choices))
     if strength is not None:
         axes["algorithm"] = _strong_algorithms(request, axes, strength, narrowed="algorithm" in given)
         request = request.without("algorithm")
     rungs = _rungs(request, axes) if signs else [{}]
     if signs:
-        axes = {key: values for key, values in axes.items() if key not in rungs[0] and key != "validity"}
-        request, axes["closing"] = request.without("validity"), [True]
+        axes = {key: values for key, values in axes.items() if key not in rungs[0]}
+        axes["closing"] = [True]
     possible = [point for point in points(axes) if not signs or _is_worth_trying(point, axes)]
     return request, possible or list(points(axes)), rungs
 
 
 def _valid_choices(key: str, written: list[Any]) -> list[Any]:
-    """The file's own choice is searched too, even if `all` does not hold it."""
+    """The file's own choice is searched too, even if the usual ones do not hold it."""
     choices = []
     for value in written:
         with suppress(InputError):

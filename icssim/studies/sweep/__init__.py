@@ -1,6 +1,7 @@
 """Simulating every combination of a scenario's lists and ranges."""
 
-from collections.abc import Callable
+import itertools
+from collections.abc import Callable, Collection, Mapping
 from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -11,12 +12,14 @@ from icssim.base.documents import Document, Model, Share
 from icssim.base.errors import InputError
 from icssim.base.files import PathLike, protecting_inputs
 from icssim.protocols.schedules.own import Function
+from icssim.scenario.axes import find_axes
 from icssim.scenario.request import gather
 from icssim.scenario.values import ScheduleName
 from icssim.studies.call import Call
+from icssim.studies.sweep.columns import COLUMNS, Figures
 from icssim.studies.sweep.fingerprints import Fingerprints
 from icssim.studies.sweep.grid import Grid
-from icssim.studies.sweep.point import Figures, Options
+from icssim.studies.sweep.point import Options
 from icssim.studies.sweep.saved import signed
 from icssim.studies.sweep.store import Store
 from icssim.studies.sweep.workers import MAX_JOBS, compute_points
@@ -77,7 +80,7 @@ class Sweep:
             raise InputError("--jobs and --scheduler are two ways to find workers; give one")
         self._jobs, self._scheduler = arguments.jobs, scheduler
         self._options = Options(arguments.baseline, arguments.precision)
-        self.grid = Grid(request, self._options, baseline if callable(baseline) else arguments.baseline)
+        self.grid = Grid(request, find_axes(request), baseline if callable(baseline) else arguments.baseline)
         self._call = Call("sweep", scenario, keys | {"baseline": baseline, "precision": precision})
         naming = Fingerprints(self._options)
         self._fingerprints = {row: naming.of(each) for row, each in self.grid.scenarios.items()}
@@ -106,16 +109,22 @@ class Sweep:
         self, done: dict[str, Figures | str], store: Store | None, report: Progress
     ) -> dict[str, Figures | str]:
         """Add the missing points to `done`: by fingerprint, each one's figures or its error."""
-        scenarios = self.grid.scenarios
-        pending = {name: scenarios[row] for row, name in self._fingerprints.items() if name not in done}
-        total, names = len(done) + len(pending), list(pending)
+        groups = (
+            {self._fingerprints[row]: self.grid.scenarios[row] for row in rows} for rows in self.grid.rivals
+        )
+        distinct = {tuple(group): group for group in groups}.values()
+        pending = [group for group in distinct if not _is_done(group, done)]
+        for name in itertools.chain.from_iterable(pending):
+            done.pop(name, None)
+        total = len(set(self._fingerprints.values()))
         report(len(done), total)
-        results = compute_points(list(pending.values()), self._options, self._jobs, self._scheduler)
-        with closing(results):
-            for position, result in results:
-                done[names[position]] = result
-                if store and not isinstance(result, str):
-                    store.add(names[position], result)
+        work = [list(group.values()) for group in pending]
+        with closing(compute_points(work, self._options, self._jobs, self._scheduler)) as results:
+            for position, computed in results:
+                for name, result in zip(pending[position], computed, strict=True):
+                    done[name] = result
+                    if store and not isinstance(result, str):
+                        store.add(name, result)
                 report(len(done), total)
         return done
 
@@ -134,3 +143,12 @@ class Sweep:
         if (table["error"] != "").all():
             raise InputError(table["error"].iloc[0])
         return table
+
+
+def _is_done(rivals: Collection[str], done: Mapping[str, Figures | str]) -> bool:
+    """Whether all are saved with every column, and were ranked among just these rivals."""
+    saved = [done.get(name) for name in rivals]
+    return all(
+        isinstance(figures, dict) and figures.keys() >= COLUMNS.keys() and figures["rivals"] == len(rivals)
+        for figures in saved
+    )

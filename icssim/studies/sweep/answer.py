@@ -12,15 +12,15 @@ import pandas as pd
 from icssim.base.errors import InputError
 from icssim.base.notes import Note, Weight, suspicious
 from icssim.reports.answer import Reportable
-from icssim.reports.plots.sweep_layout import independent_axes, label_columns, rows_that_ran
 from icssim.reports.sections import Lead, Notes, Page, Prose, Section, Table
 from icssim.reports.wording import format_figure, in_common, in_words, listed, path_quantity
 from icssim.scenario import Scenario
 from icssim.studies.background import background
 from icssim.studies.call import Call
-from icssim.studies.sweep.columns import paper_table, reading_table, records
+from icssim.studies.sweep.layout import independent_axes, label_columns, rows_that_ran
 from icssim.studies.sweep.notes import notes_in
 from icssim.studies.sweep.summary import summary_lines
+from icssim.studies.sweep.tables import paper_table, reading_table, records
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -29,12 +29,6 @@ _ERRORS_SHOWN = 5
 _NOTES_SHOWN = 12
 _ROWS_IN_A_REPORT = 2000
 _ORIGIN = "icssim"
-_WARNINGS = {
-    "precision-missed": "{} points did not reach the precision within the cap; see their notes",
-    "left-short": "at {} points the ring leaves some users a level short; "
-    "add --closing for a fair comparison",
-    "stops-early": "at {} points a schedule leaves some users short of the contract; see their notes",
-}
 
 
 def attach_origin(table: pd.DataFrame, call: Call, scenarios: Sequence[Scenario]) -> None:
@@ -73,7 +67,7 @@ class SweepAnswer(Reportable):
 
     def plot(self) -> "Figure":
         """Curves, or a map of the winning schedule."""
-        from icssim.reports.plots.sweeps import plot_sweep
+        from icssim.studies.sweep.plot import plot_sweep
 
         return plot_sweep(self.table, self.plot_kind, self.plot_y)
 
@@ -106,9 +100,9 @@ class SweepAnswer(Reportable):
 
     def _warnings(self) -> list[Note]:
         warnings = [*self._errors(_ERRORS_SHOWN), *suspicious(self._notes)[:_ERRORS_SHOWN]]
-        for code, text in _WARNINGS.items():
-            if count := sum(count for note, count in self._notes.items() if note.code == code):
-                warnings.append(Note(code, "scenario", text.format(count), Weight.SUSPICIOUS))
+        if missed := sum(count for note, count in self._notes.items() if note.code == "precision-missed"):
+            text = f"{missed} points did not reach the precision within the cap; see their notes"
+            warnings.append(Note("precision-missed", "scenario", text, Weight.SUSPICIOUS))
         return warnings
 
     def _sections(self) -> list[Section]:

@@ -1,172 +1,111 @@
-"""Which columns of a sweep a reader is shown, in a terminal or in a paper."""
+"""The figures of a sweep's row. Each column is declared here and nowhere else."""
 
-import math
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Callable
+from operator import attrgetter
+from typing import Any, NamedTuple
 
-import pandas as pd
+from icssim.analysis.statistics import Interval, Summary
+from icssim.base.notes import Note
+from icssim.base.units import finite_or_none
+from icssim.base.version import __version__
+from icssim.studies.judge import DeadlineCheck
+from icssim.studies.outcome import Outcome
+from icssim.studies.sweep.notes import note_codes, note_texts
 
-from icssim.base.units import time_unit_for
-from icssim.reports.plots.sweep_layout import is_numeric, label_columns, rows_that_ran
-from icssim.reports.sections import Table
-from icssim.reports.wording import format_figure, format_quantile, in_words, path_quantity, title_of
+Figures = dict[str, Any]
+"""By column. One that is endless, unknown or does not apply is None."""
 
-_OPTIONAL = ("baseline_ratio", "diff_ms", "energy_mj", "deadline_quantile_ms", "verdict")
-_ENDLESS_IF_MISSING = ("mean_ms", "p95_ms", "deadline_quantile_ms")
-_INTERVAL = ("mean_ci95_low_ms", "mean_ci95_high_ms")
-_PAPER_TITLES = {
-    "baseline_ratio": "ratio",
-    "diff_ms": "difference",
-    "mean_if_completed_ms": "mean if completed",
+
+class AgainstBaseline(NamedTuple):
+    """A point beside its baseline. The times are not compared if a replication of either failed."""
+
+    name: str
+    signature_ratio: float | None
+    ratio: float | None = None
+    difference_ms: float | None = None
+    interval: Interval | None = None
+
+
+class Point(NamedTuple):
+    """What the columns are read from."""
+
+    outcome: Outcome
+    time: Summary
+    deadline: DeadlineCheck | None
+    baseline: AgainstBaseline | None
+    notes: list[Note]
+
+
+class Column(NamedTuple):
+    """A column's type, and where its value comes from."""
+
+    kind: type
+    read: Callable[[Point], Any]
+
+
+def _at(kind: type, place: str, end: int | None = None) -> Column:
+    """The attribute at a place such as `time.mean`, or one end of it if that is an interval."""
+    part, _, attribute = place.partition(".")
+
+    def read(point: Point) -> Any:
+        owner = getattr(point, part)
+        value = None if owner is None else attrgetter(attribute)(owner)
+        return value if value is None or end is None else value[end]
+
+    return Column(kind, read)
+
+
+_FROM_THE_JUDGE = Column(int, lambda _: None)  # filled in once all the rivals have run
+
+COLUMNS = {
+    "signatures": _at(int, "outcome.counts.signatures"),
+    "verifications": _at(int, "outcome.counts.verifications"),
+    "messages": _at(int, "outcome.counts.messages"),
+    "bytes": _at(int, "outcome.counts.bytes"),
+    "mean_ms": _at(float, "time.mean"),
+    "p50_ms": _at(float, "time.p50"),
+    "p95_ms": _at(float, "time.p95"),
+    "p99_ms": _at(float, "time.p99"),
+    "sd_ms": _at(float, "time.sd"),
+    "mean_ci95_low_ms": _at(float, "time.mean_ci95", 0),
+    "mean_ci95_high_ms": _at(float, "time.mean_ci95", 1),
+    "p95_ci95_low_ms": _at(float, "time.p95_ci95", 0),
+    "p95_ci95_high_ms": _at(float, "time.p95_ci95", 1),
+    "completed": _at(float, "outcome.times.completed"),
+    "mean_if_completed_ms": _at(float, "time.mean_if_completed"),
+    "lowest_level": _at(int, "outcome.lowest_level"),
+    "stops_short": _at(bool, "outcome.stops_short"),
+    "rank": _FROM_THE_JUDGE,
+    "rivals": _FROM_THE_JUDGE,
+    "energy_mj": _at(float, "outcome.total_energy_mj"),
+    "energy_floor_mj": _at(float, "outcome.energy_floor_mj"),
+    "deadline_quantile": _at(float, "deadline.quantile"),
+    "deadline_quantile_ms": _at(float, "deadline.time_ms"),
+    "deadline_probability": _at(float, "deadline.probability"),
+    "verdict": _at(str, "deadline.verdict"),
+    "baseline": _at(str, "baseline.name"),
+    "baseline_signature_ratio": _at(float, "baseline.signature_ratio"),
+    "baseline_ratio": _at(float, "baseline.ratio"),
+    "diff_ms": _at(float, "baseline.difference_ms"),
+    "diff_ci95_low_ms": _at(float, "baseline.interval", 0),
+    "diff_ci95_high_ms": _at(float, "baseline.interval", 1),
+    "replications": _at(int, "outcome.settings.replications"),
+    "seed": _at(int, "outcome.settings.seed"),
+    "version": Column(str, lambda _: __version__),
+    "notes": Column(str, lambda point: note_texts(point.notes)),
+    "note_codes": Column(str, lambda point: note_codes(point.notes)),
 }
-_DIGITS, _MOST_DECIMALS = 3, 6
-
-Row = dict[Any, Any]
 
 
-def records(table: pd.DataFrame) -> list[Row]:
-    """The rows, with None where a cell is empty."""
-    return table.astype(object).where(table.notna(), None).to_dict("records")
+def figures_of(point: Point) -> Figures:
+    """A cell for each column."""
+    values = {name: finite_or_none(column.read(point)) for name, column in COLUMNS.items()}
+    return {name: None if value is None else COLUMNS[name].kind(value) for name, value in values.items()}
 
 
-def _figure_titles(table: pd.DataFrame) -> dict[str, str]:
-    """The figures worth showing, with their titles."""
-    names = ["messages", "mean_ms", "p95_ms"]
-    if (table["completed"] < 1).any():
-        names += ["completed", "mean_if_completed_ms"]
-    names += [name for name in _OPTIONAL if name in table and table[name].notna().any()]
-    titles = {name: title_of(name) for name in names}
-    if "deadline_quantile_ms" in titles:
-        quantiles = {format_quantile(share) for share in table["deadline_quantile"].dropna()}
-        titles["deadline_quantile_ms"] = quantiles.pop() if len(quantiles) == 1 else "at quantile"
-        if titles["deadline_quantile_ms"] == "p95":
-            del titles["deadline_quantile_ms"]
-    return titles
-
-
-def _varying(table: pd.DataFrame) -> list[str]:
-    return [name for name in label_columns(table) if table[name].nunique() > 1]
-
-
-def _missing(row: Row, name: str) -> str:
-    if name not in _ENDLESS_IF_MISSING:
-        return ""
-    return "error" if row["error"] else "endless"
-
-
-def reading_table(table: pd.DataFrame, setting: str, most: int, rest: str) -> Table:
-    """The first rows, each figure with the unit that suits it. `rest` says where the others are."""
-    labels = _varying(table) or [name for name in label_columns(table) if table[name].notna().any()]
-    titles = {name: title_of(name) for name in labels} | _figure_titles(table)
-    rows = [
-        [_missing(row, name) if row[name] is None else format_figure(name, row[name]) for name in titles]
-        for row in records(table.head(most))
-    ]
-    more = f"... and {len(table) - most} more {rest}." if len(table) > most else ""
-    footer = " ".join(filter(None, [more, _against_baseline(table)]))
-    return Table(list(titles.values()), rows, len(labels), setting, footer)
-
-
-def _against_baseline(table: pd.DataFrame) -> str:
-    if "baseline" not in table or table["baseline"].isna().all():
-        return ""
-    return f"The ratio and the difference are of the mean, against {table['baseline'].dropna().iloc[0]}."
-
-
-def paper_table(table: pd.DataFrame, setting: str) -> Table:
-    """Every row, with one unit a column, in its header. What all rows share is in the caption."""
-    ran = rows_that_ran(table)
-    varying = _varying(table)
-    words = [name for name in varying if not is_numeric(table[name])]
-    labels = [*words, *(name for name in varying if name not in words)]
-    titles = {name: in_words(name) for name in labels} | _figure_titles(table)
-    time_unit = time_unit_for(_typical(ran["mean_if_completed_ms"]))
-    rows, columns = records(table), {}
-    for name, title in titles.items():
-        unit, length = _unit(table[name], name, None if name in labels else time_unit)
-        form = "{:g}" if name in labels else _fixed_form(ran[name], length)
-        heading = _PAPER_TITLES.get(name, title) + (f" ({unit})" if unit else "")
-        columns[heading] = [_cell(row, name, form, length) for row in rows]
-        if name == "mean_ms" and _has_noise(ran):
-            columns[f"± ({unit})"] = _half_widths(rows, form, length)
-    return Table(list(columns), list(zip(*columns.values(), strict=True)), len(words), setting, _method(ran))
-
-
-def _typical(values: "pd.Series[Any]") -> float:
-    known = values.dropna().abs()
-    return float(known.median()) if len(known) else 0.0
-
-
-def _unit(values: "pd.Series[Any]", name: str, time_unit: tuple[str, float] | None) -> tuple[str, float]:
-    """A column's unit, and what to divide its values by."""
-    if not is_numeric(values):
-        return "", 1.0
-    if quantity := path_quantity(name):
-        return quantity.unit_for(_typical(values))
-    if name.endswith("_ms"):
-        return time_unit or time_unit_for(_typical(values))
-    if name.endswith("_mj"):
-        return ("J", 1000.0) if _typical(values) >= 1000 else ("mJ", 1.0)
-    if name in ("loss", "completed"):
-        return "%", 0.01
-    return "", 1.0
-
-
-def _fixed_form(values: "pd.Series[Any]", length: float) -> str:
-    """The same decimals throughout, so that the points line up, and enough for the smallest value."""
-    if values.dtype.kind != "f":
-        return "{:.0f}"
-    sizes = values.abs() / length
-    smallest = sizes[sizes > 10**-_MOST_DECIMALS].min()
-    decimals = 0 if math.isnan(smallest) else _DIGITS - 1 - math.floor(math.log10(smallest))
-    return f"{{:z.{min(max(decimals, 0), _MOST_DECIMALS)}f}}"
-
-
-def _cell(row: Row, name: str, form: str, length: float) -> str:
-    value = row[name]
-    if value is None:
-        return _missing(row, name)
-    if not isinstance(value, float):
-        return str(value)
-    text = form.format(value / length)
-    if name == "completed" and value < 1 and float(text) == 100:
-        return f"{value / length:.8g}"
-    return text
-
-
-def _has_noise(ran: pd.DataFrame) -> bool:
-    low, high = (ran[end] for end in _INTERVAL)
-    return bool((ran["mean_ms"].notna() & (low != high)).any())
-
-
-def _half_widths(rows: Sequence[Row], form: str, length: float) -> list[str]:
-    cells = []
-    for row in rows:
-        low, high = (row[end] for end in _INTERVAL)
-        if row["mean_ms"] is None:
-            cells.append("")
-        elif low is None or high is None:
-            cells.append("open")
-        else:
-            cells.append(_never_zero((high - low) / 2 / length, form))
-    return cells
-
-
-def _never_zero(half_width: float, form: str) -> str:
-    """A width that rounds to 0 would claim an exact mean, so it is given as under one last digit."""
-    text = form.format(half_width)
-    if half_width > 0 and float(text) == 0:
-        return f"<{text[:-1]}1"
-    return text
-
-
-def _method(ran: pd.DataFrame) -> str:
-    fewest, most = int(ran["replications"].min()), int(ran["replications"].max())
-    count = f"{most:,}" if fewest == most else f"{fewest:,} to {most:,}"
-    seed = f", seed {int(ran['seed'].iloc[0])}" if ran["seed"].nunique() == 1 else ""
-    method = f"Simulated with icssim {ran['version'].iloc[0]}, {count} replications a row{seed}."
-    if against := _against_baseline(ran):
-        method += f" {against}"
-    if _has_noise(ran):
-        method += " ± is half the width of the mean's 95% interval."
-    return method
+def parse_cell(name: str, text: str) -> Any:
+    """A figure as it was before the CSV made it text."""
+    if not text:
+        return None
+    kind = COLUMNS[name].kind
+    return text == "True" if kind is bool else kind(text)

@@ -3,41 +3,43 @@
 from collections.abc import Iterable
 from typing import cast
 
-from icssim.base.notes import Note, Subject, Weight
+from icssim.base.notes import Note, Subject, Weight, texts
 
 NOTE_SEPARATOR = " | "
 
 
-def note_cells(notes: Iterable[Note]) -> dict[str, str | None]:
-    """`notes` holds the texts, and `note_codes` for each CODE:SUBJECT:WEIGHT:LENGTH.
+def note_texts(notes: Iterable[Note]) -> str | None:
+    """The cell `notes`."""
+    return NOTE_SEPARATOR.join(texts(notes)) or None
+
+
+def note_codes(notes: Iterable[Note]) -> str | None:
+    """The cell `note_codes`: CODE:SUBJECT:WEIGHT:LENGTH for each text.
 
     It takes the length to find where a text ends, as a user's own may hold the separator.
     """
     distinct = {note.text: note for note in notes}.values()
     codes = [f"{note.code}:{note.subject}:{note.weight:d}:{len(note.text)}" for note in distinct]
-    return {
-        "notes": NOTE_SEPARATOR.join(note.text for note in distinct) or None,
-        "note_codes": " ".join(codes) or None,
-    }
+    return " ".join(codes) or None
 
 
-def notes_in(texts: object, codes: object) -> list[Note]:
+def notes_in(cell: object, codes: object) -> list[Note]:
     """The notes of these two cells. Without codes that fit, as in a table of release 1.0, all are remarks."""
-    if not isinstance(texts, str):
+    if not isinstance(cell, str):
         return []
     try:
-        return _coded(texts, str(codes))
+        return _coded(cell, str(codes))
     except ValueError:
-        return [Note("scenario", "scenario", text) for text in texts.split(NOTE_SEPARATOR)]
+        return [Note("scenario", "scenario", text) for text in cell.split(NOTE_SEPARATOR)]
 
 
-def _coded(texts: str, codes: str) -> list[Note]:
+def _coded(cell: str, codes: str) -> list[Note]:
     notes, start = [], 0
     for entry in codes.split():
         code, subject, weight, length = entry.split(":")
         end = start + int(length)
-        notes.append(Note(code, cast(Subject, subject), texts[start:end], Weight(int(weight))))
+        notes.append(Note(code, cast(Subject, subject), cell[start:end], Weight(int(weight))))
         start = end + len(NOTE_SEPARATOR)
-    if start != len(texts) + len(NOTE_SEPARATOR):
+    if start != len(cell) + len(NOTE_SEPARATOR):
         raise ValueError("the texts were edited")
     return notes

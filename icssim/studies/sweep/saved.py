@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from icssim.base.files import MAX_FILE_BYTES, unguarded
 from icssim.base.version import __version__
+from icssim.studies.sweep.columns import COLUMNS, Figures, parse_cell
 from icssim.studies.sweep.fingerprints import digest
-from icssim.studies.sweep.point import FIGURE_TYPES, Figures
 
 JOURNAL_HEADER = "icssim sweep journal 1\n"
 # Release 1.0 left a lone CR unquoted, where a reader would end the row. UTF-8 cannot hold the stand-in.
@@ -20,7 +20,8 @@ _LONE_CR, _STAND_IN = re.compile(r"\r(?!\n)"), "\udc0d"
 
 def signed(fingerprint: str, figures: Figures) -> str:
     """The value of the `fingerprint` column: the inputs' digest, then the figures'."""
-    return f"{fingerprint}/{digest(figures, 6)}"
+    known = {name: value for name, value in figures.items() if value is not None}
+    return f"{fingerprint}/{digest(known, 6)}"
 
 
 class Saved(NamedTuple):
@@ -69,8 +70,8 @@ def read_table(path: Path) -> Saved | None:
 
 
 def _figures(row: dict[str, str]) -> Figures:
-    cells = {key: row[key].replace(_STAND_IN, "\r") for key in FIGURE_TYPES if row.get(key)}
-    return {key: FIGURE_TYPES[key](unguarded(cell)) for key, cell in cells.items()}
+    cells = {name: (row[name] or "").replace(_STAND_IN, "\r") for name in COLUMNS if name in row}
+    return {name: parse_cell(name, unguarded(cell)) for name, cell in cells.items()}
 
 
 def journal_line(fingerprint: str, figures: Figures) -> str:
@@ -97,6 +98,6 @@ def _intact(marked: dict[str, Figures]) -> dict[str, Figures]:
     points = {}
     for mark, figures in marked.items():
         fingerprint = str(mark).partition("/")[0]
-        if signed(fingerprint, figures) == mark:
+        if isinstance(figures, dict) and signed(fingerprint, figures) == mark:
             points[fingerprint] = figures
     return points

@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING
 from icssim.base.errors import InputError, Notice
 from icssim.base.files import check_writable, unwritable, write_atomically, write_csv
 from icssim.base.locks import exclusively
-from icssim.studies.sweep.point import Figures
+from icssim.studies.sweep.columns import Figures
 from icssim.studies.sweep.saved import JOURNAL_HEADER, Saved, journal_line, read_journal, read_table
 
 if TYPE_CHECKING:

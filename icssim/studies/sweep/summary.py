@@ -6,14 +6,16 @@ from typing import Any
 import pandas as pd
 
 from icssim.base.units import format_ms
-from icssim.reports.plots.sweep_layout import (
-    contenders,
-    independent_axes,
-    is_close,
-    label_columns,
-    rows_that_ran,
-)
 from icssim.reports.wording import counted, labelled, listed
+from icssim.studies.sweep.layout import (
+    has_figures,
+    independent_axes,
+    label_columns,
+    leading_schedules,
+    rows_that_ran,
+    stops_short,
+    with_marks,
+)
 
 
 def summary_lines(table: pd.DataFrame) -> list[str]:
@@ -22,39 +24,42 @@ def summary_lines(table: pd.DataFrame) -> list[str]:
     axes = independent_axes(ran, label_columns(table))
     finished = ran.dropna(subset=["mean_ms"])
     lines = []
-    competing = contenders(finished)
-    if "schedule" in axes and len(competing):
-        lines.append(_winners(competing, [name for name in axes if name != "schedule"]))
-        if early := len(finished) - len(competing):
-            lines.append(f"Not counted, for stopping short of the contract: {counted(early, 'point')}.")
+    if "schedule" in axes:
+        lines.append(_winners(ran, [name for name in axes if name != "schedule"]))
+    if short := int(stops_short(ran).sum()):
+        lines.append(f"Not counted, for stopping short of the contract: {counted(short, 'point')}.")
     if len(finished):
         lines.append(_spread(finished, axes))
     if failing := len(ran) - len(finished):
         lines.append(f"At {failing} of {counted(len(ran), 'point')} some runs fail, so the mean is endless.")
-    if "verdict" in ran:
+    if has_figures(ran, "verdict"):
         verdicts = Counter(ran["verdict"])
         close = f", and too close to call at {verdicts['too-close']}" if verdicts["too-close"] else ""
         lines.append(f"The deadline is met at {verdicts['fits']} of {counted(len(ran), 'point')}{close}.")
     return lines
 
 
-def _winners(finished: pd.DataFrame, others: list[str]) -> str:
-    ranked = finished.sort_values("mean_ms", kind="stable")
-    settings = [rows for _, rows in ranked.groupby(others, dropna=False)] if others else [ranked]
-    wins = Counter(rows["schedule"].iloc[0] for rows in settings if not is_close(rows, "mean_ms"))
-    if not wins:
-        return "No schedule is clearly fastest: the best two tie, or their intervals overlap."
-    (leader, count), *followers = wins.most_common()
+def _winners(ran: pd.DataFrame, others: list[str]) -> str:
+    settings = [rows for _, rows in ran.groupby(others, dropna=False)] if others else [ran]
+    leading = [leading_schedules(rows, "mean_ms") for rows in settings]
+    wins = Counter(names[0] for names in leading if len(names) == 1)
+    ties = sum(len(names) > 1 for names in leading)
+    if not wins and not ties:
+        return "No schedule wins: none gives everyone the contract in every replication."
+    if len(settings) == 1 and wins:
+        return f"{leading[0][0]} is fastest."
     if len(settings) == 1:
-        return f"{leader} is fastest."
+        return f"No schedule is clearly fastest: {listed(leading[0])} tie."
+    if not wins:
+        return "No schedule is clearly fastest: the best tie."
+    (leader, count), *followers = wins.most_common()
     claims = [f"{leader} is fastest in {count} of {len(settings)} settings"]
     claims += [f"{name} in {count}" for name, count in followers]
-    ties = len(settings) - wins.total()
-    return listed(claims) + (f"; in {ties}, the best two are too close to call." if ties else ".")
+    return listed(claims) + (f"; in {ties}, the best tie." if ties else ".")
 
 
 def _spread(finished: pd.DataFrame, axes: list[str]) -> str:
-    ranked = finished.sort_values("mean_ms", kind="stable")
+    ranked = with_marks(finished).sort_values("mean_ms", kind="stable")
     least, most = ranked.iloc[0], ranked.iloc[-1]
     if not axes or least["mean_ms"] == most["mean_ms"]:
         return f"The mean time is {format_ms(least['mean_ms'])}."

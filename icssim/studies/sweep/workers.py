@@ -15,12 +15,11 @@ from typing import Any, NamedTuple
 
 from icssim.base.errors import InputError
 from icssim.base.version import __version__
-from icssim.scenario import Scenario
-from icssim.studies.sweep.point import Figures, Options, compute_all
+from icssim.studies.sweep.point import Computed, Options, Rivals, compute_all
 
 MAX_JOBS = 512
 _MOST_ON_WINDOWS = 61  # it cannot wait for more processes at once
-_POINTS_PER_TASK = 8
+_GROUPS_PER_TASK = 4
 _CONNECT_SECONDS = 10
 _WORKER_SECONDS = 30
 _CHECK_SECONDS = 2
@@ -114,19 +113,19 @@ def _check_cluster(client: Any, address: str) -> None:
 
 
 def compute_points(
-    scenarios: Sequence[Scenario], options: Options, jobs: int, scheduler: str | None
-) -> Generator[tuple[int, Figures | str], None, None]:
-    """Yield each scenario's index with its figures or its error, in the order in which they finish."""
-    if not scenarios or (jobs == 1 and scheduler is None):
-        for index, scenario in enumerate(scenarios):
-            yield index, compute_all([scenario], options)[0]
+    groups: Sequence[Rivals], options: Options, jobs: int, scheduler: str | None
+) -> Generator[tuple[int, Computed], None, None]:
+    """Yield the index of each group of rivals with their figures, in the order in which they finish."""
+    if not groups or (jobs == 1 and scheduler is None):
+        for index, rivals in enumerate(groups):
+            yield index, compute_all([rivals], options)[0]
         return
-    with _cluster(scheduler) if scheduler else _local(min(jobs, len(scenarios))) as workers:
-        size = min(max(len(scenarios) // (16 * workers.threads), 1), _POINTS_PER_TASK)
+    with _cluster(scheduler) if scheduler else _local(min(jobs, len(groups))) as workers:
+        size = min(max(len(groups) // (16 * workers.threads), 1), _GROUPS_PER_TASK)
         try:
             firsts = {
-                workers.executor.submit(compute_all, scenarios[first : first + size], options): first
-                for first in range(0, len(scenarios), size)
+                workers.executor.submit(compute_all, groups[first : first + size], options): first
+                for first in range(0, len(groups), size)
             }
             for future in _as_finished(list(firsts), workers.check):
                 yield from enumerate(future.result(), firsts[future])

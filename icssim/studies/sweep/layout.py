@@ -1,14 +1,16 @@
 """Which figure suits a sweep, and which of its axes goes where. This needs no figures, only the points."""
 
-import math
 from typing import Any, NamedTuple
 
 import pandas as pd
 
 from icssim.base.errors import InputError, suggest
+from icssim.studies.judge import leaders, marked, rank_figures
 
 KINDS = ("auto", "curves", "map")
 RATIOS = ("baseline_ratio", "baseline_signature_ratio")
+_BY_THE_MEAN = ("mean_ms", "baseline_ratio", "diff_ms")
+_FLOOR = "energy_floor_mj"
 _MOST_PANELS = 24
 
 
@@ -36,11 +38,35 @@ def rows_that_ran(table: pd.DataFrame) -> pd.DataFrame:
     return table[table["error"].isna() | (table["error"] == "")]
 
 
-def contenders(rows: pd.DataFrame) -> pd.DataFrame:
-    """Without the schedules that stop short of the contract, which would win by doing less."""
-    if "note_codes" not in rows:
-        return rows
-    return rows[~rows["note_codes"].astype("string").str.contains(r"(?:^| )stops-early:", na=False)]
+def has_figures(table: pd.DataFrame, column: str) -> bool:
+    """Whether a column applies to this sweep."""
+    return column in table and bool(table[column].notna().any())
+
+
+def stops_short(rows: pd.DataFrame) -> "pd.Series[bool]":
+    """Which points end with someone short of the contract. A table of release 1 shows it by the levels."""
+    if "stops_short" in rows:
+        return rows["stops_short"].astype("boolean").fillna(False).astype(bool)
+    return (rows["completed"] == 1) & (rows["lowest_level"] < rows["prolongations"])
+
+
+def with_marks(table: pd.DataFrame) -> pd.DataFrame:
+    """A copy for readers, in which a schedule's name says where it stops short."""
+    return table.assign(schedule=list(map(marked, table["schedule"], stops_short(table))))
+
+
+def leading_schedules(rivals: pd.DataFrame, y: str) -> list[str]:
+    """Of rows that differ only in their schedule: the winner by this column, or all who tie, or nobody."""
+    rivals = rivals[~stops_short(rivals)].set_index("schedule")
+    if y in _BY_THE_MEAN and "rank" in rivals:
+        return leaders(dict(rivals["rank"].dropna().sort_values(kind="stable")))
+    if not y.endswith("_ms") and rivals[y].isna().any():
+        return []  # a missing time is endless, and any other figure is unknown
+    intervals = None
+    low, high = interval_columns(y)
+    if low in rivals:
+        intervals = dict(zip(rivals.index, zip(rivals[low], rivals[high], strict=True), strict=True))
+    return leaders(rank_figures(dict(rivals[y].astype(float)), intervals))
 
 
 def is_numeric(column: "pd.Series[Any]") -> bool:
@@ -53,16 +79,21 @@ def lay_out(table: pd.DataFrame, kind: str = "auto", y: str | None = None) -> La
     if kind not in KINDS:
         raise InputError(f"plot kind {kind!r}: {suggest(kind, KINDS)}")
     labels, rows = label_columns(table), rows_that_ran(table)
-    y = y or _usual_column(rows)
+    asked, y = y, y or _usual_column(rows)
     figures = [name for name in table.columns[len(labels) :] if pd.api.types.is_numeric_dtype(table[name])]
     if y not in figures:
         raise InputError(f"no column {y!r} to draw; {suggest(y, figures)}")
+    if y in (*RATIOS, "diff_ms") and not has_figures(table, "baseline"):
+        raise InputError(f"{y} needs a baseline; add one, such as --baseline parallelized")
     axes = independent_axes(rows, labels)
     if kind == "map" and ("schedule" not in axes or len(axes) < 2):
         raise InputError("a map needs several schedules and another axis; add --schedule all, or draw curves")
-    if kind == "map" or (kind == "auto" and "schedule" in axes and len(axes) > 2 and y not in RATIOS):
+    if kind == "map" and y == _FLOOR:
+        raise InputError(f"{y} leaves a part of the energy out, so it picks no winner; draw curves")
+    suits_a_map = "schedule" in axes and len(axes) > 2 and y not in (*RATIOS, _FLOOR)
+    if kind == "map" or (kind == "auto" and suits_a_map):
         x, *rest = [name for name in axes if name != "schedule"]
-        layout = Layout(rows, True, y, x, next(iter(rest), None), rest[1:])
+        layout = Layout(rows, True, asked or "mean_ms", x, next(iter(rest), None), rest[1:])
     else:
         layout = _curves(rows, axes or ["users"], y)
     count = len(layout.rows[layout.panels].drop_duplicates()) if layout.panels else 1
@@ -85,7 +116,7 @@ def _usual_column(table: pd.DataFrame) -> str:
     """One failed replication makes a mean endless, which would leave a gap."""
     if (table["completed"] < 1).any():
         return "mean_if_completed_ms"
-    return "baseline_ratio" if "baseline_ratio" in table else "mean_ms"
+    return "baseline_ratio" if has_figures(table, "baseline") else "mean_ms"
 
 
 def independent_axes(table: pd.DataFrame, labels: list[str]) -> list[str]:
@@ -105,12 +136,3 @@ def independent_axes(table: pd.DataFrame, labels: list[str]) -> list[str]:
 def interval_columns(y: str) -> list[str]:
     """The columns that hold the ends of this one's interval, if it has one."""
     return [f"{y.removesuffix('_ms')}_ci95_{end}_ms" for end in ("low", "high")]
-
-
-def is_close(ranked: pd.DataFrame, y: str) -> bool:
-    """Whether the two best are equal, or their intervals overlap. An open end overlaps everything."""
-    if len(ranked) < 2:
-        return False
-    low, high = interval_columns(y)
-    overlap = low in ranked and not ranked[low].iloc[1] > ranked[high].iloc[0]
-    return bool(overlap) or math.isclose(ranked[y].iloc[0], ranked[y].iloc[1])

@@ -40,6 +40,7 @@ class Ratios(Answer):
     prolongations: int
     statistic: str
     whole: bool
+    is_simulated: bool
 
     def to_dict(self) -> list[Row]:
         """The rows, as `ratios --json` prints them."""
@@ -65,13 +66,18 @@ class Ratios(Answer):
         return Table(list(columns.values()), cells, caption=caption, footer=footer)
 
     def _legend(self) -> list[str]:
+        source = "The advice is from simulating all schedules in lockstep."
+        if not self.is_simulated:
+            source = (
+                "The advice is from the closed forms of the report's four schedules, in lockstep. "
+                "For another kind of link, such as Wi-Fi or BLE, give --channel."
+            )
         lines = [
             "inner: the time to verify over the time to create. The lower it is, the sooner a ring pays.",
             "outer: the time to create over that with the base key. It is the price of a longer key.",
             "cost indicator: all that one user computes, in creations with the base key. To compare rows "
             "with different bases, use the time that it stands for.",
-            f"All rest on each operation's {self.statistic}. The advice is from the closed forms: "
-            "equal devices in lockstep on a shared channel, with the ring closed.",
+            f"All rest on each operation's {self.statistic}. {source}",
         ]
         if not self.whole:
             return [*lines, "--all adds the other ratios, and the report's equations."]

@@ -16,25 +16,28 @@ from icssim.base.errors import InputError
 from icssim.base.units import time_unit_for
 from icssim.reports.plots.drawing import add_panels, add_tile, curve_look, levels, named, parts, value_text
 from icssim.reports.plots.style import COLOURS, add_legend, label_log_axis, new_figure, plain
-from icssim.reports.plots.sweep_layout import (
+from icssim.reports.wording import in_words, path_quantity
+from icssim.studies.judge import SHORT_MARK, marked
+from icssim.studies.sweep.layout import (
     RATIOS,
     Layout,
-    contenders,
     interval_columns,
-    is_close,
     is_numeric,
     lay_out,
+    leading_schedules,
     rows_that_ran,
+    stops_short,
 )
-from icssim.reports.wording import in_words, path_quantity
 
 _MOST_TICKS = 10
 _HATCHES = ("", "//", "..", "\\\\", "xx", "--", "||", "oo")
 _TIED: dict[str, Any] = {"marker": "o", "markerfacecolor": "white", "color": "black", "linestyle": ""}
+_SHORT: dict[str, Any] = {"marker": "x", "markersize": 11, "color": "black", "linestyle": ""}
 _TITLES = {
     "mean_if_completed_ms": "mean time of finished runs",
     "baseline_signature_ratio": "signatures over the baseline's",
-    "energy_mj": "known energy of all users",
+    "energy_mj": "energy of all users",
+    "energy_floor_mj": "floor of the energy of all users",
     "mean_ms": "mean time",
     "diff_ms": "difference from the baseline",
     "baseline_ratio": "mean time over the baseline's",
@@ -52,8 +55,9 @@ def plot_sweep(table: pd.DataFrame, kind: str = "auto", y: str | None = None) ->
     """
     layout = lay_out(table, kind, y)
     if layout.rows[layout.y].isna().all():
+        other = "energy_floor_mj" if layout.y == "energy_mj" else "completed"
         raise InputError(
-            f"{layout.y} is endless or unknown at every point; draw another column, such as completed"
+            f"{layout.y} is endless or unknown at every point; draw another column, such as {other}"
         )
     if layout.is_map:
         return _winner_map(layout)
@@ -114,6 +118,8 @@ def _curves(layout: Layout, everything: pd.DataFrame) -> Figure:
                 across = line[x].map(places.index).to_numpy(float) + shift
             look = curve_look(index, len(places)) | unjoined
             axes.plot(across, line[y].to_numpy(float) / y_scale, **look)
+            if (short := stops_short(line).to_numpy()).any():
+                axes.plot(across[short], line[y].to_numpy(float)[short] / y_scale, **_SHORT)
             if has_band:
                 low, high = (line[end].to_numpy(float) / y_scale for end in ends)
                 band = axes.fill_between if numeric else axes.vlines
@@ -129,6 +135,8 @@ def _curves(layout: Layout, everything: pd.DataFrame) -> Figure:
         Line2D([], [], label=named(colour, name) if colour else y_label, **curve_look(index) | unjoined)
         for index, name in lines.items()
     ]
+    if stops_short(table).any():
+        handles.append(Line2D([], [], label=f"{SHORT_MARK} of the contract", **_SHORT))
     if has_band:
         handles.append(Patch(color="grey", alpha=0.25, label="95% interval"))
     add_legend(figure, handles)
@@ -155,13 +163,16 @@ def _winner_map(layout: Layout) -> Figure:
     title = f"The schedule with the lowest {_scale(table, y)[0].partition(' (')[0]}"
     figure, panels = _panels(layout, title, share_y=False)
     columns, rows = _places(table, x), _places(table, up) if up else [0]
-    any_close = False
+    any_close = any_blank = False
     for axes, part in panels:
-        for values, cell in contenders(part).dropna(subset=[y]).groupby([x, up] if up else [x], sort=False):
-            ranked = cell.sort_values(y, kind="stable")
+        for values, cell in part.groupby([x, up] if up else [x], sort=False):
+            leading = leading_schedules(cell, y)
             column, row = columns.index(values[0]), rows.index(values[1]) if up else 0
-            add_tile(axes, column, row, **fills[ranked["schedule"].iloc[0]])
-            if is_close(ranked, y):
+            if leading:
+                add_tile(axes, column, row, **fills[leading[0]])
+            else:
+                any_blank = True
+            if len(leading) > 1:
                 any_close = True
                 axes.plot(column, row, **_TIED)
         _label_places(axes.xaxis, table, x)
@@ -170,9 +181,13 @@ def _winner_map(layout: Layout) -> Figure:
         else:
             axes.set_yticks([])
         axes.set(xlim=(-0.5, len(columns) - 0.5), ylim=(-0.5, len(rows) - 0.5))
+    short = set(table["schedule"][stops_short(table)])
     handles: list[Artist] = [
-        Patch(edgecolor="white", label=plain(name), **fill) for name, fill in fills.items()
+        Patch(edgecolor="white", label=plain(marked(name, name in short)), **fill)
+        for name, fill in fills.items()
     ]
+    if any_blank:
+        handles.append(Patch(edgecolor="grey", facecolor="white", label="no winner"))
     if any_close:
         handles.append(Line2D([], [], label="tied with the runner-up", **_TIED))
     add_legend(figure, handles)

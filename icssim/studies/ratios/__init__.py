@@ -5,15 +5,15 @@ from typing import TYPE_CHECKING, Any, cast, get_args
 
 from icssim.analysis import cost_model
 from icssim.analysis.ratios import Statistic, family_base, ratio, signing_algorithms, time_of
-from icssim.analysis.winners import Reign, reigns
 from icssim.base.algorithms import algorithm_name, lookup
 from icssim.base.documents import Document, key_of
 from icssim.base.errors import InputError, suggest
 from icssim.base.files import PathLike
-from icssim.base.units import finite_or_none, format_ms
 from icssim.profiles.catalogue import load
+from icssim.profiles.channel import Channel
 from icssim.profiles.device import Device
 from icssim.scenario.settings import Settings
+from icssim.studies.ratios.advice import NO_ADVICE, from_closed_forms, from_simulation
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -23,23 +23,25 @@ REPORT_PHONES = ("sony-ericsson-m600i", "nokia-e50", "nokia-5800xm", "nokia-6300
 
 def ratios(
     *devices: PathLike | Device,
-    users: int = 2,
-    prolongations: int = 1,
+    users: int = 3,
+    prolongations: int = 10,
     state: str | None = None,
     statistic: str = "median",
     base: str | None = None,
     reference: PathLike | Device | None = None,
+    channel: PathLike | Channel | None = None,
 ) -> "pd.DataFrame":
     """A row for each device, state and algorithm; by default, for the report's four phones.
 
     `outer` compares with `base`, or else with the shortest key of the family. `inter_algorithm`
     compares with `base`, or else with the shortest key of the profile's first family. `inter_device`
     compares with `reference`, or else with the first device. A ratio that lacks a time is missing.
-    `advice` says which schedule the closed forms make fastest at which round trip.
+    On a `channel`, all schedules are simulated to find the `fastest_schedule`. Without one, `advice` says
+    which the closed forms make fastest on a shared channel of round trips.
     """
     import pandas as pd
 
-    return pd.DataFrame(ratio_rows(devices, users, prolongations, state, statistic, base, reference))
+    return pd.DataFrame(ratio_rows(devices, users, prolongations, state, statistic, base, reference, channel))
 
 
 def ratio_rows(
@@ -50,6 +52,7 @@ def ratio_rows(
     statistic: str,
     base: str | None,
     reference: PathLike | Device | None,
+    channel: PathLike | Channel | None,
 ) -> list[dict[str, Any]]:
     """The rows of `ratios`."""
     Document({"users": users, "prolongations": prolongations}).parse(Settings)
@@ -57,6 +60,7 @@ def ratio_rows(
         raise InputError(f"statistic = {statistic!r}: {suggest(statistic, get_args(Statistic))}")
     profiles = [load(Device, device) for device in devices or REPORT_PHONES]
     other = load(Device, reference) if reference else profiles[0]
+    link = load(Channel, channel) if channel else None
     base = base and algorithm_name(base)
     rows = []
     for device in profiles:
@@ -66,7 +70,14 @@ def ratio_rows(
         for name in states:
             for algorithm in signing_algorithms(device, name):
                 row = _ratios(device, name, algorithm, cast(Statistic, statistic), base, other)
-                rows.append(row | _costs(row, users, prolongations) | _advice(row, users, prolongations))
+                if row["verify_ms"] is None:
+                    advice = NO_ADVICE
+                elif link:
+                    group = {"users": users, "prolongations": prolongations, "device": device, "state": name}
+                    advice = from_simulation(algorithm=algorithm, channel=link, **group)
+                else:
+                    advice = from_closed_forms(users, prolongations, row["create_ms"], row["verify_ms"])
+                rows.append(row | _costs(row, users, prolongations) | advice._asdict())
     if not rows:
         raise InputError("these profiles have no time for `create`, so they give no ratio; add one")
     return rows
@@ -122,23 +133,3 @@ def _costs(row: dict[str, Any], users: int, prolongations: int) -> dict[str, flo
         if row["verify_ms"] is None
         else prolongations * cost_model.processing_cost(row["create_ms"], row["verify_ms"], users),
     }
-
-
-def _advice(row: dict[str, Any], users: int, prolongations: int) -> dict[str, Any]:
-    if row["verify_ms"] is None:
-        return dict.fromkeys(("fastest_schedule", "fastest_up_to_rtt_ms", "advice"))
-    first, *later = reigns(users, prolongations, row["create_ms"], row["verify_ms"])
-    advice = f"{_winner(first)} wins at every round trip"
-    if later:
-        steps = [f"then {_winner(each)} up to {format_ms(each.up_to_ms)}" for each in later[:-1]]
-        opening = f"{_winner(first)} wins up to a round trip of {format_ms(first.up_to_ms)}"
-        advice = ", ".join([opening, *steps, f"then {_winner(later[-1])}"])
-    return {
-        "fastest_schedule": first.schedules[0],
-        "fastest_up_to_rtt_ms": finite_or_none(first.up_to_ms),
-        "advice": advice,
-    }
-
-
-def _winner(reign: Reign) -> str:
-    return " or ".join(reign.schedules)

@@ -1,0 +1,81 @@
+"""Simulating the rivals at one value after another, and asking the judge who leads."""
+
+import math
+from typing import NamedTuple
+
+from icssim.analysis.crossings import Reading
+from icssim.base.notes import Note, Weight
+from icssim.studies.break_even.question import Question
+from icssim.studies.judge import Entrant, are_equal, check_deadline, leaders, margin_ms, rank_runs
+from icssim.studies.outcome import Outcome, evaluate
+from icssim.studies.remarks import notes_of
+
+FITS, FAILS = "fits", "fails"
+
+
+class CurvePoint(NamedTuple):
+    """One configuration's time at one value: its mean, or its quantile where a deadline is judged."""
+
+    value: float
+    name: str
+    time_ms: float
+    low_ms: float
+    high_ms: float
+    completed: float
+    stops_short: bool
+
+
+class Curves:
+    """Reads the question at any value, and keeps the points."""
+
+    def __init__(self, question: Question) -> None:
+        self._question = question
+        self.points: list[CurvePoint] = []
+        self._weighty: dict[str, Note] = {}
+
+    def read(self, value: float) -> Reading:
+        """Simulate at this value."""
+        outcomes = self._outcomes(value)
+        for outcome in outcomes.values():
+            for note in outcome.workload.notes:
+                if note.weight > Weight.REMARK:
+                    self._weighty.setdefault(note.code, note)
+        if self._question.rival_key:
+            return self._by_means(value, outcomes)
+        return self._by_deadline(value, outcomes[""])
+
+    def notes(self, value: float) -> list[Note]:
+        """The notes of a run at this value, and whatever weighs at any other."""
+        found = [note for outcome in self._outcomes(value).values() for note in notes_of(outcome)]
+        found = [note for note in found if note.subject != "energy" and note.code != "figures-per-user"]
+        codes = {note.code for note in found}
+        return [*found, *(note for code, note in self._weighty.items() if code not in codes)]
+
+    def _outcomes(self, value: float) -> dict[str, Outcome]:
+        return {name: evaluate(scenario) for name, scenario in self._question.scenarios(value).items()}
+
+    def _by_deadline(self, value: float, outcome: Outcome) -> Reading:
+        check, times = check_deadline(outcome), outcome.times
+        assert check is not None
+        self.points.append(
+            CurvePoint(value, "", check.time_ms, *check.time_ci95, times.completed, outcome.stops_short)
+        )
+        likelier = FITS if check.probability >= check.quantile else FAILS
+        scores = {FITS: math.inf if outcome.stops_short else check.time_ms, FAILS: check.limit_ms}
+        return Reading(value, scores, likelier, check.verdict == likelier, times.exact)
+
+    def _by_means(self, value: float, outcomes: dict[str, Outcome]) -> Reading:
+        entrants = {name: Entrant.of(outcome) for name, outcome in outcomes.items()}
+        for name, entrant in entrants.items():
+            times = entrant.times
+            half = margin_ms(times.values, entrant) if times.completed == 1 else 0.0
+            interval = times.mean - half, times.mean + half
+            self.points.append(
+                CurvePoint(value, name, times.mean, *interval, times.completed, entrant.stops_short)
+            )
+        scores = {name: entrant.score_ms for name, entrant in entrants.items()}
+        leading = leaders(rank_runs(entrants))
+        is_exact = all(entrant.times.exact for entrant in entrants.values())
+        if not leading or (len(leading) > 1 and are_equal(scores[leading[0]], scores[leading[1]])):
+            return Reading(value, scores, None, False, is_exact)
+        return Reading(value, scores, leading[0], len(leading) == 1, is_exact)

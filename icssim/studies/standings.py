@@ -1,0 +1,95 @@
+"""The judge's verdict on several schedules in words: who wins, and why."""
+
+from collections.abc import Mapping
+
+from icssim.base.units import format_ms
+from icssim.reports.wording import counted, format_percent, format_quantile, listed
+from icssim.studies.judge import leaders
+from icssim.studies.record import RunRecord
+from icssim.studies.run_sections import PATH_PARTS
+
+Records = Mapping[str, RunRecord]
+
+
+def standings(records: Records, ranks: Mapping[str, int]) -> list[str]:
+    """The winner, the reason, who is not counted, and who meets the deadline."""
+    complete = {name: record for name, record in records.items() if not record.stops_short}
+    lines = _fastest(complete, ranks) if ranks else [_nobody(complete)]
+    if short := [name for name in records if name not in complete]:
+        lines.append(f"Not counted, for stopping short of the contract: {listed(short)}.")
+    return lines + _deadline(records)
+
+
+def _nobody(records: Records) -> str:
+    if not records:
+        return "No schedule wins."
+    name = max(records, key=lambda name: records[name].completed)
+    if not records[name].completed:
+        return "No schedule finishes in any replication."
+    return (
+        f"Every schedule fails at times, so none wins. None finished more often than {name}: in "
+        f"{format_percent(records[name].completed)} of runs, which took "
+        f"{format_ms(records[name].time_ms.mean_if_completed)} on average."
+    )
+
+
+def _fastest(records: Records, ranks: Mapping[str, int]) -> list[str]:
+    winner, *others = ranks
+    best, leading = records[winner], leaders(ranks)
+    time = format_ms(best.time_ms.mean) + ("" if best.is_exact else " on average")
+    if len(records) == 1:
+        return [f"{winner} takes {time}; there is no other to compare it with."]
+    if not others:
+        return [f"Only {winner} finishes in every replication, in {time}."]
+    if len(leading) > 1 and all(records[name].time_ms == best.time_ms for name in leading):
+        return [f"{listed(leading)} tie for the lead, with {time}."]
+    if len(leading) > 1:
+        return [f"{listed(leading)} tie, the first with {time}; these replications cannot tell them apart."]
+    second = records[others[0]]
+    saving = 100 * (1 - best.time_ms.mean / second.time_ms.mean)
+    return [
+        f"{winner} is fastest: {time}, {saving:.3g}% less than "
+        f"{others[0]} with {format_ms(second.time_ms.mean)}.",
+        _reason(best, second),
+    ]
+
+
+def _reason(best: RunRecord, second: RunRecord) -> str:
+    """The largest part of the gap: a kind of work on the critical path, or what varying times add to it."""
+    ours, theirs = _parts_ms(best), _parts_ms(second)
+    part = max(ours, key=lambda part: theirs[part] - ours[part])
+    times = f"{format_ms(ours[part])} against {format_ms(theirs[part])}"
+    if part not in PATH_PARTS:
+        return (
+            f"It gains most by waiting less for stragglers: varying times add {times} to the critical path."
+        )
+    reason = f"It gains most on {PATH_PARTS[part]}, which holds its critical path for {times}"
+    messages, their_messages = best.counts.messages, second.counts.messages
+    if part in ("transfer_ms", "travel_ms") and messages < their_messages:
+        return f"{reason}: it sends {counted(messages, 'message')}, not {their_messages:,}."
+    if part in ("create_ms", "verify_ms"):
+        return f"{reason}: fewer of those operations must follow one another."
+    return f"{reason}."
+
+
+def _parts_ms(record: RunRecord) -> dict[str, float]:
+    path = record.critical_path
+    parts = {part: getattr(path, part) for part in PATH_PARTS}
+    return parts | {"spread": max(record.time_ms.mean - path.total_ms, 0.0)}
+
+
+def _deadline(records: Records) -> list[str]:
+    checks = {name: record.deadline for name, record in records.items() if record.deadline}
+    if not checks:
+        return []
+    check = next(iter(checks.values()))
+    heading = f"Deadline {format_ms(check.deadline_ms)}"
+    if check.limit_ms < check.deadline_ms:
+        heading += f", and the contract's expiry after {format_ms(check.limit_ms)},"
+    if not all(record.is_exact for record in records.values()):
+        heading += f" at {format_quantile(check.quantile)}"
+    fitting = [name for name, each in checks.items() if each.verdict == "fits"]
+    who = "none is sure to fit"
+    if fitting:
+        who = f"{listed(fitting)} {'fits' if len(fitting) == 1 else 'fit'}"
+    return [f"{heading.removesuffix(',')}: {who}."]
