@@ -7,7 +7,12 @@ from typing import TYPE_CHECKING
 from icssim.base.units import format_mj, format_ms, time_unit_for
 
 if TYPE_CHECKING:
+    import pandas as pd
+
+    from icssim.profiles.path_units import LinkTypes
     from icssim.profiles.quantities import Quantity
+
+LINK_TYPES_ATTRIBUTE = "icssim link types"
 
 
 def format_time(ms: float | None) -> str:
@@ -55,20 +60,25 @@ def in_words(field: str) -> str:
     return "round trip" if field == "rtt_ms" else title_of(field).replace("_", " ")
 
 
-def path_quantity(field: str) -> "Quantity | None":
+def link_types_in(table: "pd.DataFrame") -> "LinkTypes":
+    """The links that give a table's paths their units. A table that was read from a CSV names none."""
+    return dict(table.attrs.get(LINK_TYPES_ATTRIBUTE, {}))
+
+
+def path_quantity(field: str, link_types: "LinkTypes | None" = None) -> "Quantity | None":
     """The kind of number in a field that is named by a path, such as `link.delay`."""
     if "." not in field:
         return None
     from icssim.profiles.path_units import quantity_named  # slow to import, and seldom needed
 
-    return quantity_named(field)
+    return quantity_named(field, link_types)
 
 
-def format_figure(field: str, value: object) -> str:
+def format_figure(field: str, value: object, link_types: "LinkTypes | None" = None) -> str:
     """A value with the unit that its field's name ends in, or that its path has."""
     if not isinstance(value, float):
         return str(value)
-    if quantity := path_quantity(field):
+    if quantity := path_quantity(field, link_types):
         return quantity.worded(value)
     if field.endswith("_ms"):
         return format_ms(value)
@@ -79,9 +89,11 @@ def format_figure(field: str, value: object) -> str:
     return f"{value:g}"
 
 
-def labelled(field: str, value: object) -> str:
+def labelled(field: str, value: object, link_types: "LinkTypes | None" = None) -> str:
     """A name stands for itself, and a number needs its field, as in `round trip 20 ms`."""
-    return value if isinstance(value, str) else f"{in_words(field)} {format_figure(field, value)}"
+    if isinstance(value, str):
+        return value
+    return f"{in_words(field)} {format_figure(field, value, link_types)}"
 
 
 def in_common(descriptions: Sequence[Sequence[str]]) -> list[str]:

@@ -14,8 +14,8 @@ from pydantic import ValidationError
 from icssim.base.errors import InputError
 from icssim.profiles.channel import Channel
 from icssim.profiles.device import Device
-from icssim.profiles.path_units import quantity_named
-from icssim.profiles.quantities import SHARE
+from icssim.profiles.path_units import possible_quantities
+from icssim.profiles.quantities import SHARE, Quantity
 from icssim.protocols.schedules import SCHEDULES
 from icssim.scenario.key import Offered, Shape
 from icssim.scenario.keys import KEYS
@@ -52,8 +52,8 @@ def _check_count(count: int) -> None:
 
 def _has_unit(axis: str) -> bool:
     """Whether its values are quantities, such as times or shares, and not plain numbers."""
-    quantity = quantity_named(axis.partition(".")[2])
-    return axis in _QUANTITIES or bool(quantity and (quantity.unit or quantity == SHARE))
+    possible = possible_quantities(axis.partition(".")[2])
+    return axis in _QUANTITIES or any(quantity.unit or quantity == SHARE for quantity in possible)
 
 
 def _range(key: str, text: str) -> list[str]:
@@ -183,6 +183,15 @@ def points(axes: Axes) -> Iterator[dict[str, Any]]:
     return (dict(zip(axes, values, strict=True)) for values in product(*axes.values()))
 
 
+def quantity_written(path: str, value: Any) -> Quantity | None:
+    """The kind of number that a value at a path is. Where links differ, its written unit tells."""
+    for quantity in possible_quantities(path):
+        with suppress(InputError):
+            quantity.parse(value)
+            return quantity
+    return None
+
+
 def label(key: str, value: Any) -> Any:
     """A value as a table shows it: in its usual spelling and unit, or as written if it is not valid."""
     if isinstance(value, Device | Channel):
@@ -194,10 +203,10 @@ def label(key: str, value: Any) -> Any:
     if key in (*_PROFILES, "states", "abort", "aborts"):
         return str(value)
     name, _, path = key.partition(".")
-    quantity = quantity_named(path)
+    if path:
+        quantity = quantity_written(path, value)
+        return quantity.parse(value) if quantity else value
     try:
-        if path:
-            return quantity.parse(value) if quantity else value
         return getattr(Settings.model_validate({name: value}), name)
     except (ValidationError, InputError):
         return int(value) if re.fullmatch(r"\d{1,18}", str(value)) else value

@@ -14,7 +14,6 @@ from icssim.analysis.statistics import Interval, Times, mean_interval
 from icssim.base.errors import InputError
 from icssim.base.units import format_ms
 from icssim.engines.simulate import Progress
-from icssim.profiles.path_units import worded
 from icssim.profiles.quantities import TIME
 from icssim.reports.sections import Facts, Table
 from icssim.reports.wording import format_quantile
@@ -28,6 +27,8 @@ _STEP = 0.10
 _ROUNDING = 1e-12
 _RESAMPLES, _MOST_RESAMPLED = 200, 10_000
 _MOST_ROWS = 12
+_NOT_IMPROVED = ("retries", "covers_bytes", "one_way")
+"""Retries decide whether a run finishes and not when. The others say how a round trip was measured."""
 
 
 @dataclass(frozen=True)
@@ -119,9 +120,9 @@ def _operations(outcome: Outcome) -> Iterator[tuple[str, Path]]:
 
 
 def _link_numbers(scenario: Scenario) -> Iterator[tuple[str, Path]]:
-    """Retries decide whether a run finishes and not when, and a timeout matters only with loss."""
+    """A timeout matters only with loss."""
     for index, medium in enumerate(scenario.media):
-        left_out = ("retries",) if medium.channel.loss else ("retries", "timeout")
+        left_out = _NOT_IMPROVED if medium.channel.loss else (*_NOT_IMPROVED, "timeout")
         for path in link_paths(scenario, index):
             if path.quantity and path.key not in left_out and number_at(scenario, path):
                 yield f"{path.key} of {medium.name}", path
@@ -206,14 +207,14 @@ def _saving_at_quantile(share: float, before: Times, after: Times) -> tuple[floa
     return saving, (saving - half, saving + half)
 
 
-def improvements_table(rows: list[Improvement]) -> Table | Facts:
+def improvements_table(rows: list[Improvement], scenario: Scenario) -> Table | Facts:
     """The leading improvements, for a reader."""
     effective = [row for row in rows if row.saves_anything]
     if not effective:
         return Facts([f"No single improvement of 10% takes anything off the {rows[0].statistic}."])
     shown = effective[:_MOST_ROWS]
     header = ["improve", "with --set", "change", "saves"]
-    cells = [[row.what, row.path, _change(row), _saving(row)] for row in shown]
+    cells = [[row.what, row.path, _change(row, scenario), _saving(row)] for row in shown]
     if any(row.change != _STEP for row in shown):
         header.append("per 10%")
         for line, row in zip(cells, shown, strict=True):
@@ -226,8 +227,8 @@ def improvements_table(rows: list[Improvement]) -> Table | Facts:
     return Table(header, cells, left=3, caption=caption, footer=rest)
 
 
-def _change(row: Improvement) -> str:
-    return f"{worded(row.path, row.value)} to {worded(row.path, row.improved)}"
+def _change(row: Improvement, scenario: Scenario) -> str:
+    return f"{scenario.worded(row.path, row.value)} to {scenario.worded(row.path, row.improved)}"
 
 
 def _saving(row: Improvement) -> str:

@@ -110,7 +110,9 @@ class Result(Reportable):
     def _sections(self) -> list[Section]:
         sections = run_sections(self._title, self._record)
         if self._with_sensitivity and self._improvements:
-            sections.insert(-1, improvements_table(self._improvements))  # the notes stay last
+            sections.insert(
+                -1, improvements_table(self._improvements, self._outcome.scenario)
+            )  # the notes stay last
         return sections
 
     def _page(self) -> Page:

@@ -182,3 +182,8 @@ def test_a_quantity_is_the_same_number_in_every_unit():
 def test_a_run_that_ends_on_its_deadline_fits_in_any_unit():
     result = run({"wait": "1005 ms"}, rtt=1, deadline="1.005 s")
     assert result.to_dict()["deadline"]["verdict"] == "fits"
+
+
+def test_how_a_round_trip_was_measured_is_no_improvement():
+    paths = set(run(ask(2000), channel=channel(**MEASURED)).improvements()["path"])
+    assert paths == {"link.rtt", "link.per_byte"}

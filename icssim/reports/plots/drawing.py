@@ -2,14 +2,16 @@
 
 import math
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from icssim.profiles.path_units import LinkTypes
 from icssim.reports.plots.style import COLOURS, LINE_STYLES, MARKERS, plain
-from icssim.reports.wording import format_figure, in_words
+from icssim.reports.wording import format_figure, in_words, link_types_in
 
 _MOST_MARKERS = 14
 
@@ -24,11 +26,11 @@ def value_text(value: object) -> str:
     return plain(f"{value:g}" if isinstance(value, float) else value)
 
 
-def named(column: str, value: object) -> str:
+def named(column: str, value: object, link_types: LinkTypes | None = None) -> str:
     """A number means nothing in a legend or a title without its column."""
     if isinstance(value, str):
         return plain(value)
-    return plain(f"{in_words(column)} = {format_figure(column, value)}")
+    return plain(f"{in_words(column)} = {format_figure(column, value, link_types)}")
 
 
 def parts(table: pd.DataFrame, by: Sequence[str]) -> dict[str, pd.DataFrame]:
@@ -36,7 +38,8 @@ def parts(table: pd.DataFrame, by: Sequence[str]) -> dict[str, pd.DataFrame]:
     if not by:
         return {"": table}
     groups = table.groupby(list(by), sort=False)
-    return {"\n".join(map(named, by, values)): rows for values, rows in groups}
+    title = partial(named, link_types=link_types_in(table))
+    return {"\n".join(map(title, by, values)): rows for values, rows in groups}
 
 
 def add_panels(

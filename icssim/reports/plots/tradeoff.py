@@ -11,6 +11,7 @@ from icssim.base.errors import InputError
 from icssim.base.units import MS_PER_HOUR, time_unit_for
 from icssim.reports.plots.drawing import curve_look, named
 from icssim.reports.plots.style import PALETTE, add_legend, label_log_axis, new_figure
+from icssim.reports.wording import link_types_in
 
 _STAR: dict[str, Any] = {
     "marker": "*",
@@ -64,7 +65,7 @@ def _leading_lines(options: pd.DataFrame) -> dict[str, pd.DataFrame]:
     ].sort_index()
     telling = [key for key in keys if kinds[key].nunique() > 1] or keys
     return {
-        ", ".join(named(key, kind[key]) for key in telling): options[
+        ", ".join(named(key, kind[key], link_types_in(options)) for key in telling): options[
             (options[keys] == kind[keys]).all(axis="columns")
         ].assign(place=place)
         for place, (_, kind) in enumerate(kinds.iterrows(), 1)

@@ -11,7 +11,7 @@ from icssim.base.files import PathLike
 from icssim.profiles.path_units import worded
 from icssim.profiles.quantities import Quantity, quantities_of
 from icssim.scenario import Scenario
-from icssim.scenario.axes import find_axes, label
+from icssim.scenario.axes import find_axes, label, quantity_written
 from icssim.scenario.keys import KEYS
 from icssim.scenario.paths import find_path
 from icssim.scenario.request import gather
@@ -165,4 +165,6 @@ def _rival_name(axis: str, value: Any) -> str:
         return shown
     if name in _NUMERIC_KEYS and isinstance(shown, int | float):
         return f"{name} {_NUMERIC_KEYS[name].worded(shown)}"
+    if quantity := quantity_written(name, value):
+        return f"{name} {quantity.worded(shown)}"
     return f"{name} {worded(name, shown)}"

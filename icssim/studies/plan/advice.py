@@ -8,8 +8,9 @@ from icssim.base.units import finite_or_none, format_mj, format_ms
 from icssim.base.version import __version__
 from icssim.reports.answer import Reportable
 from icssim.reports.sections import Page, Section
-from icssim.reports.wording import format_quantile
+from icssim.reports.wording import LINK_TYPES_ATTRIBUTE, format_quantile
 from icssim.scenario.axes import column_name, label
+from icssim.scenario.paths import link_types_of
 from icssim.studies.background import background
 from icssim.studies.call import Call
 from icssim.studies.explain import critical_path
@@ -42,6 +43,8 @@ class Plan(Reportable):
         self._ranked, self._minimise, self._varied = ranked, minimise, varied
         self._tied = ranked[1:tied]
         self._settings = ranked[0].scenario.settings
+        paths = [column_name(key) for key in varied if "." in key]
+        self._link_types = link_types_of([option.scenario for option in ranked], paths)
         self.command = command
         """Repeats the best option, or else the nearest miss. None where flags cannot say what was given."""
         self._notes, self._call = [*notes, *ranked[0].notes], call
@@ -116,6 +119,7 @@ class Plan(Reportable):
         from icssim.reports.plots.tradeoff import plot_tradeoff
 
         options = self.options
+        options.attrs[LINK_TYPES_ATTRIBUTE] = self._link_types
         options["schedule"] = list(map(marked, options["schedule"], options.pop("stops_short")))
         limit_ms = self._ranked[0].check.limit_ms
         return plot_tradeoff(
@@ -188,7 +192,7 @@ class Plan(Reportable):
         return suspicious(note for option in self._ranked for note in option.notes)
 
     def _sections(self) -> list[Section]:
-        return plan_sections(self.to_dict(), self._measure, self._notes)
+        return plan_sections(self.to_dict(), self._measure, self._notes, self._link_types)
 
     def _page(self) -> Page:
         first, deadline = self._ranked[0].scenario, format_ms(self._settings.deadline)

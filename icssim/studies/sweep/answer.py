@@ -11,10 +11,20 @@ import pandas as pd
 
 from icssim.base.errors import InputError
 from icssim.base.notes import Note, Weight, suspicious
+from icssim.profiles.path_units import LinkTypes
 from icssim.reports.answer import Reportable
 from icssim.reports.sections import Lead, Notes, Page, Prose, Section, Table
-from icssim.reports.wording import format_figure, in_common, in_words, listed, path_quantity
+from icssim.reports.wording import (
+    LINK_TYPES_ATTRIBUTE,
+    format_figure,
+    in_common,
+    in_words,
+    link_types_in,
+    listed,
+    path_quantity,
+)
 from icssim.scenario import Scenario
+from icssim.scenario.paths import link_types_of
 from icssim.studies.background import background
 from icssim.studies.call import Call
 from icssim.studies.sweep.layout import independent_axes, label_columns, rows_that_ran
@@ -44,10 +54,15 @@ def attach_origin(table: pd.DataFrame, call: Call, scenarios: Sequence[Scenario]
         "background": [asdict(each) for each in background(scenarios)],
     }
     table.attrs[_ORIGIN] = json.dumps(origin)
+    table.attrs[LINK_TYPES_ATTRIBUTE] = link_types_of(
+        scenarios, [name for name in table.columns if "." in name]
+    )
 
 
-def _with_name(name: str, value: Any) -> str:
-    return f"{name} {format_figure(name, value)}" if path_quantity(name) else f"{value} {name}"
+def _with_name(name: str, value: Any, link_types: LinkTypes) -> str:
+    if path_quantity(name, link_types):
+        return f"{name} {format_figure(name, value, link_types)}"
+    return f"{value} {name}"
 
 
 @dataclass
@@ -133,7 +148,8 @@ class SweepAnswer(Reportable):
         """What all the points share."""
         fixed = {name: self._ran[name].iloc[0] for name in self._labels if self._ran[name].nunique() == 1}
         named = [
-            value if isinstance(value, str) else _with_name(name, value) for name, value in fixed.items()
+            value if isinstance(value, str) else _with_name(name, value, link_types_in(self.table))
+            for name, value in fixed.items()
         ]
         if "setting" in self._origin:
             named = [fixed.get("schedule") or fixed.get("protocol") or "", self._origin["setting"]]

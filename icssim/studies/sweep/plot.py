@@ -16,7 +16,7 @@ from icssim.base.errors import InputError
 from icssim.base.units import time_unit_for
 from icssim.reports.plots.drawing import add_panels, add_tile, curve_look, levels, named, parts, value_text
 from icssim.reports.plots.style import COLOURS, add_legend, label_log_axis, new_figure, plain
-from icssim.reports.wording import in_words, path_quantity
+from icssim.reports.wording import in_words, link_types_in, path_quantity
 from icssim.studies.judge import SHORT_MARK, marked
 from icssim.studies.sweep.layout import (
     RATIOS,
@@ -75,7 +75,7 @@ def _setting(table: pd.DataFrame) -> str:
 def _scale(table: pd.DataFrame, column: str) -> tuple[str, float]:
     """A column's axis label, and what to divide its values by."""
     title = _TITLES.get(column, in_words(column))
-    if (quantity := path_quantity(column)) and is_numeric(table[column]):
+    if (quantity := path_quantity(column, link_types_in(table))) and is_numeric(table[column]):
         unit, size = quantity.unit_for(float(table[column].max()))
         return plain(f"{title} ({unit})" if unit else title), size
     if column.endswith("_ms") and is_numeric(table[column]):
@@ -132,7 +132,12 @@ def _curves(layout: Layout, everything: pd.DataFrame) -> Figure:
         axes.set(xlabel=x_label, ylabel=y_label)
         axes.grid(alpha=0.3)
     handles: list[Artist] = [
-        Line2D([], [], label=named(colour, name) if colour else y_label, **curve_look(index) | unjoined)
+        Line2D(
+            [],
+            [],
+            label=named(colour, name, link_types_in(table)) if colour else y_label,
+            **curve_look(index) | unjoined,
+        )
         for index, name in lines.items()
     ]
     if stops_short(table).any():

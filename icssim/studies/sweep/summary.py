@@ -6,7 +6,8 @@ from typing import Any
 import pandas as pd
 
 from icssim.base.units import format_ms
-from icssim.reports.wording import counted, labelled, listed
+from icssim.profiles.path_units import LinkTypes
+from icssim.reports.wording import counted, labelled, link_types_in, listed
 from icssim.studies.sweep.layout import (
     has_figures,
     independent_axes,
@@ -63,9 +64,10 @@ def _spread(finished: pd.DataFrame, axes: list[str]) -> str:
     least, most = ranked.iloc[0], ranked.iloc[-1]
     if not axes or least["mean_ms"] == most["mean_ms"]:
         return f"The mean time is {format_ms(least['mean_ms'])}."
-    return f"The mean time runs from {_point(least, axes)} to {_point(most, axes)}."
+    shortest, longest = (_point(row, axes, link_types_in(finished)) for row in (least, most))
+    return f"The mean time runs from {shortest} to {longest}."
 
 
-def _point(row: "pd.Series[Any]", axes: list[str]) -> str:
-    labels = [labelled(name, row[name]) for name in axes]
+def _point(row: "pd.Series[Any]", axes: list[str], link_types: LinkTypes) -> str:
+    labels = [labelled(name, row[name], link_types) for name in axes]
     return f"{format_ms(row['mean_ms'])} ({', '.join(labels)})"

@@ -8,7 +8,14 @@ import pandas as pd
 
 from icssim.base.units import time_unit_for
 from icssim.reports.sections import Table
-from icssim.reports.wording import format_figure, format_quantile, in_words, path_quantity, title_of
+from icssim.reports.wording import (
+    format_figure,
+    format_quantile,
+    in_words,
+    link_types_in,
+    path_quantity,
+    title_of,
+)
 from icssim.studies.sweep.layout import (
     has_figures,
     is_numeric,
@@ -72,8 +79,12 @@ def reading_table(table: pd.DataFrame, setting: str, most: int, rest: str) -> Ta
     """The first rows, each figure with the unit that suits it. `rest` says where the others are."""
     labels = _varying(table) or [name for name in label_columns(table) if table[name].notna().any()]
     titles = {name: title_of(name) for name in labels} | _figure_titles(table)
+    link_types = link_types_in(table)
     rows = [
-        [_missing(row, name) if row[name] is None else format_figure(name, row[name]) for name in titles]
+        [
+            _missing(row, name) if row[name] is None else format_figure(name, row[name], link_types)
+            for name in titles
+        ]
         for row in records(with_marks(table.head(most)))
     ]
     more = f"... and {len(table) - most} more {rest}." if len(table) > most else ""
@@ -97,7 +108,7 @@ def paper_table(table: pd.DataFrame, setting: str) -> Table:
     time_unit = time_unit_for(_typical(ran["mean_if_completed_ms"]))
     rows, columns = records(with_marks(table)), {}
     for name, title in titles.items():
-        unit, length = _unit(table[name], name, None if name in labels else time_unit)
+        unit, length = _unit(table, name, None if name in labels else time_unit)
         form = "{:g}" if name in labels else _fixed_form(ran[name], length)
         heading = _PAPER_TITLES.get(name, title) + (f" ({unit})" if unit else "")
         columns[heading] = [_cell(row, name, form, length) for row in rows]
@@ -111,11 +122,12 @@ def _typical(values: "pd.Series[Any]") -> float:
     return float(known.median()) if len(known) else 0.0
 
 
-def _unit(values: "pd.Series[Any]", name: str, time_unit: tuple[str, float] | None) -> tuple[str, float]:
+def _unit(table: pd.DataFrame, name: str, time_unit: tuple[str, float] | None) -> tuple[str, float]:
     """A column's unit, and what to divide its values by."""
+    values = table[name]
     if not is_numeric(values):
         return "", 1.0
-    if quantity := path_quantity(name):
+    if quantity := path_quantity(name, link_types_in(table)):
         return quantity.unit_for(_typical(values))
     if name.endswith("_ms"):
         return time_unit or time_unit_for(_typical(values))
