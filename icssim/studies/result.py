@@ -110,9 +110,8 @@ class Result(Reportable):
     def _sections(self) -> list[Section]:
         sections = run_sections(self._title, self._record)
         if self._with_sensitivity and self._improvements:
-            sections.insert(
-                -1, improvements_table(self._improvements, self._outcome.scenario)
-            )  # the notes stay last
+            table = improvements_table(self._improvements, self._outcome.scenario)
+            sections.insert(-1, table)  # the notes stay last
         return sections
 
     def _page(self) -> Page:
