@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from icssim.realcrypto.validate import Validation, validate
     from icssim.studies.break_even import BreakEven, break_even
     from icssim.studies.calibrate import calibrate
-    from icssim.studies.calibration import Calibration
+    from icssim.studies.calibrate.calibration import Calibration
     from icssim.studies.comparison import Comparison, compare
     from icssim.studies.link_validation import LinkValidation, validate_links
     from icssim.studies.plan import Plan, plan
@@ -95,7 +95,7 @@ _HOMES = {
     "validate_links": "studies.link_validation",
     "BreakEven": "studies.break_even",
     "break_even": "studies.break_even",
-    "Calibration": "studies.calibration",
+    "Calibration": "studies.calibrate.calibration",
     "calibrate": "studies.calibrate",
     "Plan": "studies.plan",
     "plan": "studies.plan",

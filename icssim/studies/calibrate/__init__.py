@@ -9,9 +9,9 @@ from icssim.base.headings import time_unit
 from icssim.base.units import TIME_UNITS
 from icssim.profiles.channel import Channel
 from icssim.profiles.device import Device
+from icssim.studies.calibrate.calibration import Calibration
+from icssim.studies.calibrate.fit import fit_paths
 from icssim.studies.calibrate.line import fit_line
-from icssim.studies.calibrate.paths import fit_paths
-from icssim.studies.calibration import Calibration
 
 
 @protecting_inputs()

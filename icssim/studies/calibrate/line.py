@@ -17,9 +17,9 @@ from icssim.profiles.channel import Channel
 from icssim.profiles.links.linear import Linear
 from icssim.scenario import Scenario
 from icssim.scenario.resolve import resolve
+from icssim.studies.calibrate.calibration import Calibration, LineCalibration
+from icssim.studies.calibrate.copies import fitted_by, write_profile
 from icssim.studies.calibrate.runs import TIME, blaming_row, check_count, request_of
-from icssim.studies.calibrate.writing import fitted_by, write_profile
-from icssim.studies.calibration import Calibration, LineCalibration
 from icssim.studies.outcome import evaluate
 
 

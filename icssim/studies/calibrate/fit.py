@@ -22,9 +22,9 @@ from icssim.scenario import Party, Scenario
 from icssim.scenario.changes import number_at, with_numbers
 from icssim.scenario.paths import Path, find_path, user_called
 from icssim.scenario.resolve import resolve
+from icssim.studies.calibrate.calibration import Calibration, Parameter, Stage
+from icssim.studies.calibrate.copies import Copies, Subject
 from icssim.studies.calibrate.runs import ENERGY, TIME, blaming_row, read_runs, request_of
-from icssim.studies.calibrate.writing import Copies, Subject
-from icssim.studies.calibration import Calibration, Parameter, Stage
 from icssim.studies.outcome import Outcome, evaluate
 from icssim.studies.remarks import notes_of
 

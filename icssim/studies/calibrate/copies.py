@@ -17,7 +17,7 @@ from icssim.profiles.timing import Timing
 from icssim.scenario import Party, Scenario
 from icssim.scenario.changes import changed_channel, with_numbers
 from icssim.scenario.paths import Path
-from icssim.studies.calibration import Calibration
+from icssim.studies.calibrate.calibration import Calibration
 
 Profile = dict[str, Any]
 
