@@ -46,13 +46,6 @@ class _Point(NamedTuple):
     separable: bool
 
 
-def fit_link(predict: Predict, measured: Floats, messages: int, payload_bytes: int) -> Fit:
-    """Fit a latency and a cost per byte. `messages` and `payload_bytes` give their rough scale."""
-    scale = max(float(measured.mean()), 1e-9) / np.array([max(messages, 1), max(payload_bytes, 1)])
-    # A slow link at first, so that no transfer is hidden.
-    return _assessed(_descend(predict, measured, scale / 2, scale, resting=np.zeros(2)), measured)
-
-
 def fit_parameters(predict: Predict, measured: Floats, scale: Floats, resting: Floats) -> Fit:
     """`scale` holds values at which each parameter alone would explain the totals.
 

@@ -16,8 +16,7 @@ from numpy.typing import NDArray
 from icssim.base.arrays import Floats
 from icssim.base.cells import decimal_mark, shows_decimal_point, tidy, typed_numbers
 from icssim.base.errors import InputError
-from icssim.base.files import PathLike, read_text
-from icssim.base.headings import CYCLES, HEAD_CHARACTERS, Header, Heading, candidate_headers, unit_cell
+from icssim.base.headings import CYCLES, HEAD_CHARACTERS, Header, Heading, unit_cell
 from icssim.base.units import LARGEST_QUANTITY, TIME_UNITS
 
 _MOST_NAMES = 20_000
@@ -210,29 +209,3 @@ def _split_rows(path: str, body: str, separator: str, first_line: int) -> Iterat
             line = first_line + reader.line_num
     except csv.Error:
         raise InputError(f"{path}, line {line}: a cell never ends; close its quotation mark") from None
-
-
-def read_columns(path: PathLike, labels: Sequence[str], unit_ms: float | None = None) -> pd.DataFrame:
-    """The text columns `labels`, and the column `time` as `time_ms`, indexed by line number.
-
-    Empty rows are passed over. Any other row that lacks a label or a time is an error.
-    """
-    text, wanted = plain_lines(read_text(path)), [*labels, "time"]
-    headers = (each for each in candidate_headers(text) if {*wanted} <= {cell.name for cell in each.headings})
-    if (header := next(headers, None)) is None:
-        raise InputError(f"{path}: no header found; start the table with the line {','.join(wanted)}_ms")
-    *positions, timed = ([cell.name for cell in header.headings].index(name) for name in wanted)
-    table = read_table(str(path), text, header, positions, [timed])
-    table.refuse_overlong()
-    columns = {name: table.labels(at).astype(str) for name, at in zip(labels, positions, strict=True)}
-    frame = pd.DataFrame(columns, index=table.rows.index.rename("line"))
-    frame["time_ms"] = table.times(timed, unit_ms)
-    blank = frame[list(labels)].isin(["", "```"])
-    filled = ~(blank.all(axis=1) & table.is_empty(timed))
-    for line in frame.index[filled & (blank.any(axis=1) | frame["time_ms"].isna())]:
-        row = text.split("\n")[line - 1][:80]
-        needs = f"{', '.join(labels)} and a time of 0 or more"
-        raise InputError(f"{path}, line {line}: {row!r} needs a {needs}; correct or delete the row")
-    if not filled.any():
-        raise InputError(f"{path}: no rows under the header; add at least one")
-    return frame[filled]

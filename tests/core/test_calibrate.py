@@ -5,7 +5,8 @@ import pytest
 from helpers import linear
 
 import icssim
-from icssim.analysis.fitting import fit_link
+from icssim.analysis.fitting import fit_parameters
+from icssim.studies.calibrate.runs import read_runs
 
 SHAPES = [(2, 20), (2, 900), (6, 50), (10, 400)]  # messages, and bytes in each
 
@@ -52,7 +53,9 @@ def test_the_intervals_cover_at_least_as_often_as_they_claim(noise_grows):
     covered = []
     for _ in range(300):
         measured = exact + generator.normal(size=16) * (0.03 * exact if noise_grows else 3)
-        low, high = fit_link(lambda parameters: slopes @ parameters, measured, 10, 4000).intervals.T
+        scale = measured.mean() / slopes.max(axis=0)
+        fit = fit_parameters(lambda parameters: slopes @ parameters, measured, scale, np.zeros(2))
+        low, high = fit.intervals.T
         covered.append((low <= [7, 0.08]) & (high >= [7, 0.08]))
     assert np.mean(covered, axis=0).min() >= 0.92
     assert np.mean(covered) < 1
@@ -79,13 +82,13 @@ def test_runs_that_cannot_tell_the_parameters_apart(cli, tmp_path):
         "l.yaml",
         "--json",
     )
-    assert "warning: these runs cannot tell" in run.err
+    assert "warning: these runs do not settle link.latency and link.per_byte" in run.err
     assert (run.json["separable"], run.json["latency_ms"], run.json["per_byte_ms"]) == (
         False,
         pytest.approx(15),
         0,
     )
-    assert "cannot tell" in Path("l.yaml").read_text()
+    assert "do not settle" in Path("l.yaml").read_text()
 
 
 def test_no_parameter_is_ever_negative(tmp_path):
@@ -104,7 +107,7 @@ def test_the_dtls_runs_fit_exactly_with_a_positive_latency(cli):
     latency, per_byte = np.linalg.solve([[10, 1760], [10, 2701]], np.array([259.35, 341.20]) - crypto)
     assert latency > 3
     assert [run.json["latency_ms"], run.json["per_byte_ms"]] == pytest.approx([latency, per_byte], rel=1e-4)
-    assert (run.json["latency_ci95"], "two runs fix two parameters" in run.err) == (None, True)
+    assert (run.json["latency_ci95"], "nothing checks the fit" in run.err) == (None, True)
 
 
 def test_a_bad_row_names_its_line_and_loses_nothing(cli, tmp_path):
@@ -135,3 +138,58 @@ def test_the_medium_matters_and_a_poor_fit_says_so(tmp_path):
     wrong = icssim.calibrate(write_runs(tmp_path, [(0, 90_000), *runs[1:]]))
     assert "misses the runs" in wrong.warnings[-1]
     assert "one transfer at a time, without broadcast" in wrong.notes[-1]
+
+
+def test_runs_come_with_their_lines(tmp_path):
+    path = tmp_path / "runs.csv"
+    path.write_text("My runs\nTime (s);Scenario\n1,5;a.yaml\n;\n2;b.yaml\n")
+    assert read_runs(path, ["time_ms"], None)[["scenario", "time_ms"]].to_dict("index") == {
+        3: {"scenario": "a.yaml", "time_ms": 1500},
+        5: {"scenario": "b.yaml", "time_ms": 2000},
+    }
+    for text, cause in (
+        ("scenario,time_ms\na,-1", "line 2"),
+        ("scenario,time_ms,energy_mj\na,,1\na,-1,", "line 3"),
+        ("scenario,time_ms", "no row"),
+        ("a,b", "no header"),
+    ):
+        path.write_text(text)
+        with pytest.raises(icssim.InputError, match=cause):
+            read_runs(path, ["time_ms"], None)
+
+
+@pytest.mark.parametrize("fit", [None, "link.latency,link.per_byte"])
+@pytest.mark.parametrize(
+    "table",
+    [
+        "scenario,time_ms,energy\ns0.yaml,{},3\ns1.yaml,{},4\n",
+        "scenario,time_ms,energy_mj\ns0.yaml,{},n/a\ns1.yaml,{},4\n",
+        "scenario,time_ms,energy_mj,party\ns0.yaml,{},3,my board\ns1.yaml,{},4,a\n",
+        "scenario,time_ms,energy_mj\ns0.yaml,{},\ns2.yaml,,5\ns1.yaml,{},4\n",
+        "scenario,time,energy\n,[ms],[mJ]\ns0.yaml,{},3\ns1.yaml,{},4\n",
+    ],
+)
+def test_energies_that_are_not_fitted_never_stand_in_the_way(tmp_path, table, fit):
+    write_scenarios(tmp_path)
+    (tmp_path / "runs.csv").write_text(table.format(truth(*SHAPES[0]), truth(*SHAPES[1])))
+    fitted = icssim.calibrate(tmp_path / "runs.csv", fit=fit, channel=fit and linear(1, 1))
+    assert (fitted.latency_ms, fitted.per_byte_ms) == pytest.approx((7, 0.08))
+
+
+def test_every_fit_has_the_same_fields(tmp_path):
+    (tmp_path / "runs.csv").write_text("scenario,time_ms\ndtls-raw-key,259\ndtls-certificate,341\n")
+    (tmp_path / "energies.csv").write_text("scenario,energy_mj\ndtls-raw-key,16\n")
+    plain = icssim.calibrate(tmp_path / "runs.csv").to_dict()
+    power = icssim.calibrate(tmp_path / "energies.csv", fit="power.base").to_dict()
+    assert (list(plain), list(plain["runs"][0])) == (list(power), list(power["runs"][0]))
+    assert plain["latency_ms"] == plain["parameters"]["link.latency"]["value"]
+    assert [plain["rms_residual_mj"], plain["runs"][0]["party"], plain["runs"][0]["energy_mj"]] == [None] * 3
+    assert [power["latency_ms"], power["rms_residual_ms"], power["runs"][0]["time_ms"]] == [None] * 3
+
+
+def test_runs_without_a_message_fit_no_channel(tmp_path):
+    (tmp_path / "s0.yaml").write_text(
+        "algorithm: rsa-1024\ndevice: generic-2009\nsteps: [{at: a, do: create}]"
+    )
+    with pytest.raises(icssim.InputError, match="no scenario sends a message"):
+        icssim.calibrate(write_runs(tmp_path, [(0, 400)]))

@@ -4,7 +4,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from icssim import InputError
-from icssim.base.tables import read_columns
 from icssim.profiles.catalogue import load_profile
 
 HEADER = "algorithm,operation,time_ms\n"
@@ -111,23 +110,6 @@ def test_a_long_series_is_packed_without_loss(imported, tmp_path):
 def test_a_column_of_numbers_is_not_taken_for_names(imported):
     with pytest.raises(InputError, match="limit of 2,000"):
         imported(HEADER + "".join(f"{number},sign,1\n" for number in range(2001)))
-
-
-def test_named_columns_come_with_their_lines(tmp_path):
-    path = tmp_path / "runs.csv"
-    path.write_text("My runs\nTime (s);Scenario\n1,5;a.yaml\n;\n2;b.yaml\n")
-    assert read_columns(path, ["scenario"]).to_dict("index") == {
-        3: {"scenario": "a.yaml", "time_ms": 1500},
-        5: {"scenario": "b.yaml", "time_ms": 2000},
-    }
-    for text, cause in (
-        ("scenario,time_ms\na,-1", "line 2"),
-        ("scenario,time_ms", "no rows"),
-        ("a,b", "no header"),
-    ):
-        path.write_text(text)
-        with pytest.raises(InputError, match=cause):
-            read_columns(path, ["scenario"])
 
 
 CELLS = st.sampled_from(

@@ -9,9 +9,8 @@ from icssim.base.headings import time_unit
 from icssim.base.units import TIME_UNITS
 from icssim.profiles.channel import Channel
 from icssim.profiles.device import Device
-from icssim.studies.calibrate.calibration import Calibration
-from icssim.studies.calibrate.fit import fit_paths
-from icssim.studies.calibrate.line import fit_line
+from icssim.studies.calibrate.calibration import LINEAR_PATHS, Calibration
+from icssim.studies.calibrate.fit import Question, fit_runs
 
 
 @protecting_inputs()
@@ -37,21 +36,32 @@ def calibrate(
     Only `force` replaces a file, and never one that the fit reads.
     """
     unit_ms = None if unit is None else TIME_UNITS[time_unit(unit)]
+    starts = {"channel": channel, "device": device}
+    starts = {key: value for key, value in starts.items() if value is not None}
     if fit is None:
-        if channel is not None or device is not None:
+        if starts:
             raise InputError(
                 "--channel and --device are where a fit starts; name what to fit, as in --fit link.delay"
             )
-        return fit_line(Path(runs), output, shared, broadcast, unit_ms, force)
-    if broadcast or not shared:
+        question = Question(LINEAR_PATHS, {"channel": _linear_channel(shared, broadcast)}, is_linear=True)
+    elif broadcast or not shared:
         raise InputError(
             "with --fit, the channel says whether it is shared and broadcasts; leave those flags out"
         )
+    else:
+        question = Question(_listed_paths(fit), starts)
+    return fit_runs(Path(runs), unit_ms, question, output, force, progress)
+
+
+def _linear_channel(shared: bool, broadcast: bool) -> Channel:
+    link = {"type": "linear", "latency": 0, "per_byte": 0}
+    about = {"name": "a plain linear channel", "source": "assumed", "provenance": "derived"}
+    return Channel.model_validate({**about, "link": link, "shared": shared, "broadcast": broadcast})
+
+
+def _listed_paths(fit: str | Sequence[str]) -> list[str]:
     listed = [fit] if isinstance(fit, str) else fit
     paths = [path.strip() for each in listed for path in each.split(",") if path.strip()]
     if not paths:
         raise InputError("--fit needs a path, such as link.delay, speed or power.base")
-    starts = {
-        key: value for key, value in {"channel": channel, "device": device}.items() if value is not None
-    }
-    return fit_paths(Path(runs), output, paths, starts, unit_ms, force, progress)
+    return paths

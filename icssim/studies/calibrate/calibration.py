@@ -13,11 +13,13 @@ from icssim.base.arrays import Floats
 from icssim.base.notes import Note, Weight, texts
 from icssim.base.units import finite_or_none, format_mj, format_ms
 from icssim.base.version import __version__
-from icssim.profiles.quantities import TIME, Quantity
+from icssim.profiles.quantities import Quantity
 from icssim.reports.answer import Answer
 from icssim.reports.sections import Facts, Notes, Section, Table
 from icssim.reports.wording import listed
 
+LINEAR_PATHS = ("link.latency", "link.per_byte")
+"""Fitted when no path is named. Each has fields of its own in the result."""
 _POOR_FIT, _POOR_TIMES = 0.10, 0.05
 _FORMATS: dict[str, Callable[[float], str]] = {"ms": format_ms, "mj": format_mj}
 
@@ -26,7 +28,6 @@ class Parameter(NamedTuple):
     """A fitted number."""
 
     path: str
-    label: str
     quantity: Quantity
     value: float
     interval: tuple[float, float] | None
@@ -64,9 +65,6 @@ class Stage(NamedTuple):
 class Calibration(Answer):
     """Fitted numbers, with what the fit leaves unexplained. `runs` has a row a measured run."""
 
-    _suspect = "the figures that are not fitted"
-    _remedy = "check the scenarios, or fit other paths"
-
     def __init__(self, stages: list[Stage], runs: pd.DataFrame, notes: list[Note]) -> None:
         self._stages, self._notes = stages, notes
         self._parameters = [parameter for stage in stages for parameter in stage.parameters]
@@ -86,28 +84,30 @@ class Calibration(Answer):
 
     def to_dict(self) -> dict[str, Any]:
         """Everything, as `calibrate --json` prints it."""
-        described = {
-            "version": __version__,
-            **self._described_parameters(),
-            "separable": all(stage.fit.separable for stage in self._stages),
-        }
-        for stage in self._stages:
-            described[f"rms_residual_{stage.unit}"] = stage.residual
-            described[f"leave_one_out_rms_{stage.unit}"] = stage.left_out_error
-        described |= {"runs": self.runs.to_dict("records"), "warnings": self.warnings, "notes": self.notes}
-        return dict(finite_or_none(described))
-
-    def _described_parameters(self) -> dict[str, Any]:
-        parameters = {
+        described: dict[str, Any] = {"version": __version__}
+        intervals = {each.path: each.interval for each in self._parameters}
+        for path in LINEAR_PATHS:
+            key = path.removeprefix("link.")
+            described[f"{key}_ms"] = self.parameters.get(path)
+            described[f"{key}_ci95"] = intervals.get(path)
+        described["parameters"] = {
             each.path: {"value": each.value, "ci95": each.interval, "unit": each.quantity.unit}
             for each in self._parameters
         }
-        return {"parameters": parameters, "outputs": list(map(str, self.outputs))}
+        described["separable"] = all(stage.fit.separable for stage in self._stages)
+        stages = {stage.unit: stage for stage in self._stages}
+        for unit in _FORMATS:
+            stage = stages.get(unit)
+            described[f"rms_residual_{unit}"] = stage.residual if stage else None
+            described[f"leave_one_out_rms_{unit}"] = stage.left_out_error if stage else None
+        described["runs"] = self.runs.to_dict("records")
+        described["outputs"] = list(map(str, self.outputs))
+        return dict(finite_or_none(described | {"warnings": self.warnings, "notes": self.notes}))
 
     def _warnings(self) -> list[Note]:
-        doubts = [doubt for stage in self._stages for doubt in self._doubts(stage)]
-        if self._stages[0].unit == "mj" and "time_ms" in self.runs:
-            timed = self.runs.dropna(subset="time_ms")
+        doubts = [doubt for stage in self._stages for doubt in _doubts(stage)]
+        timed = self.runs.dropna(subset="time_ms")
+        if self._stages[0].unit == "mj" and not timed.empty:
             miss = _rms(timed["residual_ms"].to_numpy()) / timed["time_ms"].mean()
             if miss > _POOR_TIMES:
                 text = (
@@ -116,46 +116,12 @@ class Calibration(Answer):
                 doubts.append(("poor-times", f"{text}; fit a path of the link or a speed as well"))
         return [Note(code, "links", text, Weight.SUSPICIOUS) for code, text in doubts]
 
-    def _doubts(self, stage: Stage) -> Iterator[tuple[str, str]]:
-        if not stage.fit.separable:
-            yield "inseparable", self._inseparable(stage)
-            return
-        for parameter, cost in zip(stage.parameters, stage.fit.parameters, strict=True):
-            if not cost:
-                limit = "endless, so it is set to its limit" if parameter.quantity.is_rate else ""
-                text = f"the best {parameter.label} would be {limit or 'zero or less, so it is set to 0'}"
-                yield "at-zero", f"{text}; check {self._suspect}, or add runs"
-        if stage.misses:
-            yield "poor-fit", f"the fit misses the runs by over {_POOR_FIT:.0%}; {self._remedy}"
-        if len(stage.measured) == len(stage.parameters):
-            yield (
-                "unchecked-fit",
-                f"{self._as_many(stage)}, so nothing checks the fit; add runs for intervals",
-            )
-
-    def _as_many(self, stage: Stage) -> str:
-        return (
-            f"there is only one {stage.column} for each of {listed([each.path for each in stage.parameters])}"
-        )
-
-    def _inseparable(self, stage: Stage) -> str:
-        return (
-            f"these runs do not settle {listed([each.path for each in stage.parameters])}: other values fit "
-            "just as well. Use the fit only for runs like them, fit fewer paths, or add a different run"
-        )
-
     def _sections(self) -> list[Section]:
-        rows = [
-            [self._title(each), each.quantity.worded(each.value), _interval(each)]
-            for each in self._parameters
-        ]
+        rows = [[each.path, each.quantity.worded(each.value), _interval(each)] for each in self._parameters]
         sections: list[Section] = [Table(["parameter", "fitted", "95% interval"], rows)]
         for stage in self._stages:
             sections += [self._runs_table(stage), Facts(_errors(stage))]
         return [*sections, Notes(self._notes)]
-
-    def _title(self, parameter: Parameter) -> str:
-        return parameter.path
 
     def _runs_table(self, stage: Stage) -> Table:
         figures = (stage.column, f"predicted_{stage.unit}", f"residual_{stage.unit}")
@@ -176,41 +142,28 @@ class Calibration(Answer):
         return f"<Calibration: {', '.join(values)}>"
 
 
-class LineCalibration(Calibration):
-    """A linear channel, whose two parameters have fields and advice of their own."""
-
-    _suspect = "the devices' times"
-    _remedy = "check the scenarios, and whether the medium is shared or broadcasts"
-
-    def __init__(self, fit: Fit, runs: pd.DataFrame, notes: list[Note]) -> None:
-        intervals = [None, None] if fit.intervals is None else list(map(tuple, fit.intervals.tolist()))
-        parameters = [
-            Parameter("link.latency", "latency", TIME, float(fit.parameters[0]), intervals[0]),
-            Parameter("link.per_byte", "cost per byte", TIME, float(fit.parameters[1]), intervals[1]),
-        ]
-        stage = Stage("time_ms", parameters, fit, runs["time_ms"].to_numpy(float))
-        runs = runs.assign(predicted_ms=fit.predicted, residual_ms=runs["time_ms"] - fit.predicted)
-        super().__init__([stage], runs, notes)
-
-    def _described_parameters(self) -> dict[str, Any]:
-        values = {f"{self._title(each)}_ms": each.value for each in self._parameters}
-        return values | {f"{self._title(each)}_ci95": each.interval for each in self._parameters}
-
-    def _title(self, parameter: Parameter) -> str:
-        return parameter.path.removeprefix("link.")
-
-    def _as_many(self, stage: Stage) -> str:
-        return "two runs fix two parameters"
-
-    def _inseparable(self, stage: Stage) -> str:
-        return (
-            "these runs cannot tell latency from cost per byte: they have the same bytes per message, "
-            "or their transfers hide behind computation. Use the fit only for runs like them, or add "
-            "a different run"
-        )
-
-    def __repr__(self) -> str:
-        return f"<Calibration: latency {self.latency_ms:.4g} ms, {self.per_byte_ms:.4g} ms per byte>"
+def _doubts(stage: Stage) -> Iterator[tuple[str, str]]:
+    """The code and the text of each reason not to trust this fit."""
+    paths = listed([each.path for each in stage.parameters])
+    if not stage.fit.separable:
+        remedy = "Use the fit only for runs like them, fit fewer paths, or add a different run"
+        yield "inseparable", f"these runs do not settle {paths}: other values fit just as well. {remedy}"
+        return
+    for parameter, cost in zip(stage.parameters, stage.fit.parameters, strict=True):
+        if not cost:
+            best = "zero or less, so it is set to 0"
+            if parameter.quantity.is_rate:
+                best = "endless, so it is set to its limit"
+            remedy = "check the figures that are not fitted, or add runs"
+            yield "at-zero", f"the best {parameter.path} would be {best}; {remedy}"
+    if stage.misses:
+        remedy = "check the scenarios, and whether the medium is shared or broadcasts, or fit other paths"
+        if stage.unit == "mj":
+            remedy = "check the scenarios, or fit other paths"
+        yield "poor-fit", f"the fit misses the runs by over {_POOR_FIT:.0%}; {remedy}"
+    if len(stage.measured) == len(stage.parameters):
+        cause = f"there is only one {stage.column} for each of {paths}"
+        yield "unchecked-fit", f"{cause}, so nothing checks the fit; add runs for intervals"
 
 
 def _interval(parameter: Parameter) -> str:

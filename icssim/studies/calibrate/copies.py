@@ -33,11 +33,6 @@ class Subject(NamedTuple):
     """The users whose energy was measured."""
 
 
-def fitted_by(runs: File, count: int) -> str:
-    """The source of a fitted figure."""
-    return f"fitted by icssim {__version__} to the {count} runs in {runs.name}"
-
-
 def write_profile(output: PathLike, profile: Profile) -> None:
     """Write a profile's keys as YAML. A device has many short lists and mappings, each on a line."""
     style = None if "states" in profile else False
@@ -46,7 +41,7 @@ def write_profile(output: PathLike, profile: Profile) -> None:
 
 
 class Copies:
-    """The profiles that a fit changes. That there is one of each kind is checked before the work."""
+    """The profiles that a fit changes. It checks before the fit that one channel and one device suffice."""
 
     def __init__(self, output: PathLike, subjects: Sequence[Subject], starts: Mapping[str, Any]) -> None:
         self._subjects, self._starts, paths = subjects, starts, subjects[0].paths
@@ -64,7 +59,7 @@ class Copies:
 
     def write(self, numbers: Mapping[str, float], runs: File, calibration: Calibration) -> None:
         """Write each copy, with the fit's warnings among its notes."""
-        source = fitted_by(runs, len(calibration.runs))
+        source = f"fitted by icssim {__version__} to the {len(calibration.runs)} runs in {runs.name}"
         profiles = []
         if self._on_link:
             profiles.append(self._channel_copy(numbers, source))

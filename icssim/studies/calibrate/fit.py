@@ -1,11 +1,11 @@
 """Fitting the numbers at some paths: first those that take time, and then the powers."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path as File
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -16,6 +16,7 @@ from icssim.base.arrays import Floats
 from icssim.base.errors import InputError, suggest
 from icssim.base.files import PathLike, check_writable
 from icssim.base.notes import Note
+from icssim.profiles.channel import Channel
 from icssim.profiles.quantities import DATA_RATE, FASTEST, POWER, SLOWEST, SPEED, Quantity
 from icssim.profiles.quantities import TIME as DURATION
 from icssim.scenario import Party, Scenario
@@ -24,7 +25,7 @@ from icssim.scenario.paths import Path, find_path, user_called
 from icssim.scenario.resolve import resolve
 from icssim.studies.calibrate.calibration import Calibration, Parameter, Stage
 from icssim.studies.calibrate.copies import Copies, Subject
-from icssim.studies.calibrate.runs import ENERGY, TIME, blaming_row, read_runs, request_of
+from icssim.studies.calibrate.runs import ENERGY, TIME, blaming_row, on_linear_channel, read_runs, request_of
 from icssim.studies.outcome import Outcome, evaluate
 from icssim.studies.remarks import notes_of
 
@@ -36,21 +37,31 @@ Numbers = Mapping[str, float]
 """By each path as the user wrote it."""
 
 
-def fit_paths(
+class Question(NamedTuple):
+    """What to fit, and from which profiles."""
+
+    paths: Sequence[str]
+    starts: dict[str, Any]
+    """The `channel` and the `device` that replace the scenarios' own, where any does."""
+    is_linear: bool = False
+    """Whether the user named no paths, so that a linear channel is fitted."""
+
+
+def fit_runs(
     file: File,
-    output: PathLike | None,
-    written: list[str],
-    starts: dict[str, Any],
     unit_ms: float | None,
+    question: Question,
+    output: PathLike | None,
     force: bool,
     progress: Callable[[int, int], None] | None,
 ) -> Calibration:
-    """Fit these paths, and with `output` write copies of the profiles that they change."""
+    """Fit to the runs in a file, and with `output` write copies of the profiles that the fit changes."""
+    written = question.paths
     on_energy = [name for name in written if _is_power(name)]
     by_column = {TIME: [name for name in written if name not in on_energy], ENERGY: on_energy}
     runs = read_runs(file, [column for column, names in by_column.items() if names], unit_ms)
-    model = _Model(file, runs, written, starts, progress)
-    copies = Copies(output, list(model.subjects.values()), starts) if output else None
+    model = _Model(file, runs, question, progress)
+    copies = Copies(output, list(model.subjects.values()), question.starts) if output else None
     check_writable(*(copies.files if copies else ()), force=force)
     numbers: dict[str, float] = {}
     stages = []
@@ -58,7 +69,7 @@ def fit_paths(
         if names:
             stages.append(model.fit(column, names, numbers))
             numbers |= {name: each.value for name, each in zip(names, stages[-1].parameters, strict=True)}
-    calibration = Calibration(stages, model.table(numbers), model.notes(numbers, bool(on_energy)))
+    calibration = Calibration(stages, model.table(numbers), model.notes(numbers))
     if copies:
         copies.write(numbers, file, calibration)
         calibration.outputs = copies.files
@@ -76,12 +87,11 @@ class _Model:
         self,
         file: File,
         runs: pd.DataFrame,
-        written: list[str],
-        starts: dict[str, Any],
+        question: Question,
         progress: Callable[[int, int], None] | None,
     ) -> None:
         self._runs, self._progress, self._trials = runs, progress, 0
-        self._fits_power = any(map(_is_power, written))
+        self._question, self._fits_power = question, any(map(_is_power, question.paths))
         self._scenarios: dict[str, Scenario] = {}
         self.subjects: dict[str, Subject] = {}
         self._users: dict[int, list[int]] = {}
@@ -89,13 +99,31 @@ class _Model:
         for line, name, party, energy in runs[["scenario", "party", ENERGY]].itertuples():
             with blaming_row(file, line):
                 if name not in self.subjects:
-                    request = request_of(file, name, starts)
-                    self._scenarios[name] = resolve(request)
-                    paths = _fitted_paths(self._scenarios[name], written)
-                    self.subjects[name] = Subject(resolve(request.without("set")), paths, set())
-                self._users[line] = _measured_users(self._scenarios[name], party)
+                    self._add_scenario(file, name)
+                self._users[line] = self._measured_users(self._scenarios[name], party)
                 if not math.isnan(energy):
                     self.subjects[name].metered.update(self._users[line])
+
+    def _add_scenario(self, file: File, name: str) -> None:
+        question = self._question
+        if question.is_linear:
+            request = on_linear_channel(request_of(file, name, {}), question.starts["channel"])
+        else:
+            request = request_of(file, name, question.starts)
+        self._scenarios[name] = resolve(request)
+        paths = _fitted_paths(self._scenarios[name], question.paths)
+        self.subjects[name] = Subject(resolve(request.without("set")), paths, set())
+
+    def _measured_users(self, scenario: Scenario, party: str) -> list[int]:
+        """A name that no party has is an error only where the fit depends on it."""
+        if user := user_called(scenario, party):
+            return [user]
+        if party.lower() in ("", "all"):
+            return list(range(1, len(scenario.parties) + 1))
+        if self._fits_power:
+            names = (each.name for each in scenario.parties)
+            raise InputError(f"no party is called {party!r}; {suggest(party, names)}")
+        return []
 
     def fit(self, column: str, names: list[str], known: Numbers) -> Stage:
         """Fit some paths to one column, with the `known` numbers in place."""
@@ -115,43 +143,55 @@ class _Model:
             _scale(partial(_along, predict, resting, index), resting[index], total)
             for index in range(len(paths))
         ]
-        for path, size in zip(paths, scale, strict=True):
-            if not size:
-                raise InputError(
-                    f"--fit {path.name}: it has no effect on the {column} of these runs; leave it out"
-                )
-        fit = fit_parameters(predict, total, np.array(scale), resting)
+        self._refuse_idle_paths(column, paths, scale)
+        fit = fit_parameters(predict, total, np.array([size or 1.0 for size in scale]), resting)
         parameters = []
         for index, (path, quantity) in enumerate(zip(paths, quantities, strict=True)):
             value = float(f"{_number(quantity, fit.parameters[index]):.7g}")
             interval = None if fit.intervals is None else _interval(quantity, fit.intervals[index])
-            parameters.append(Parameter(path.name, path.name, quantity, value, interval))
+            parameters.append(Parameter(path.name, quantity, value, interval))
         return Stage(column, parameters, fit, total)
 
-    def table(self, numbers: Numbers) -> pd.DataFrame:
-        """The runs, each with what is predicted for it. A column that nothing was measured in is left out."""
-        table = self._runs.copy()
-        for column in (TIME, ENERGY):
-            if table[column].notna().any():
-                unit = column.rpartition("_")[2]
-                table[f"predicted_{unit}"] = self._predict(column, table.index, numbers)
-                table[f"residual_{unit}"] = table[column] - table[f"predicted_{unit}"]
-            else:
-                table = table.drop(columns=column)
-        return table if ENERGY in table else table.drop(columns="party")
+    def _refuse_idle_paths(self, column: str, paths: list[Path], scale: list[float]) -> None:
+        idle = [path.name for path, size in zip(paths, scale, strict=True) if not size]
+        if idle and not self._question.is_linear:
+            raise InputError(f"--fit {idle[0]}: it has no effect on the {column} of these runs; leave it out")
+        if not any(scale):
+            raise InputError("no scenario sends a message, so there is no channel to fit; add one that does")
 
-    def notes(self, numbers: Numbers, with_energy: bool) -> list[Note]:
-        """What the runs assume, but for what is said of their replications."""
+    def table(self, numbers: Numbers) -> pd.DataFrame:
+        """The runs, each with what is predicted for it. Nothing is, for a column with no measurement."""
+        runs = self._runs
+        table = runs[["scenario", "party"]].copy()
+        for column in (TIME, ENERGY):
+            unit = column.rpartition("_")[2]
+            predicted = np.full(len(runs), np.nan)
+            if runs[column].notna().any():
+                predicted = self._predict(column, runs.index, numbers)
+            table[column] = runs[column]
+            table[f"predicted_{unit}"] = predicted
+            table[f"residual_{unit}"] = runs[column] - predicted
+        if runs[ENERGY].isna().all():
+            table["party"] = None
+        return table
+
+    def notes(self, numbers: Numbers) -> list[Note]:
+        """What the runs assume, apart from what is said of their replications."""
         notes = [note for name in self.subjects for note in notes_of(self._outcome(name, numbers))]
-        left_out = ("statistics",) if with_energy else ("statistics", "energy")
+        if self._question.is_linear:
+            notes.append(_medium_note(self._question.starts["channel"]))
+        left_out = ("statistics",) if self._fits_power else ("statistics", "energy")
         return [note for note in notes if note.subject not in left_out]
 
     def _outcome(self, name: str, numbers: Numbers) -> Outcome:
-        """The run as it will be on the fitted profiles, where the scenario's speeds multiply the device's."""
+        """The run as it will be on the fitted profiles."""
         subject = self.subjects[name]
-        fitted = {subject.paths[each]: number for each, number in numbers.items()}
-        speeds = {path: fitted.pop(path) for path in list(fitted) if path.kind == "speed"}
-        scenario = with_numbers(self._scenarios[name], fitted)
+        changes = {subject.paths[each]: number for each, number in numbers.items()}
+        speeds = {path: changes.pop(path) for path in list(changes) if path.kind == "speed"}
+        if not speeds:
+            return evaluate(self._scenarios[name], dict(changes.items()))
+        # A fitted speed goes into the device, so the speeds that the scenario sets multiply it.
+        scenario = with_numbers(self._scenarios[name], changes)
         parties = map(_times_speeds_of, scenario.parties, with_numbers(subject.scenario, speeds).parties)
         return evaluate(replace(scenario, parties=tuple(parties)))
 
@@ -183,9 +223,17 @@ class _Model:
         return np.array(energies, float)
 
 
+def _medium_note(channel: Channel) -> Note:
+    medium = "one transfer at a time" if channel.shared else "transfers side by side"
+    broadcast = "with" if channel.broadcast else "without"
+    return Note("fitted-medium", "links", f"The fitted channel carries {medium}, {broadcast} broadcast.")
+
+
 def _energy_mj(outcome: Outcome, users: list[int]) -> float | None:
     totals = [outcome.energy[user - 1].total_mj for user in users]
-    return None if None in totals else sum(total or 0.0 for total in totals)
+    if not totals or None in totals:
+        return None
+    return sum(total or 0.0 for total in totals)
 
 
 def _times_speeds_of(party: Party, other: Party) -> Party:
@@ -209,7 +257,7 @@ def _overriding(scenario: Scenario, fitted: Path) -> list[str]:
     ]
 
 
-def _fitted_paths(scenario: Scenario, written: list[str]) -> dict[str, Path]:
+def _fitted_paths(scenario: Scenario, written: Sequence[str]) -> dict[str, Path]:
     paths: dict[str, Path] = {}
     for name in written:
         try:
@@ -232,17 +280,8 @@ def _fitted_paths(scenario: Scenario, written: list[str]) -> dict[str, Path]:
     return paths
 
 
-def _measured_users(scenario: Scenario, party: str) -> list[int]:
-    user = user_called(scenario, party)
-    if user is None and party.lower() not in ("", "all"):
-        raise InputError(
-            f"no party is called {party!r}; {suggest(party, (each.name for each in scenario.parties))}"
-        )
-    return [user] if user else list(range(1, len(scenario.parties) + 1))
-
-
 def _cost(quantity: Quantity, number: float) -> float:
-    """What is fitted: a figure from 0 up with which totals grow in a straight line, so a rate's inverse."""
+    """The figure to fit in place of a number. Totals grow in line with it, so a rate is inverted."""
     if quantity in _RATE_LIMITS:
         return 1 / number - 1 / _RATE_LIMITS[quantity][1]
     return number

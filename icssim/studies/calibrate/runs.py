@@ -11,11 +11,14 @@ import pandas as pd
 
 from icssim.base.arrays import Floats
 from icssim.base.cells import tidy
+from icssim.base.documents import key_of
 from icssim.base.errors import InputError
 from icssim.base.files import read_text
 from icssim.base.headings import Header, candidate_headers
 from icssim.base.tables import Table, plain_lines, read_table
-from icssim.base.units import ENERGY_UNITS
+from icssim.base.units import ENERGY_UNITS, parse_share
+from icssim.profiles.channel import Channel
+from icssim.profiles.links.linear import Linear
 from icssim.scenario.request import Request, bundled_scenarios, gather
 
 MAX_RUNS = 5_000
@@ -23,17 +26,35 @@ TIME, ENERGY = "time_ms", "energy_mj"
 _TRAILING_UNIT = re.compile(r"\s*([^\W\d_]+)$")
 
 
-def check_count(path: Path, runs: pd.DataFrame) -> None:
-    """Refuse more runs than the limit."""
-    if len(runs) > MAX_RUNS:
-        raise InputError(f"{path}: {len(runs):,} runs are past the limit of {MAX_RUNS:,}; use fewer")
-
-
 def request_of(runs: Path, name: str, keys: dict[str, Any]) -> Request:
     """A row's scenario, with these keys laid over it. A measured run went to its end, so it has no abort."""
     file = runs.parent / name.replace("\\", "/")
     is_bundled = name.lower() in bundled_scenarios() and not file.is_file()
     return gather(name if is_bundled else file, keys).without("abort", "aborts")
+
+
+def on_linear_channel(request: Request, channel: Channel) -> Request:
+    """The scenario with this linear channel in place of its own, and of all that it says about its own."""
+    if parse_share(request.values.get("loss", 0)):
+        raise _would_change_the_channel("loss")
+    request = request.without("channel", "rtt", "loss", "timeout", "retries")
+    if isinstance(changes := request.values.get("set"), dict):
+        kept = {}
+        for written, value in changes.items():
+            head, _, key = key_of(written).partition(".")
+            if head != "link":
+                kept[written] = value
+            elif key in (*Linear.known_keys(), "loss", "shared", "broadcast"):
+                raise _would_change_the_channel(written)
+        request = request.with_values(set=kept)
+    return request.with_values(channel=channel)
+
+
+def _would_change_the_channel(key: str) -> InputError:
+    return InputError(
+        f"the scenario sets {key}, which would change the fitted channel when it runs; "
+        "remove it there, or fit the scenario's own channel with --fit"
+    )
 
 
 @contextmanager
@@ -48,10 +69,32 @@ def blaming_row(runs: Path, line: int) -> Iterator[None]:
 def read_runs(path: Path, needed: list[str], unit_ms: float | None) -> pd.DataFrame:
     """By line: `scenario`, `party`, `time_ms` and `energy_mj`. What was not measured is not a number.
 
-    Each of the `needed` columns must have a figure in some row.
+    Each of the `needed` columns must have a figure in some row. Energies that are not needed are left out
+    if they cannot be read.
     """
     text = plain_lines(read_text(path))
     header, places = _find_header(path, text, needed)
+    try:
+        runs = _read_rows(path, text, header, places, unit_ms)
+    except InputError as error:
+        if ENERGY in needed:
+            raise
+        times_only = {name: places[name] for name in ("scenario", TIME)}
+        try:
+            runs = _read_rows(path, text, header, times_only, unit_ms)
+        except InputError:
+            raise error from None
+    for name in needed:
+        if not runs[name].sum():
+            raise InputError(f"{path}: no row has its {name} above 0; add at least one")
+    if len(runs) > MAX_RUNS:
+        raise InputError(f"{path}: {len(runs):,} runs are past the limit of {MAX_RUNS:,}; use fewer")
+    return runs
+
+
+def _read_rows(
+    path: Path, text: str, header: Header, places: dict[str, int], unit_ms: float | None
+) -> pd.DataFrame:
     labels = [places[name] for name in ("scenario", "party") if name in places]
     figures = {name: places[name] for name in (TIME, ENERGY) if name in places}
     table = read_table(str(path), text, header, labels, list(figures.values()))
@@ -71,10 +114,6 @@ def read_runs(path: Path, needed: list[str], unit_ms: float | None) -> pd.DataFr
             f"{path}, line {line}: {row!r} needs a scenario, and a time or an energy of 0 or more; "
             "correct or delete the row"
         )
-    for name in needed:
-        if not runs[name].sum():
-            raise InputError(f"{path}: no row has a {name} above 0; add at least one")
-    check_count(path, runs[is_filled])
     return runs[is_filled]
 
 
