@@ -12,7 +12,7 @@ import typer
 
 from icssim.base.errors import InputError
 from icssim.cli.own_schedules import ScheduleFiles
-from icssim.scenario.key import Shape
+from icssim.scenario.declaration import Shape
 from icssim.scenario.keys import KEYS
 
 ScenarioArgument = Annotated[

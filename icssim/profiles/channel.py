@@ -6,7 +6,7 @@ from pydantic import BeforeValidator, Field, TypeAdapter, ValidationError, model
 
 from icssim.base.documents import BadKeyError, Milliseconds, Share, key_of
 from icssim.base.errors import InputError
-from icssim.profiles.described import Described
+from icssim.profiles.common_keys import Described
 from icssim.profiles.links import Link
 from icssim.profiles.links.model import Sharing
 from icssim.profiles.timing import Timing

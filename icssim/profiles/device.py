@@ -10,7 +10,7 @@ from icssim.base.algorithms import algorithm_name, lookup, operation_name
 from icssim.base.documents import BadKeyError, Capacity, Milliwatts, Model, key_of
 from icssim.base.errors import InputError, suggest
 from icssim.base.units import parse_mw
-from icssim.profiles.described import Described
+from icssim.profiles.common_keys import Described
 from icssim.profiles.links import LINK_TYPES
 from icssim.profiles.timing import Provenance, Timing
 

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from typing import TYPE_CHECKING, Any
 
 from icssim.base.notes import Note
-from icssim.reports.sections import Page, Section
+from icssim.reports.sections import ReportPage, Section
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -39,5 +39,5 @@ class Reportable(Answer):
         """Its figure."""
 
     @abstractmethod
-    def _page(self) -> Page:
+    def _page(self) -> ReportPage:
         """What a report holds besides the figure."""

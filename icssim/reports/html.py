@@ -13,7 +13,7 @@ from icssim.base.errors import InputError
 from icssim.base.files import PathLike, check_same_kind, check_writable, printable, write_atomically
 from icssim.base.version import __version__
 from icssim.reports.answer import Reportable
-from icssim.reports.sections import Lead, Notes, Page, Section
+from icssim.reports.sections import Lead, Notes, ReportPage, Section
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -63,7 +63,7 @@ def save_report(answer: Reportable, path: PathLike, command: str | None = None) 
     write_atomically(path, _as_page(replace(page, command=command or page.command), answer.plot))
 
 
-def _as_page(page: Page, draw: Callable[[], "Figure"]) -> str:
+def _as_page(page: ReportPage, draw: Callable[[], "Figure"]) -> str:
     try:
         pictures, no_picture = _pictures(draw), ""
     except InputError as error:

@@ -83,7 +83,7 @@ Section = Lead | Prose | Facts | Table | Command | Notes
 
 
 @dataclass(frozen=True)
-class Page:
+class ReportPage:
     """An answer with all that a reader needs who was not there when it was asked."""
 
     question: str

@@ -17,7 +17,7 @@ from icssim.profiles.device import Device
 from icssim.profiles.path_units import possible_quantities
 from icssim.profiles.quantities import SHARE, Quantity
 from icssim.protocols.schedules import SCHEDULES
-from icssim.scenario.key import Offered, Shape
+from icssim.scenario.declaration import Offered, Shape
 from icssim.scenario.keys import KEYS
 from icssim.scenario.media import LOSS_KEYS
 from icssim.scenario.request import Request

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from icssim.protocols.orders import Order
 from icssim.protocols.schedules import BUILT_IN
-from icssim.scenario.key import Key, Shape, key
+from icssim.scenario.declaration import Key, Shape, key
 
 if TYPE_CHECKING:
     from icssim.scenario import values

@@ -11,7 +11,7 @@ from icssim.base.files import PathLike, bundled_folder
 from icssim.base.yaml_reader import Location
 from icssim.profiles.catalogue import Profile, load
 from icssim.scenario.by_party import assign_devices, assign_states, assigned_devices, names_in_steps
-from icssim.scenario.key import Shape
+from icssim.scenario.declaration import Shape
 from icssim.scenario.keys import KEYS
 
 _DEFAULT_SIGNING, _DEFAULT_KEY_AGREEMENT = "three-phones", "key-agreement"

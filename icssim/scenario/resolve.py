@@ -29,8 +29,8 @@ from icssim.scenario.checks import (
     check_size,
     count_prolongations,
 )
+from icssim.scenario.declaration import Offered
 from icssim.scenario.group import find_group
-from icssim.scenario.key import Offered
 from icssim.scenario.keys import KEYS, MAX_TASKS
 from icssim.scenario.media import check_timeouts, check_timers_run, general_channel, named_media
 from icssim.scenario.overrides import paths_in_force

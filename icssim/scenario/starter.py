@@ -9,7 +9,7 @@ from icssim.base.errors import InputError, suggest
 from icssim.base.files import PathLike, check_writable, write_atomically
 from icssim.profiles.channel import Channel
 from icssim.profiles.device import Device
-from icssim.scenario.key import Shape
+from icssim.scenario.declaration import Shape
 from icssim.scenario.keys import KEYS
 from icssim.scenario.request import bundled_scenarios
 from icssim.scenario.settings import Settings

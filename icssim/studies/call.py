@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from icssim.base.files import PathLike
 from icssim.protocols.schedules.own import as_flag, source_of
-from icssim.scenario.key import Shape
+from icssim.scenario.declaration import Shape
 from icssim.scenario.keys import KEYS
 from icssim.scenario.request import for_one_run, gather
 

@@ -8,7 +8,7 @@ from icssim.base.notes import Note, Weight, suspicious, texts
 from icssim.base.units import format_ms
 from icssim.engines.simulate import Progress
 from icssim.reports.answer import Reportable
-from icssim.reports.sections import Facts, Lead, Notes, Page, Section, Table
+from icssim.reports.sections import Facts, Lead, Notes, ReportPage, Section, Table
 from icssim.reports.wording import format_interval, format_quantile, in_common
 from icssim.scenario.axes import alternatives, named_schedules
 from icssim.scenario.request import gather
@@ -101,7 +101,7 @@ class Comparison(Reportable):
 
     def plot(self) -> "Figure":
         """The first replication of each schedule, on one time axis."""
-        from icssim.reports.plots.timeline import plot_timelines
+        from icssim.reports.plots.timeline_figure import plot_timelines
 
         outcomes = {name: result._outcome for name, result in self.results.items()}
         timelines = {marked(name, each.stops_short): timeline_of(each) for name, each in outcomes.items()}
@@ -134,8 +134,8 @@ class Comparison(Reportable):
             Notes(self._notes),
         ]
 
-    def _page(self) -> Page:
-        return Page(
+    def _page(self) -> ReportPage:
+        return ReportPage(
             question=f"Which schedule is fastest for {self._setting}?",
             sections=self._sections(),
             figure_caption="The first replication of each schedule, on one time axis.",

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from icssim.base.notes import Note, suspicious, texts
 from icssim.base.units import finite_or_none, format_ms
 from icssim.reports.answer import Reportable
-from icssim.reports.sections import Page, Section
+from icssim.reports.sections import ReportPage, Section
 from icssim.studies.background import background
 from icssim.studies.call import Call
 from icssim.studies.improvements import Improvement, improvements, improvements_table
@@ -80,7 +80,7 @@ class Result(Reportable):
 
     def plot(self) -> "Figure":
         """A timeline of the first replication, with a lane for each user and each medium."""
-        from icssim.reports.plots.timeline import plot_timeline
+        from icssim.reports.plots.timeline_figure import plot_timeline
 
         return plot_timeline(timeline_of(self._outcome), self._title)
 
@@ -114,9 +114,9 @@ class Result(Reportable):
             sections.insert(-1, table)  # the notes stay last
         return sections
 
-    def _page(self) -> Page:
+    def _page(self) -> ReportPage:
         scenario = self._outcome.scenario
-        return Page(
+        return ReportPage(
             question="How long does it take?",
             setting=self._title,
             sections=self._sections(),

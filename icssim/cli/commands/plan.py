@@ -2,8 +2,8 @@ from typing import Annotated, Any
 
 import typer
 
+from icssim.cli.answer_files import Outputs, PlotFlag, PlotWidthFlag, ReportFlag
 from icssim.cli.app import JsonFlag, app
-from icssim.cli.files import Outputs, PlotFlag, PlotWidthFlag, ReportFlag
 from icssim.cli.flags import ScenarioArgument, scenario_flags
 from icssim.cli.output import progress_bar
 

@@ -3,8 +3,8 @@ from typing import Annotated
 
 import typer
 
+from icssim.cli.answer_files import Outputs, PlotWidthFlag
 from icssim.cli.app import profile_app
-from icssim.cli.files import Outputs, PlotWidthFlag
 
 
 @profile_app.command(

@@ -3,8 +3,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from icssim.cli.answer_files import PlotWidthFlag
 from icssim.cli.app import JsonFlag, app
-from icssim.cli.files import PlotWidthFlag
 from icssim.cli.output import print_json, print_table, progress_bar, say, status
 
 if TYPE_CHECKING:

@@ -6,8 +6,8 @@ import typer
 
 from icssim.base.errors import InputError
 from icssim.base.files import check_same_kind, write_csv
+from icssim.cli.answer_files import Outputs, PlotFlag, PlotWidthFlag, ReportFlag
 from icssim.cli.app import JsonFlag, app
-from icssim.cli.files import Outputs, PlotFlag, PlotWidthFlag, ReportFlag
 from icssim.cli.flags import ScenarioArgument, scenario_flags
 from icssim.cli.output import progress_bar, status
 from icssim.cli.startup import importing

@@ -3,8 +3,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from icssim.base.errors import InputError
+from icssim.cli.answer_files import Outputs, PlotFlag, PlotWidthFlag
 from icssim.cli.app import JsonFlag, app
-from icssim.cli.files import Outputs, PlotFlag, PlotWidthFlag
 from icssim.cli.output import print_answer, progress_bar, warn
 from icssim.cli.own_schedules import ScheduleFiles
 

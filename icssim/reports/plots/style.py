@@ -13,9 +13,9 @@ from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 from icssim.base.errors import InputError
 from icssim.base.files import PathLike, check_same_kind, printable, write_atomically
 from icssim.base.units import parse_inches
-from icssim.reports.plots.fitting import add_legend as add_legend
-from icssim.reports.plots.fitting import fit
 from icssim.reports.plots.fonts import choose_fonts, without_glyph_warnings
+from icssim.reports.plots.page_width import add_legend as add_legend
+from icssim.reports.plots.page_width import fit
 
 # Okabe and Ito's palette, which colour-blind readers can tell apart.
 PALETTE = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#F0E442", "#000000")

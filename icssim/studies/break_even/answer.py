@@ -8,7 +8,7 @@ from icssim.base.notes import Note, Weight, suspicious, texts
 from icssim.base.units import finite_or_none, format_ms
 from icssim.base.version import __version__
 from icssim.reports.answer import Reportable
-from icssim.reports.sections import Facts, Lead, Notes, Page, Section, Table
+from icssim.reports.sections import Facts, Lead, Notes, ReportPage, Section, Table
 from icssim.reports.wording import counted, format_percent, format_quantile, in_common, listed
 from icssim.studies.background import background
 from icssim.studies.break_even.curves import FAILS, FITS, CurvePoint
@@ -240,10 +240,10 @@ class BreakEven(Reportable):
         effort = f"{counted(len(self._readings), 'value')} were simulated, all on the same random numbers."
         return [*sections, self._times_table(), Facts([effort]), Notes(self._notes)]
 
-    def _page(self) -> Page:
+    def _page(self) -> ReportPage:
         names = list(self._readings[0].scores)
         aim = f"do {listed(names)} break even" if self._question.rival_key else "is the deadline met"
-        return Page(
+        return ReportPage(
             question=f"At which {self._question.path} {aim}?",
             setting=self._setting,
             sections=self._sections(),

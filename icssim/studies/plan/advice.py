@@ -7,7 +7,7 @@ from icssim.base.notes import Note, suspicious, texts
 from icssim.base.units import finite_or_none, format_mj, format_ms
 from icssim.base.version import __version__
 from icssim.reports.answer import Reportable
-from icssim.reports.sections import Page, Section
+from icssim.reports.sections import ReportPage, Section
 from icssim.reports.wording import LINK_TYPES_ATTRIBUTE, format_quantile
 from icssim.scenario.axes import column_name, label
 from icssim.scenario.paths import link_types_of
@@ -194,10 +194,10 @@ class Plan(Reportable):
     def _sections(self) -> list[Section]:
         return plan_sections(self.to_dict(), self._measure, self._notes, self._link_types)
 
-    def _page(self) -> Page:
+    def _page(self) -> ReportPage:
         first, deadline = self._ranked[0].scenario, format_ms(self._settings.deadline)
         group = f"{len(first.parties)} {'parties' if first.steps else 'users'}"
-        return Page(
+        return ReportPage(
             question=f"Which configuration is best for {group} and a deadline of {deadline}?",
             sections=self._sections(),
             figure_caption="The best options that were simulated, against the deadline.",

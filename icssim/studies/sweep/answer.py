@@ -13,7 +13,7 @@ from icssim.base.errors import InputError
 from icssim.base.notes import Note, Weight, suspicious
 from icssim.profiles.path_units import LinkTypes
 from icssim.reports.answer import Reportable
-from icssim.reports.sections import Lead, Notes, Page, Prose, Section, Table
+from icssim.reports.sections import Lead, Notes, Prose, ReportPage, Section, Table
 from icssim.reports.wording import (
     LINK_TYPES_ATTRIBUTE,
     format_figure,
@@ -126,11 +126,11 @@ class SweepAnswer(Reportable):
         rows = reading_table(self.table, self._setting, self.most_rows or len(self.table), "in the file")
         return [Lead(summary_lines(self.table)), rows, Notes(notes[:_NOTES_SHOWN], more)]
 
-    def _page(self) -> Page:
+    def _page(self) -> ReportPage:
         unknown = "This table does not carry its settings and sources. Those that `icssim.sweep` returns do."
         tables = [Table(**each) for each in self._origin.get("background", ())]
         rows = reading_table(self.table, self._setting, _ROWS_IN_A_REPORT, "in the sweep's CSV")
-        return Page(
+        return ReportPage(
             question=f"How long does it take{self._by_axes}?",
             sections=[Lead(summary_lines(self.table)), rows, Notes([*self._errors(None), *self._notes])],
             figure_caption="The sweep's points. The table gives their figures.",

@@ -14,7 +14,7 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
 from icssim.base.units import time_unit_for
-from icssim.reports.plots.fitting import BarLabel
+from icssim.reports.plots.page_width import BarLabel
 from icssim.reports.plots.style import PALETTE, add_legend, new_figure, plain
 from icssim.reports.timeline import FAILED, HOLDING, PAUSING, TRAVELLING, WAITING, Bar, Timeline
 
