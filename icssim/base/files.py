@@ -87,8 +87,7 @@ def read_text(path: PathLike) -> str:
     import chardet
 
     raw = read_bytes(path)
-    # A log's colour codes would pass for binary data, and a first row such as BM_Sign for a bitmap.
-    plain = raw.replace(b"\x1b", b" ").removeprefix(b"BM")
+    plain = raw.replace(b"\x1b", b" ")  # chardet takes a log's colour codes for binary data
     encoding = chardet.detect(plain, include_encodings=_ENCODINGS, max_bytes=MAX_FILE_BYTES)["encoding"]
     if encoding is None:
         raise InputError(f"{path}: not a text file; save it as plain text")

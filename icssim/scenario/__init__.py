@@ -1,17 +1,6 @@
 """What to simulate: gathered from a file and flags, validated once, and resolved into a frozen value."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+import lazy_loader
 
-if TYPE_CHECKING:
-    from icssim.scenario.resolve import load_scenario
-    from icssim.scenario.resolved import Party, Scenario
-
-__all__ = ["Party", "Scenario", "load_scenario"]
-
-
-def __getattr__(name: str) -> Any:
-    # Imported on first use, so that `--help` can read `keys` without pydantic.
-    if name not in __all__:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module("icssim.scenario.resolve"), name)
+# Imported on first use, so that `--help` can read `keys` without pydantic.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
