@@ -3,6 +3,7 @@
 import shlex
 import sys
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -72,7 +73,8 @@ class Outputs:
         if self._report:
             from icssim.reports.html import save_report
 
-            save_report(answer, self._report, shlex.join(["icssim", *sys.argv[1:]]))
+            typed = shlex.join(["icssim", *sys.argv[1:]])
+            save_report(replace(answer._page(), command=typed), answer.plot, self._report)
             status(f"Wrote {self._report}")
         self.draw(answer.plot)
 

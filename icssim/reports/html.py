@@ -2,7 +2,6 @@
 
 from base64 import b64encode
 from collections.abc import Callable, Iterable
-from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -12,7 +11,6 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from icssim.base.errors import InputError
 from icssim.base.files import PathLike, check_same_kind, check_writable, printable, write_atomically
 from icssim.base.version import __version__
-from icssim.reports.answer import Reportable
 from icssim.reports.sections import Lead, Notes, ReportPage, Section
 
 if TYPE_CHECKING:
@@ -57,13 +55,8 @@ def check_report_path(path: PathLike) -> None:
     check_writable(path)
 
 
-def save_report(answer: Reportable, path: PathLike, command: str | None = None) -> None:
-    """Write one file that needs no network and no script. `command` is the line that was really typed."""
-    page = answer._page()
-    write_atomically(path, _as_page(replace(page, command=command or page.command), answer.plot))
-
-
-def _as_page(page: ReportPage, draw: Callable[[], "Figure"]) -> str:
+def save_report(page: ReportPage, draw: Callable[[], "Figure"], path: PathLike) -> None:
+    """Write the page and its figure as one file that needs no network and no script."""
     try:
         pictures, no_picture = _pictures(draw), ""
     except InputError as error:
@@ -81,7 +74,7 @@ def _as_page(page: ReportPage, draw: Callable[[], "Figure"]) -> str:
             version=__version__,
         )
     )
-    return printable(html)
+    write_atomically(path, printable(html))
 
 
 def _pictures(draw: Callable[[], "Figure"]) -> dict[str, str]:

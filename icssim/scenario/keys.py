@@ -15,7 +15,6 @@ from icssim.scenario.declaration import Key, Shape, key
 if TYPE_CHECKING:
     from icssim.scenario import values
 
-MAX_USERS = 200
 MAX_REPLICATIONS = 20_000_000
 MAX_TASKS = 1_000_000
 

@@ -9,6 +9,7 @@ from icssim.base.notes import Note
 from icssim.base.units import format_ms
 from icssim.base.yaml_reader import Location
 from icssim.profiles.channel import Channel
+from icssim.profiles.path_units import ROUND_TRIPS
 from icssim.scenario.request import Request, missing_key
 from icssim.scenario.settings import Settings
 from icssim.scenario.values import LinkEntry
@@ -29,6 +30,10 @@ class Medium:
     """Names its random numbers and its resources."""
     users: tuple[int, ...] = ()
     """Those whom it joins. The general channel names none, and serves every other pair."""
+
+    @property
+    def link_type(self) -> str:
+        return self.channel.link.type if self.channel.link else ROUND_TRIPS
 
 
 def general_channel(request: Request, settings: Settings) -> Channel | None:

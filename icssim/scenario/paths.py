@@ -1,11 +1,9 @@
 """Paths, which name the numbers in a scenario's profiles: `link.delay`, `speed.wallet`, `power.base`."""
 
-from __future__ import annotations
-
 import difflib
 from collections.abc import Iterable, Iterator
 from itertools import permutations
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from icssim.base.algorithms import operation_name
 from icssim.base.documents import key_of
@@ -13,12 +11,8 @@ from icssim.base.errors import InputError
 from icssim.profiles.channel import ROUND_TRIP_KEYS, Channel
 from icssim.profiles.device import Power
 from icssim.profiles.links import LINK_TYPES
-from icssim.profiles.path_units import ROUND_TRIPS
 from icssim.profiles.quantities import POWER, SPEED, Quantity, quantities_of
-
-if TYPE_CHECKING:
-    from icssim.scenario.media import Medium
-    from icssim.scenario.resolved import Party, Scenario
+from icssim.scenario.resolved import Party, Scenario
 
 CHANNEL_KEYS = ("loss", "timeout", "retries", "shared", "broadcast")
 """They belong to the channel, and have paths beside those of its link."""
@@ -62,14 +56,13 @@ def link_paths(scenario: Scenario, medium: int) -> list[Path]:
     if link:
         own = {key: quantities_of(type(link)).get(key) for key in link.known_keys() if key != "type"}
     keys = own | {key: quantities_of(Channel).get(key) for key in CHANNEL_KEYS}
-    entry = medium + (scenario.channel is None)
-    prefix = f"links.{entry}" if entry else "link"
+    prefix = scenario.path_prefix(medium)
     return [Path(f"{prefix}.{key}", "link", key, quantity, medium) for key, quantity in keys.items()]
 
 
 def link_types_of(scenarios: Iterable[Scenario], paths: Iterable[str]) -> dict[str, list[str]]:
     """For those of these paths that name a link's key, the types of link that they belong to."""
-    one_of_each = {tuple(map(_link_type, scenario.media)): scenario for scenario in scenarios}
+    one_of_each = {tuple(medium.link_type for medium in scenario.media): scenario for scenario in scenarios}
     found: dict[str, list[str]] = {}
     for written in paths:
         for link_types, scenario in one_of_each.items():
@@ -77,10 +70,6 @@ def link_types_of(scenarios: Iterable[Scenario], paths: Iterable[str]) -> dict[s
             if path.kind == "link":
                 found.setdefault(written, []).append(link_types[path.medium])
     return found
-
-
-def _link_type(medium: Medium) -> str:
-    return medium.channel.link.type if medium.channel.link else ROUND_TRIPS
 
 
 def speed_path(scenario: Scenario, user: int | None, operation: str = "") -> Path:

@@ -18,7 +18,6 @@ from icssim.protocols.schedules.schedule import Schedule
 from icssim.protocols.step_graph import build_steps
 from icssim.protocols.steps import Step
 from icssim.scenario.media import Medium
-from icssim.scenario.paths import link_types_of
 from icssim.scenario.settings import Settings
 
 
@@ -171,9 +170,16 @@ class Scenario:
         """Each path that was set, with its value."""
         return [f"{path} {self.worded(path, value)}" for path, value in (self.settings.set or {}).items()]
 
+    def path_prefix(self, medium: int) -> str:
+        """How the paths of a medium begin: `link` for the general channel, or else `links.N`."""
+        entry = medium if self.channel else medium + 1
+        return f"links.{entry}" if entry else "link"
+
     def worded(self, path: str, value: object) -> str:
-        """A value at a path for a reader, in the unit that this scenario's link gives it."""
-        return worded(path, value, link_types_of([self], [path]))
+        """A value for a reader, in the unit that it has at this path, which is in its usual spelling."""
+        prefix = path.rpartition(".")[0]
+        media = [each for index, each in enumerate(self.media) if self.path_prefix(index) == prefix]
+        return worded(path, value, {path: [medium.link_type for medium in media]})
 
     @property
     def _skips_closing(self) -> bool:

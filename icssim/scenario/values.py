@@ -18,7 +18,8 @@ from icssim.protocols import key_agreement
 from icssim.protocols.schedules import BUILT_IN
 from icssim.protocols.schedules.own import name_of, names_code
 from icssim.protocols.steps import Step
-from icssim.scenario.keys import MAX_USERS
+
+MAX_USERS = 200
 
 AnyCase = documents.AnyCase
 Capacity = documents.Capacity

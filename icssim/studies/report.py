@@ -18,7 +18,8 @@ def report(result: "Reportable | pd.DataFrame", path: PathLike) -> None:
     that repeats it. `result` is what `run`, `compare`, `sweep`, `plan` or `break_even` returns.
     """
     check_report_path(path)
-    save_report(_reportable(result), path)
+    answer = _reportable(result)
+    save_report(answer._page(), answer.plot, path)
 
 
 def _reportable(result: object) -> Reportable:
