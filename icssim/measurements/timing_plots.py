@@ -11,10 +11,10 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullFormatter
+from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from icssim.base.units import time_unit_for
-from icssim.reports.plots.style import LINE_STYLES, MARKERS, PALETTE, new_figure, plain
+from icssim.reports.plots.style import LINE_STYLES, MARKERS, PALETTE, label_log_axis, new_figure, plain
 
 _WIDE_RANGE = 30  # past this ratio of longest to shortest, a linear axis shows nothing
 _MANY_POINTS = 1_000
@@ -41,11 +41,10 @@ class _Scale:
         axis.set_label_text(self.label)
         if self.logarithmic:
             axes.set(**{f"{direction}scale": "log"})
-            axis.set_major_locator(LogLocator(numticks=5 if self.high < 1e5 else 4))
-            axis.set_minor_formatter(NullFormatter())
+            label_log_axis(axis, most_ticks=5 if self.high < 1e5 else 4)
         else:
             axis.set_major_locator(MaxNLocator(5))
-        axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:.10g}"))
+            axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:.10g}"))
 
 
 def _extent(rows: pd.DataFrame) -> _Scale:

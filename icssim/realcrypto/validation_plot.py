@@ -6,9 +6,8 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 
-from icssim.reports.plots.style import MARKERS, PALETTE, new_figure, plain
+from icssim.reports.plots.style import MARKERS, PALETTE, label_log_axis, new_figure, plain
 
 _GREY = "0.35"
 _COLOURS = tuple(colour for colour in PALETTE if colour != "#F0E442")  # yellow dots vanish on white
@@ -48,9 +47,7 @@ def validation_figure(cases: pd.DataFrame, tolerance: float) -> Figure:
     for axes in (times, errors):
         axes.set(xscale="log", xlim=span, xlabel="Measured time (ms)")
     for axis in (times.xaxis, times.yaxis, errors.xaxis):
-        axis.set_major_locator(LogLocator(subs=(1, 2, 5) if span[1] < 1000 * span[0] else (1,)))
-        axis.set_major_formatter(FuncFormatter(lambda ms, _: f"{ms:g}"))
-        axis.set_minor_formatter(NullFormatter())
+        label_log_axis(axis, span[1] / span[0])
     columns = 1 if len(handles) < 22 else 2
     figure.legend(handles=[*handles, band], loc="outside right upper", frameon=False, ncols=columns)
     return figure

@@ -6,6 +6,7 @@ Shrinking the picture would shrink its text. Here panels are stacked, and labels
 import itertools
 import math
 import textwrap
+import warnings
 from collections.abc import Sequence
 from typing import Any
 
@@ -15,8 +16,6 @@ from matplotlib.backend_bases import RendererBase
 from matplotlib.figure import Figure
 from matplotlib.text import Text
 from matplotlib.ticker import FixedLocator
-
-from icssim.reports.plots.fonts import without_glyph_warnings
 
 _SCREEN_POINTS, _PRINT_POINTS = 10, 8
 _WIDEST_PAGE_INCHES = 7.5
@@ -56,7 +55,7 @@ def add_legend(figure: Figure, handles: Sequence[Artist], points: float = _SCREE
             handlelength=2.8,  # long enough to show a dash pattern
             columnspacing=0.8,
         )
-        with without_glyph_warnings():
+        with warnings.catch_warnings(action="ignore", category=UserWarning):  # saving names missing letters
             fits = legend.get_window_extent().width < 0.98 * figure.bbox.width
         if fits or columns == 1:
             return

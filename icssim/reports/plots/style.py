@@ -1,19 +1,24 @@
 """What every figure shares: the palette, plain-text labels, and saving."""
 
 import io
+import math
+import re
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Self
 
-from matplotlib import rc_context
+from matplotlib import font_manager, rc_context
 from matplotlib.axis import Axis
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+from matplotlib.text import Text
 from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 
-from icssim.base.errors import InputError
+from icssim.base.errors import InputError, Notice
 from icssim.base.files import PathLike, check_same_kind, printable, write_atomically
 from icssim.base.units import parse_inches
-from icssim.reports.plots.fonts import choose_fonts, without_glyph_warnings
 from icssim.reports.plots.page_width import add_legend as add_legend
 from icssim.reports.plots.page_width import fit
 
@@ -26,6 +31,12 @@ LINE_STYLES: tuple[Any, ...] = (
     *((0, (8, 3)), (0, (5, 2, 1, 2, 1, 2)), (0, (2, 4)), (0, (9, 2, 3, 2))),
 )
 _PRINT_DPI = 300
+# What Linux, Windows and macOS install for Chinese, Japanese and Korean.
+_FALLBACK_FONTS = (
+    *("Noto Sans CJK SC", "Noto Sans CJK JP", "WenQuanYi Zen Hei"),
+    *("Microsoft YaHei", "Malgun Gothic", "Hiragino Sans GB", "Arial Unicode MS"),
+)
+_LETTERS_NAMED = 12
 _SAVING: dict[Any, Any] = {
     "pdf.fonttype": 42,  # TrueType: publishers refuse the default, Type 3
     "ps.fonttype": 42,
@@ -45,19 +56,42 @@ _OPENINGS = {
 }
 
 
+@contextmanager
+def _missing_letters() -> Iterator[list[str]]:
+    """Collect the letters that no font has, in place of matplotlib's warning for each use of each."""
+    letters: list[str] = []
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.filterwarnings("always", "Glyph .* missing")
+        warnings.filterwarnings("ignore", "Matplotlib currently does not support")
+        yield letters
+    for each in caught:
+        if glyph := re.match(r"Glyph (\d+) ", str(each.message)):
+            letters.append(chr(int(glyph[1])))
+        else:
+            warnings.warn(each.message, stacklevel=1)
+
+
 class _Picture(Figure):
     """Shows itself in a notebook without pyplot having been imported, and saves itself fit to publish."""
 
     def savefig(self, *arguments: Any, **options: Any) -> None:
         """Save with fonts that have the labels' letters, and in a PDF embed them as TrueType."""
-        choose_fonts(self)
-        with rc_context(_SAVING), without_glyph_warnings():
+        # matplotlib logs a complaint for each family that is not installed.
+        fallbacks = [name for name in _FALLBACK_FONTS if name in font_manager.get_font_names()]
+        for label in self.findobj(Text):
+            if not label.get_text().isascii():
+                label.set_fontfamily(list(dict.fromkeys([*label.get_fontfamily(), *fallbacks])))
+        with rc_context(_SAVING), _missing_letters() as missing:
             super().savefig(*arguments, **options)
+        if missing:
+            letters = "".join(dict.fromkeys(missing))[:_LETTERS_NAMED]
+            message = f"the figure shows boxes for {letters}; install a font such as Noto Sans CJK, or rename"
+            warnings.warn(message, Notice, stacklevel=1)
 
     def fit_width(self, width: str) -> Self:
         """Lay the figure out for a width such as `8.5 cm`, with text that stays legible, and return it."""
         inches = parse_inches(width)
-        with without_glyph_warnings():
+        with _missing_letters():
             fit(self, inches)
         return self
 
@@ -78,11 +112,15 @@ def plain(text: object) -> str:
     return f" {label}" if label.startswith("_") else label
 
 
-def label_log_axis(axis: Axis, span: float) -> None:
-    """Plain numbers on a logarithmic axis whose ends differ by the factor `span`."""
-    axis.set_major_locator(
-        LogLocator(subs=(1, 1.5, 2, 3, 5, 7) if span < 10 else (1, 2, 5) if span < 300 else (1,))
-    )
+def label_log_axis(axis: Axis, span: float = math.inf, most_ticks: int | None = None) -> None:
+    """Plain numbers on a log axis. The smaller `span`, the ratio of its ends, the finer the ticks."""
+    if span < 10:
+        steps: tuple[float, ...] = (1, 1.5, 2, 3, 5, 7)
+    elif span < 300:
+        steps = (1, 2, 5)
+    else:
+        steps = (1,)
+    axis.set_major_locator(LogLocator(subs=steps, numticks=most_ticks))
     axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,.12g}"))
     axis.set_minor_formatter(NullFormatter())
 
