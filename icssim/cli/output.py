@@ -92,16 +92,6 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]], *, left
     print_sections([Table(header, list(rows), left)])
 
 
-def print_notes(notes: Sequence[str]) -> None:
-    """Print a profile's notes after its figures."""
-    from icssim.reports.sections import Facts
-    from icssim.reports.text import bullets
-
-    if notes:
-        say()
-        print_sections([Facts(["Notes", *bullets(notes)])])
-
-
 @contextmanager
 def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
     """Yield a callback that takes the steps done and their total. Only a terminal shows the bar."""

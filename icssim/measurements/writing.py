@@ -1,19 +1,17 @@
 """Readings as a profile: checked by the profile's own model, and written so that people can read it."""
 
-import uuid
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from itertools import chain
 from pathlib import Path
 from typing import Any
 
-import yaml
 from pydantic import ValidationError
 
-from icssim.base.display import tables_html
 from icssim.base.documents import FORMAT, first_problem
 from icssim.base.errors import InputError
 from icssim.base.files import PathLike, check_writable, write_atomically
+from icssim.base.units import format_ms
+from icssim.base.yaml_writer import as_yaml
 from icssim.measurements.findings import ROUND_TRIP, Reading
 from icssim.measurements.merging import State
 from icssim.measurements.quality import has_slow_first_call, quality_warnings
@@ -22,12 +20,12 @@ from icssim.profiles.device import AlgorithmTimes, Device
 from icssim.profiles.durations import Samples
 from icssim.profiles.links.ip import Ip
 from icssim.profiles.timing import pack_samples
+from icssim.reports.sections import Facts, Table
 
 MOST_SAMPLES = 5_000_000  # packed, they stay under the limit on a file's size
 MOST_FIGURES = 10_000
 _READABLE_SERIES = 500
 _READABLE_IN_ALL = 20_000  # as text, these load in a fraction of a second
-_Dumper = getattr(yaml, "CSafeDumper", yaml.SafeDumper)
 
 
 @dataclass(frozen=True)
@@ -42,7 +40,15 @@ class NewProfile:
     """Every row that was skipped, as `{file, line, content, reason}`."""
 
     def _repr_html_(self) -> str:
-        return tables_html(self.to_dict()["entries"], heading=self.profile.name, notes=self.warnings)
+        from icssim.reports.html import as_html
+
+        names = ["state", "algorithm", "operation"]
+        rows = [
+            [*(entry[key] for key in names), format_ms(entry["mean_ms"]), entry["samples"] or ""]
+            for entry in self.to_dict()["entries"]
+        ]
+        table = Table([*names, "mean", "samples"], rows, left=len(names), caption=self.profile.name)
+        return as_html([table, Facts(self.warnings)])
 
     def to_dict(self) -> dict[str, Any]:
         """What `--json` prints."""
@@ -128,24 +134,6 @@ def _states(states: Mapping[str, State], readable: bool) -> dict[str, Any]:
     return written
 
 
-def _as_yaml(data: dict[str, Any]) -> str:
-    """Packed samples bypass the emitter, which would take as long over them as reading the CSV did."""
-    packed: list[str] = []
-    marker = f"packed-{uuid.uuid4().hex}"
-
-    def mapping(dumper: Any, value: dict[str, Any]) -> Any:
-        if isinstance(value.get("packed_samples"), str):
-            packed.append(value["packed_samples"])
-            value = value | {"packed_samples": marker}
-        short = all(isinstance(each, str) and each.endswith(" ms") for each in value.values())
-        return dumper.represent_mapping("tag:yaml.org,2002:map", value.items(), flow_style=short)
-
-    dumper: Any = type("Dumper", (_Dumper,), {})
-    dumper.add_representer(dict, mapping)
-    text: str = yaml.dump(data, Dumper=dumper, width=110, default_flow_style=None, allow_unicode=True)
-    return "".join(chain.from_iterable(zip(text.split(marker), [*packed, ""], strict=True)))
-
-
 def check_output(output: PathLike | None, force: bool) -> None:
     """Refuse a place where no profile should or can be written, before any work is done."""
     if output is not None and (Path(output).suffix.lower() not in (".yaml", ".yml") or Path(output).is_dir()):
@@ -184,7 +172,7 @@ def new_profile(
         location, problem = first_problem(error)
         raise InputError(f"{head['source']}: {' '.join(map(str, location))}: {problem}") from None
     if output is not None:
-        write_atomically(output, _as_yaml(data))
+        write_atomically(output, as_yaml(data))
     return NewProfile(
         profile, Path(output) if output else None, (*warnings, *quality_warnings(readings)), skipped
     )

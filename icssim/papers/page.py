@@ -3,16 +3,19 @@
 import math
 import textwrap
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 
 from icssim.papers.exhibit import Exhibit
 from icssim.papers.printed import papers
 from icssim.papers.verdicts import STATUSES, Cell
+from icssim.reports.paper_tables import markdown_table
 from icssim.reports.plots.panels import column_label
+from icssim.reports.sections import Table
 
 MARK = "<!-- Written by `icssim reproduce`; the next run replaces any edit. -->"
 BEYOND = "Beyond the papers"
+_MOST_LISTED = 6
 _INTRODUCTION = """\
 Five papers' printed numbers, each beside the value that icssim computes, and their figures redrawn.
 [cells.csv](cells.csv) holds every cell with its method, and each figure links to its numbers.
@@ -24,16 +27,16 @@ Times are simulated from the bundled profiles, so they do not depend on the mach
 - Anything else is a **mismatch**, and fails the run."""
 
 
-def _table(header: Sequence[object], rows: Iterable[Sequence[object]], numeric: Sequence[bool] = ()) -> str:
-    """Figures stand right: in the `numeric` columns, or else in all but the first."""
-    rule = ["--:" if right else ":--" for right in numeric or [index > 0 for index in range(len(header))]]
-    return "\n".join("| " + " | ".join(map(str, row)) + " |" for row in (header, rule, *rows))
-
-
 def _figure(value: object) -> str:
     if not isinstance(value, float):
         return str(value)
-    return "" if math.isnan(value) else f"{value:.0f}" if value >= 1000 else f"{value:.4g}"
+    if math.isnan(value):
+        return ""
+    return f"{value:.0f}" if value >= 1000 else f"{value:.4g}"
+
+
+def _is_number(cell: str) -> bool:
+    return cell.lstrip("-")[:1].isdigit()
 
 
 def _wrapped(text: str) -> str:
@@ -54,13 +57,14 @@ def _link(heading: str) -> str:
     return f"[{heading}](#{heading.lower().replace(' ', '-')})"
 
 
-def tally(cells: Sequence[Cell]) -> dict[str, list[int]]:
-    """The number of cells with each verdict, by the paper's name, and for all."""
+def tally_table(cells: Sequence[Cell]) -> Table:
+    """The number of cells with each verdict: a row for each paper, and a last one for all."""
     counts: dict[str, Counter[str]] = {}
     for cell in cells:
         counts.setdefault(papers()[cell.printed.paper].name, Counter())[cell.status] += 1
     counts["All"] = Counter(cell.status for cell in cells)
-    return {name: [count[status] for status in STATUSES] for name, count in counts.items()}
+    rows = [[name, *(count[status] for status in STATUSES)] for name, count in counts.items()]
+    return Table(["paper", *STATUSES], rows)
 
 
 def _shown(cell: Cell) -> str:
@@ -75,11 +79,18 @@ def _block(cells: Sequence[Cell]) -> Iterator[str]:
     yield _wrapped(f"**{block.heading}.** {block.method[0].upper()}{block.method[1:]}.")
     shown = {(cell.printed.row, cell.printed.column): _shown(cell) for cell in cells}
     rows = [[row, *(shown.get((row, column), "") for column in block.columns)] for row in block.rows]
-    yield _table(["", *block.columns], rows)
+    yield markdown_table(Table(["", *block.columns], rows))
+
+
+def _first_few(values: Sequence[object], unit: str) -> str:
+    shown = ", ".join(map(str, values[:_MOST_LISTED]))
+    if len(values) > _MOST_LISTED:
+        shown += ", …"
+    return f"{shown} {unit}" if unit else shown
 
 
 def _disagreements(cells: Sequence[Cell]) -> str:
-    """A row for each reason in each block. The tables of cells have the longer runs in full."""
+    """A table with a row for each reason in each block, and the first few values that it concerns."""
     found: dict[tuple[str, str, str], list[Cell]] = {}
     for cell in cells:
         block = cell.printed.block
@@ -88,12 +99,10 @@ def _disagreements(cells: Sequence[Cell]) -> str:
     rows = []
     for (place, unit, reason), each in found.items():
         labels = ", ".join(dict.fromkeys(cell.printed.row for cell in each))
-        end = (", …" if len(each) > 6 else "") + (f" {unit}" if unit else "")
-        printed = ", ".join(str(cell.printed.value) for cell in each[:6]) + end
-        rows.append(
-            [f"{place} ({labels})", printed, ", ".join(cell.computed_text for cell in each[:6]) + end, reason]
-        )
-    return _table(["Place", "Printed", "Computed", "Reason"], rows, [False] * 4)
+        printed = _first_few([cell.printed.value for cell in each], unit)
+        computed = _first_few([cell.computed_text for cell in each], unit)
+        rows.append([f"{place} ({labels})", printed, computed, reason])
+    return markdown_table(Table(["Place", "Printed", "Computed", "Reason"], rows, left=4))
 
 
 def _folded(summary: str, cells: Sequence[Cell]) -> Iterator[str]:
@@ -109,11 +118,10 @@ def _exhibit(exhibit: Exhibit) -> Iterator[str]:
     yield _wrapped(exhibit.text)
     if exhibit.summary is not None:
         rows = [[_figure(value) for value in row] for row in exhibit.summary.itertuples(index=False)]
-        numeric = [
-            any(text.lstrip("-")[:1].isdigit() for text in column) for column in zip(*rows, strict=True)
-        ]
+        columns = enumerate(zip(*rows, strict=True))
+        worded = [index for index, cells in columns if not any(map(_is_number, cells))]
         header = [column_label(str(column)) for column in exhibit.summary.columns]
-        yield _table(header, rows, numeric)
+        yield markdown_table(Table(header, rows, left=0), also_left=worded)
     if exhibit.draw:
         yield f"![{exhibit.title}](figures/{exhibit.name}.png)"
     yield f"Numbers: [{exhibit.name}.csv](tables/{exhibit.name}.csv)"
@@ -137,8 +145,9 @@ def _paper(key: str, cells: Sequence[Cell]) -> Iterator[str]:
 
 def page(cells: Sequence[Cell], exhibits: Mapping[str, Sequence[Exhibit]]) -> str:
     """`exhibits` are keyed by paper, and by `BEYOND` for those of no paper."""
-    counts = [[name if name == "All" else _link(name), *row] for name, row in tally(cells).items()]
-    parts = [MARK, "# Results", _INTRODUCTION, _table(["Paper", *STATUSES], counts)]
+    *by_paper, total = tally_table(cells).rows
+    rows = [*([_link(str(name)), *counts] for name, *counts in by_paper), total]
+    parts = [MARK, "# Results", _INTRODUCTION, markdown_table(Table(["Paper", *STATUSES], rows))]
     if exhibits.get(BEYOND):
         topics = "; ".join(exhibit.title[0].lower() + exhibit.title[1:] for exhibit in exhibits[BEYOND])
         parts.append(_wrapped(f"{_link(BEYOND)}: {topics}."))

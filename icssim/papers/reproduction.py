@@ -8,15 +8,15 @@ from typing import Any
 
 import pandas as pd
 
-from icssim.base.display import tables_html
 from icssim.base.errors import InputError, suggest
 from icssim.base.files import PathLike, check_same_kind, check_writable, write_atomically, write_csv
 from icssim.base.units import parse_inches
 from icssim.papers import beyond
 from icssim.papers.exhibit import Exhibit
-from icssim.papers.page import BEYOND, MARK, page
+from icssim.papers.page import BEYOND, MARK, page, tally_table
 from icssim.papers.printed import papers, printed_values
 from icssim.papers.verdicts import Cell, judge, paper_module
+from icssim.reports.html import as_html
 from icssim.reports.plots.style import check_figure_path, save_figure
 
 _DIGITS = 10  # significant digits in a CSV; the rest is floating-point noise that would churn the files
@@ -42,7 +42,7 @@ class Reproduction:
         return {"cells": [cell.to_dict() for cell in self.verdicts]}
 
     def _repr_html_(self) -> str:
-        return tables_html(pd.crosstab(self.cells["paper"], self.cells["status"]).reset_index())
+        return as_html([tally_table(self.verdicts)])
 
     def __repr__(self) -> str:
         counts = ", ".join(

@@ -1,6 +1,7 @@
 """A table for a paper, as LaTeX or Markdown."""
 
 import re
+from collections.abc import Container
 from pathlib import Path
 
 from icssim.base.errors import InputError
@@ -12,7 +13,6 @@ _WHOLE_FILES = {
     ".tex": rb"% Needs \\usepackage\{booktabs,graphicx\}(?>.*?\n\\end\{table\})\s*\Z",
     ".md": rb"(\|[^\n]*\n)+\r?\n[^\n]*icssim \d[^\n]*\s*\Z",
 }
-_TEMPLATES = {".tex": "table.tex", ".md": "table.md"}
 _LATEX = {
     **{letter: "\\" + letter for letter in "&%$#_{}"},
     **{letter: "{" + letter + "}" for letter in "[]*`"},  # these mean something after \\ or !
@@ -40,26 +40,41 @@ def _markdown(text: object) -> str:
     return re.sub(r"([\\`*_\[\]<>|&~$#])", r"\\\1", _one_line(text))
 
 
-_ESCAPES = {".tex": _latex, ".md": _markdown}
+def markdown_table(table: Table, also_left: Container[int] = ()) -> str:
+    """The grid of a table whose cells are Markdown already. `also_left` gives further columns of text."""
+    rule = [
+        ":--" if index < table.left or index in also_left else "--:" for index in range(len(table.header))
+    ]
+    return "\n".join("| " + " | ".join(map(str, row)) + " |" for row in (table.header, rule, *table.rows))
+
+
+def _as_markdown(table: Table) -> str:
+    header, *rows = (list(map(_markdown, row)) for row in (table.header, *table.rows))
+    grid = markdown_table(Table(header, rows, table.left))
+    return f"{grid}\n\n{_markdown(table.caption)} {_markdown(table.footer)}\n"
 
 
 def check_table_path(path: PathLike) -> str:
     """The format that the name's ending gives."""
     suffix = Path(path).suffix.lower()
-    if suffix not in _TEMPLATES:
+    if suffix not in _WHOLE_FILES:
         raise InputError(f"{path}: unknown table format; end the name in .tex or .md")
     check_same_kind(path, "a lone table as icssim writes them", _WHOLE_FILES[suffix])
     return suffix
 
 
 def save_table(table: Table, path: PathLike) -> None:
-    """Write the table. Every value that the template prints is escaped for its format."""
+    """Write the table, with all its text escaped for the format."""
+    written = _as_latex(table) if check_table_path(path) == ".tex" else _as_markdown(table)
+    write_atomically(path, written)
+
+
+def _as_latex(table: Table) -> str:
     from jinja2 import Environment, PackageLoader, StrictUndefined
 
-    suffix = check_table_path(path)
     templates = Environment(
         loader=PackageLoader("icssim.reports"),
-        finalize=_ESCAPES[suffix],
+        finalize=_latex,
         undefined=StrictUndefined,
         # LaTeX has its own uses for braces and percent signs.
         block_start_string="<%",
@@ -70,4 +85,4 @@ def save_table(table: Table, path: PathLike) -> None:
         keep_trailing_newline=True,
     )
     templates.filters["unit_apart"] = lambda title: re.split(r" (?=\()", title)
-    write_atomically(path, templates.get_template(_TEMPLATES[suffix]).render(table=table))
+    return templates.get_template("table.tex").render(table=table)

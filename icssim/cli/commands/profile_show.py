@@ -4,7 +4,9 @@ import typer
 
 from icssim.base.units import format_ms
 from icssim.cli.app import JsonFlag, profile_app
-from icssim.cli.output import print_json, print_notes, print_table, say
+from icssim.cli.output import print_json, print_sections
+from icssim.reports.sections import Facts, Section, Table
+from icssim.reports.text import bullets
 
 _SHARING = {
     True: "one transfer at a time",
@@ -25,27 +27,26 @@ def show_command(
     if json:
         print_json(described)
         return
-    say(": ".join(filter(None, (described["name"], described["description"]))))
-    say(f"Source: {described['source'] or 'none given'}")
-    for key, value in described["details"].items():
-        say(f"{key}: {value}")
-    say()
-    (_print_device if "entries" in described else _print_channel)(described)
-    print_notes(described["notes"])
+    title = ": ".join(filter(None, (described["name"], described["description"])))
+    details = [f"{key}: {value}" for key, value in described["details"].items()]
+    sections: list[Section] = [Facts([title, f"Source: {described['source'] or 'none given'}", *details])]
+    sections += _device(described) if "entries" in described else _channel(described)
+    if described["notes"]:
+        sections.append(Facts(["Notes", *bullets(described["notes"])]))
+    print_sections(sections)
 
 
-def _print_sourced(header: list[str], rows: list[list[Any]], figures: list[Any], general: str) -> None:
-    """Print rows with a numbered reference each, where their source is not the profile's own."""
+def _sourced(header: list[str], rows: list[list[Any]], figures: list[Any], general: str) -> Table:
+    """The rows, each with its provenance, and with a footnote where its source is not the profile's own."""
     sources = list(dict.fromkeys(figure["source"] for figure in figures if figure["source"] != general))
     for row, figure in zip(rows, figures, strict=True):
         reference = f" [{sources.index(figure['source']) + 1}]" if figure["source"] != general else ""
         row.append(figure["provenance"] + reference)
-    print_table([*header, "provenance"], rows, left=header.index("mean"))
-    for number, source in enumerate(sources, 1):
-        say(f"[{number}] {source}")
+    footnotes = "\n".join(f"[{number}] {source}" for number, source in enumerate(sources, 1))
+    return Table([*header, "provenance"], rows, left=header.index("mean"), footer=footnotes)
 
 
-def _print_device(device: dict[str, Any]) -> None:
+def _device(device: dict[str, Any]) -> list[Section]:
     rows = [
         [
             *(entry[key] for key in ("state", "algorithm", "operation")),
@@ -56,18 +57,18 @@ def _print_device(device: dict[str, Any]) -> None:
         for entry in device["entries"]
     ]
     header = ["state", "algorithm", "operation", "mean", "median", "first call", "samples"]
-    _print_sourced(header, rows, device["entries"], device["source"])
-    _print_power(device)
+    return [_sourced(header, rows, device["entries"], device["source"]), _power(device)]
 
 
-def _print_power(device: dict[str, Any]) -> None:
+def _power(device: dict[str, Any]) -> Facts:
     general = {"base": device["base_power_mw"], **device["power_mw"]}
     parts = [f"{part} {mw:g} mW" for part, mw in general.items() if mw is not None]
     for link_type, mw in device["radios_mw"].items():
         figure = "unknown" if mw is None else f"{mw:g} mW"
         parts.append(f"radio on {link_type} {figure}")
-    if parts:
-        say(f"\nPower: {', '.join(parts)}. Source: {device['power_source'] or 'none given'}")
+    if not parts:
+        return Facts([])
+    return Facts([f"Power: {', '.join(parts)}. Source: {device['power_source'] or 'none given'}"])
 
 
 def _covered(covers_bytes: int | None, per_byte_ms: float | None) -> str:
@@ -78,30 +79,31 @@ def _covered(covers_bytes: int | None, per_byte_ms: float | None) -> str:
     return f"up to {covers_bytes:,} bytes each way, and {format_ms(per_byte_ms)} for each further byte"
 
 
-def _print_channel(channel: dict[str, Any]) -> None:
+def _channel(channel: dict[str, Any]) -> list[Section]:
     from icssim.profiles.describing import link_in_words
 
-    if channel["link"]:
-        say(f"Link: {link_in_words(channel['link'])}")
-    else:
-        general = {"provenance": channel["rtt_provenance"], "source": channel["rtt_source"]}
-        trips = [
-            {"sender": "any", "replier": "any", "rtt_ms": channel["rtt_ms"], **general},
-            *channel["pairs"],
-        ]
-        rows = [
-            [
-                trip["sender"],
-                trip["replier"],
-                *(format_ms(trip["rtt_ms"][key]) for key in ("mean", "median", "min")),
-            ]
-            for trip in trips
-        ]
-        _print_sourced(["sender", "replier", "mean", "median", "min"], rows, trips, channel["source"])
-        say(f"\nSize: {_covered(channel['covers_bytes'], channel['per_byte_ms'])}")
-        say(f"A step's one-way message: {100 * channel['one_way']:.4g}% of a round trip")
-    say(f"\nMedium: {_SHARING[channel['shared']]}{', with broadcast' if channel['broadcast'] else ''}")
-    say(f"Loss: {100 * channel['loss']:.4g}%")
+    medium = [
+        f"Medium: {_SHARING[channel['shared']]}{', with broadcast' if channel['broadcast'] else ''}",
+        f"Loss: {100 * channel['loss']:.4g}%",
+    ]
     if channel["timeout_ms"] is not None:
         retries = "no limit" if channel["retries"] is None else channel["retries"]
-        say(f"Timeout: {format_ms(channel['timeout_ms'])}; retries: {retries}")
+        medium.append(f"Timeout: {format_ms(channel['timeout_ms'])}; retries: {retries}")
+    if channel["link"]:
+        return [Facts([f"Link: {link_in_words(channel['link'])}"]), Facts(medium)]
+    return [*_round_trips(channel), Facts(medium)]
+
+
+def _round_trips(channel: dict[str, Any]) -> list[Section]:
+    general = {"provenance": channel["rtt_provenance"], "source": channel["rtt_source"]}
+    trips = [{"sender": "any", "replier": "any", "rtt_ms": channel["rtt_ms"], **general}, *channel["pairs"]]
+    figures = ("mean", "median", "min")
+    rows = [
+        [trip["sender"], trip["replier"], *(format_ms(trip["rtt_ms"][key]) for key in figures)]
+        for trip in trips
+    ]
+    limits = [
+        f"Size: {_covered(channel['covers_bytes'], channel['per_byte_ms'])}",
+        f"A step's one-way message: {100 * channel['one_way']:.4g}% of a round trip",
+    ]
+    return [_sourced(["sender", "replier", *figures], rows, trips, channel["source"]), Facts(limits)]

@@ -5,7 +5,7 @@ import typer
 
 from icssim.cli.answer_files import PlotWidthFlag
 from icssim.cli.app import JsonFlag, app
-from icssim.cli.output import print_json, print_table, progress_bar, say, status
+from icssim.cli.output import print_json, print_sections, print_table, progress_bar, say, status
 
 if TYPE_CHECKING:
     from icssim.papers import Reproduction
@@ -46,9 +46,8 @@ def _print(result: "Reproduction", every: bool) -> None:
     from itertools import groupby
     from textwrap import fill
 
-    from icssim.papers.page import tally
+    from icssim.papers.page import tally_table
     from icssim.papers.printed import papers
-    from icssim.papers.verdicts import STATUSES
 
     shown = [cell for cell in result.verdicts if every or cell.status in ("erratum", "mismatch")]
     for (paper, block), each in groupby(shown, lambda cell: (cell.printed.paper, cell.printed.block)):
@@ -66,4 +65,4 @@ def _print(result: "Reproduction", every: bool) -> None:
         for number, reason in enumerate(reasons, 1):
             say(fill(f"[{number}] {reason}", 110, subsequent_indent="    "))
         say()
-    print_table(["paper", *STATUSES], [[name, *counts] for name, counts in tally(result.verdicts).items()])
+    print_sections([tally_table(result.verdicts)])

@@ -4,11 +4,10 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path as File
 from typing import Any, NamedTuple
 
-import yaml
-
 from icssim.base.errors import InputError
 from icssim.base.files import PathLike, write_atomically
 from icssim.base.version import __version__
+from icssim.base.yaml_writer import as_yaml
 from icssim.profiles.catalogue import load
 from icssim.profiles.channel import Channel
 from icssim.profiles.device import AlgorithmTimes
@@ -31,13 +30,6 @@ class Subject(NamedTuple):
     """By the way in which the user wrote them."""
     metered: set[int]
     """The users whose energy was measured."""
-
-
-def write_profile(output: PathLike, profile: Profile) -> None:
-    """Write a profile's keys as YAML. A device has many short lists and mappings, each on a line."""
-    style = None if "states" in profile else False
-    text = yaml.safe_dump(profile, sort_keys=False, allow_unicode=True, width=110, default_flow_style=style)
-    write_atomically(output, text)
 
 
 class Copies:
@@ -69,7 +61,7 @@ class Copies:
             profile.pop("group", None)
             notes = [*profile.pop("notes", ()), *(f"{warning}." for warning in calibration.warnings)]
             profile = {"format": 1, "name": file.stem} | profile | ({"notes": notes} if notes else {})
-            write_profile(file, profile)
+            write_atomically(file, as_yaml(profile))
 
     def _channel(self) -> Channel:
         media = {path.medium for path in self._on_link.values()}
