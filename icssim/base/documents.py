@@ -15,7 +15,6 @@ from pydantic import (
     BaseModel,
     BeforeValidator,
     ConfigDict,
-    GetJsonSchemaHandler,
     ValidationError,
     ValidationInfo,
     model_validator,
@@ -116,19 +115,6 @@ class Model(BaseModel):
     """A frozen model whose keys may be typed in any letter case, and that refuses unknown keys."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
-
-    @classmethod
-    def __get_pydantic_json_schema__(cls, schema: Any, handler: GetJsonSchemaHandler) -> dict[str, Any]:
-        """Describe each key by its docstring. pydantic would read them at every start, which is slow."""
-        from icssim.base.docstrings import attribute_docstrings
-
-        described = handler(schema)
-        properties = handler.resolve_ref_schema(described).get("properties", {})
-        for kind in cls.__mro__[: cls.__mro__.index(Model)]:
-            for name, text in attribute_docstrings(kind).items():
-                if field := cls.model_fields.get(name):
-                    properties.get(field.alias or name, {}).setdefault("description", text)
-        return described
 
     @classmethod
     def known_keys(cls) -> list[str]:

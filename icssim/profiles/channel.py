@@ -33,29 +33,39 @@ def _usual_sharing(earlier_keys: dict[str, Any]) -> Sharing:
 class Channel(Described):
     """A channel profile."""
 
-    rtt: Timing | None = None
-    """What a message and its answer take together."""
-    covers_bytes: Annotated[int, Field(ge=0)] | None = None
-    """The most bytes in one direction for which the round trip holds. Without it, any size takes as long."""
-    per_byte: Milliseconds | None = None
-    """The time of each further byte of the larger direction. Without it, a larger message is refused."""
-    one_way: Share = 0.5
-    """The share of a round trip that a step's message takes if it has no `reply`."""
-    pairs: dict[str, dict[str, Timing]] = {}
-    """Round trips by the names of the sending and then the replying device."""
+    rtt: Timing | None = Field(default=None, description="What a message and its answer take together.")
+    covers_bytes: Annotated[int, Field(ge=0)] | None = Field(
+        default=None,
+        description="The most bytes in one direction for which the round trip holds. Without it, any size "
+        "takes as long.",
+    )
+    per_byte: Milliseconds | None = Field(
+        default=None,
+        description="The time of each further byte of the larger direction. Without it, a larger message is "
+        "refused.",
+    )
+    one_way: Share = Field(
+        default=0.5, description="The share of a round trip that a step's message takes if it has no `reply`."
+    )
+    pairs: dict[str, dict[str, Timing]] = Field(
+        default={}, description="Round trips by the names of the sending and then the replying device."
+    )
     link: Link | None = None
     shared: Annotated[Sharing, BeforeValidator(_sharing, json_schema_input_type=Sharing)] = Field(
-        default_factory=_usual_sharing
+        default_factory=_usual_sharing,
+        description="true: one transmission at a time. per-sender: one at a time for each sender. false: "
+        "nothing queues.",
     )
-    """true: one transmission at a time. per-sender: one at a time for each sender. false: nothing queues."""
-    broadcast: bool = False
-    """Whether one message can reach everyone."""
-    loss: Share = 0.0
-    """The chance that an attempt is lost; on a link that fragments, per frame."""
-    timeout: Milliseconds | None = None
-    """How long a lost attempt holds the channel."""
-    retries: Retries | None = None
-    """After this many repeats the run has failed. Without it, there is no limit."""
+    broadcast: bool = Field(default=False, description="Whether one message can reach everyone.")
+    loss: Share = Field(
+        default=0.0, description="The chance that an attempt is lost; on a link that fragments, per frame."
+    )
+    timeout: Milliseconds | None = Field(
+        default=None, description="How long a lost attempt holds the channel."
+    )
+    retries: Retries | None = Field(
+        default=None, description="After this many repeats the run has failed. Without it, there is no limit."
+    )
 
     @model_validator(mode="after")
     def _has_one_cost(self) -> Self:

@@ -38,15 +38,15 @@ class AlgorithmTimes(Model):
     model_config = ConfigDict(extra="allow")
     __pydantic_extra__: dict[str, Timing]
 
-    first: Operations = {}
-    """The first execution of an operation, used once per device on a cold start."""
+    first: Operations = Field(
+        default={}, description="The first execution of an operation, used once per device on a cold start."
+    )
     signature_bytes: ByteCount | None = None
     public_key_bytes: ByteCount | None = None
     ciphertext_bytes: ByteCount | None = None
     provenance: Provenance | None = None
     source: str | None = None
-    note: str | None = None
-    """Appears in every result that uses this algorithm."""
+    note: str | None = Field(default=None, description="Appears in every result that uses this algorithm.")
 
     @model_validator(mode="before")
     @classmethod
@@ -85,10 +85,12 @@ class Power(Model):
     busy: Milliwatts | None = None
     idle: Milliwatts | None = None
     radio: Milliwatts | None = None
-    base: Milliwatts | None = None
-    """Drawn all the time, on top of the rest."""
-    radios: Radios = {}
-    """Overrides `radio` by type of link (linear, ble, nfc, lora, sms, ip), with a power or `unknown`."""
+    base: Milliwatts | None = Field(default=None, description="Drawn all the time, on top of the rest.")
+    radios: Radios = Field(
+        default={},
+        description="Overrides `radio` by type of link (linear, ble, nfc, lora, sms, ip), with a power or "
+        "`unknown`.",
+    )
     provenance: Provenance | None = None
     source: str | None = None
 
@@ -118,10 +120,12 @@ class Device(Described):
 
     power: Power = Field(default_factory=Power)
     battery: Capacity | None = None
-    unsupported: dict[str, str] = {}
-    """Algorithms or families that the device cannot run, each with the reason."""
-    states: Annotated[dict[str, State], Field(min_length=1)]
-    """Named conditions. The first is the default."""
+    unsupported: dict[str, str] = Field(
+        default={}, description="Algorithms or families that the device cannot run, each with the reason."
+    )
+    states: Annotated[dict[str, State], Field(min_length=1)] = Field(
+        description="Named conditions. The first is the default."
+    )
 
     def state_name(self, wanted: str | None) -> str:
         if wanted is None:

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Annotated, Any, Literal, Self
 
 import numpy as np
-from pydantic import ConfigDict, GetJsonSchemaHandler, model_validator
+from pydantic import ConfigDict, Field, GetJsonSchemaHandler, model_validator
 
 from icssim.base.arrays import Floats
 from icssim.base.documents import AnyCase, Milliseconds, Milliwatts, Model
@@ -46,10 +46,12 @@ class Timing(Model):
     max: Milliseconds | None = None
     sd: Milliseconds | None = None
     samples: tuple[Milliseconds, ...] | None = None
-    packed_samples: str | None = None
-    """Samples in ms as little-endian doubles in Base64."""
-    power: Milliwatts | None = None
-    """The device's power during this operation, where it differs from `busy`."""
+    packed_samples: str | None = Field(
+        default=None, description="Samples in ms as little-endian doubles in Base64."
+    )
+    power: Milliwatts | None = Field(
+        default=None, description="The device's power during this operation, where it differs from `busy`."
+    )
     provenance: Provenance | None = None
     source: str | None = None
 

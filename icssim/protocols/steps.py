@@ -54,28 +54,34 @@ class Step(Model):
     """An operation (`at`, `do`), a message (`from`, `to`), or a `wait`."""
 
     at: Name | None = None
-    do: Annotated[str, AfterValidator(operation_name)] | None = None
-    """Any operation that the party's profile defines."""
-    offline: bool = False
-    """Done before the clock starts. It still costs energy."""
+    do: Annotated[str, AfterValidator(operation_name)] | None = Field(
+        default=None, description="Any operation that the party's profile defines."
+    )
+    offline: bool = Field(default=False, description="Done before the clock starts. It still costs energy.")
     sender: Name | None = Field(None, alias="from")
-    to: _Names | None = None
-    """A party, a list of parties, or `all`."""
-    bytes: Annotated[int, Field(ge=0, le=MAX_PAYLOAD_BYTES)] | None = None
-    """The whole payload."""
-    carries: _Items | None = None
-    """signature, public-key, certificate, ciphertext, and numbers of further bytes."""
-    reply: _Items | None = None
-    """The answer, which leaves when the message has arrived. It is written like `carries`."""
-    wait: _Wait | None = None
-    """Any form of duration, such as a person's reaction."""
+    to: _Names | None = Field(default=None, description="A party, a list of parties, or `all`.")
+    bytes: Annotated[int, Field(ge=0, le=MAX_PAYLOAD_BYTES)] | None = Field(
+        default=None, description="The whole payload."
+    )
+    carries: _Items | None = Field(
+        default=None,
+        description="signature, public-key, certificate, ciphertext, and numbers of further bytes.",
+    )
+    reply: _Items | None = Field(
+        default=None,
+        description="The answer, which leaves when the message has arrived. It is written like `carries`.",
+    )
+    wait: _Wait | None = Field(default=None, description="Any form of duration, such as a person's reaction.")
     algorithm: Annotated[str, AfterValidator(algorithm_name)] | None = None
     times: Annotated[int, Field(ge=1)] = 1
     id: Name | None = None
-    after: _Names | None = None
-    """The ids that this step waits for. Without it, the step before; with [], nothing."""
-    need: Annotated[int, Field(ge=1)] | None = None
-    """It starts when so many of the steps in `after` have succeeded."""
+    after: _Names | None = Field(
+        default=None,
+        description="The ids that this step waits for. Without it, the step before; with [], nothing.",
+    )
+    need: Annotated[int, Field(ge=1)] | None = Field(
+        default=None, description="It starts when so many of the steps in `after` have succeeded."
+    )
 
     @model_validator(mode="after")
     def _is_one_kind(self) -> Self:

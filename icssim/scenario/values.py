@@ -149,12 +149,13 @@ Quantile = Annotated[float, BeforeValidator(_quantile, json_schema_input_type=fl
 class LinkEntry(documents.Model):
     """A channel between some of the parties."""
 
-    between: Annotated[tuple[Name, ...], documents.one_or_more(str | int)]
-    """Two or more parties, by name or number."""
-    channel: Reference = None
-    """A bundled name or a path."""
-    rtt: Milliseconds | None = None
-    """A constant round trip, in place of `channel`."""
+    between: Annotated[tuple[Name, ...], documents.one_or_more(str | int)] = Field(
+        description="Two or more parties, by name or number."
+    )
+    channel: Reference = Field(default=None, description="A bundled name or a path.")
+    rtt: Milliseconds | None = Field(
+        default=None, description="A constant round trip, in place of `channel`."
+    )
     loss: Share | None = None
     timeout: Milliseconds | None = None
     retries: Retries | None = None

@@ -20,17 +20,24 @@ class Ble(LinkModel):
     """Bluetooth Low Energy. A message waits for its pair's next connection event."""
 
     type: Literal["ble"]
-    phy: Annotated[int, one_of(1, 2)]
-    """1 or 2 Mbit/s."""
-    packet_bytes: Annotated[int, Field(ge=27, le=251)]
-    """The link layer's payload, of which L2CAP and ATT take 7 bytes."""
-    interval: Annotated[Milliseconds, StepsOf(_INTERVAL_STEP_MS)]
-    """The time from one connection event to the next."""
-    packets_per_interval: Annotated[int, Field(ge=1)] | None = None
-    """The stack's cap for each direction. Without one, an interval holds as many packets as fit."""
+    phy: Annotated[int, one_of(1, 2)] = Field(description="1 or 2 Mbit/s.")
+    packet_bytes: Annotated[int, Field(ge=27, le=251)] = Field(
+        description="The link layer's payload, of which L2CAP and ATT take 7 bytes."
+    )
+    interval: Annotated[Milliseconds, StepsOf(_INTERVAL_STEP_MS)] = Field(
+        description="The time from one connection event to the next."
+    )
+    packets_per_interval: Annotated[int, Field(ge=1)] | None = Field(
+        default=None,
+        description="The stack's cap for each direction. Without one, an interval holds as many packets as "
+        "fit.",
+    )
     encrypted: bool = False
-    mtu: int | None = None
-    """The ATT MTU, with which one header covers several packets. Without it, each packet has its own."""
+    mtu: int | None = Field(
+        default=None,
+        description="The ATT MTU, with which one header covers several packets. Without it, each packet has "
+        "its own.",
+    )
 
     @model_validator(mode="after")
     def _settings_exist(self) -> Self:

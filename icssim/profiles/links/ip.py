@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, ClassVar, Literal, Self
 
-from pydantic import BeforeValidator, model_validator
+from pydantic import BeforeValidator, Field, model_validator
 
 from icssim.base.documents import AnyCase, BadKeyError, key_of
 from icssim.base.errors import InputError
@@ -31,15 +31,20 @@ class Ip(LinkModel):
     """IPv4 with packets of 1500 bytes, and TCP as Linux runs it by default, or UDP."""
 
     type: Literal["ip"]
-    rate: Annotated[float, BeforeValidator(parse_bit_s, json_schema_input_type=str)]
-    """Of each sender's uplink, counting IP packets with their headers."""
-    rtt: Timing
-    """The round trip of a small packet, as `ping` gives it. A message travels for half of a draw."""
+    rate: Annotated[float, BeforeValidator(parse_bit_s, json_schema_input_type=str)] = Field(
+        description="Of each sender's uplink, counting IP packets with their headers."
+    )
+    rtt: Timing = Field(
+        description="The round trip of a small packet, as `ping` gives it. A message travels for half of a "
+        "draw."
+    )
     transport: Annotated[Literal["tcp", "udp"], AnyCase] = "tcp"
-    connected: bool = False
-    """Whether the TCP connections are open before the run starts."""
-    initial_window: int = 10
-    """The segments that TCP may send before the first acknowledgement."""
+    connected: bool = Field(
+        default=False, description="Whether the TCP connections are open before the run starts."
+    )
+    initial_window: int = Field(
+        default=10, description="The segments that TCP may send before the first acknowledgement."
+    )
 
     usual_sharing: ClassVar[Sharing] = "per-sender"
 

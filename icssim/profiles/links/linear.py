@@ -13,10 +13,15 @@ class Linear(LinkModel):
 
     type: Literal["linear"]
     per_byte: Milliseconds
-    frame_bytes: Annotated[int, Field(ge=1, le=10_000_000)] | None = None
-    """The most payload in one frame. Without it, a message is one frame. Loss is by frame."""
-    per_frame: Milliseconds | None = None
-    """What each frame costs besides its bytes: backoff, preamble, headers, acknowledgement and gaps."""
+    frame_bytes: Annotated[int, Field(ge=1, le=10_000_000)] | None = Field(
+        default=None,
+        description="The most payload in one frame. Without it, a message is one frame. Loss is by frame.",
+    )
+    per_frame: Milliseconds | None = Field(
+        default=None,
+        description="What each frame costs besides its bytes: backoff, preamble, headers, acknowledgement "
+        "and gaps.",
+    )
 
     @model_validator(mode="after")
     def _has_a_fixed_cost(self) -> Self:

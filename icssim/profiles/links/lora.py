@@ -20,16 +20,22 @@ class Lora(LinkModel):
     spreading_factor: Annotated[int, Field(ge=7, le=12)]
     bandwidth: Hertz
     coding_rate: Literal["4/5", "4/6", "4/7", "4/8"]
-    payload_bytes: Annotated[int, Field(ge=1, le=255)]
-    """The most payload in one frame."""
-    header_bytes: Annotated[int, Field(ge=0, le=254)] = 13
-    """Added to each frame: 13 for LoRaWAN."""
-    duty_cycle: Share | None = None
-    """The share of the time for which a sender may be on the air."""
-    duty_rule: Annotated[Literal["rest", "hourly"], AnyCase] = "rest"
-    """`rest` pauses for t / duty_cycle - t after a frame of length t; `hourly` first spends a credit."""
-    low_data_rate: bool | None = None
-    """Low-data-rate optimisation. Without this key, it is on where a symbol takes over 16 ms."""
+    payload_bytes: Annotated[int, Field(ge=1, le=255)] = Field(description="The most payload in one frame.")
+    header_bytes: Annotated[int, Field(ge=0, le=254)] = Field(
+        default=13, description="Added to each frame: 13 for LoRaWAN."
+    )
+    duty_cycle: Share | None = Field(
+        default=None, description="The share of the time for which a sender may be on the air."
+    )
+    duty_rule: Annotated[Literal["rest", "hourly"], AnyCase] = Field(
+        default="rest",
+        description="`rest` pauses for t / duty_cycle - t after a frame of length t; `hourly` first spends "
+        "a credit.",
+    )
+    low_data_rate: bool | None = Field(
+        default=None,
+        description="Low-data-rate optimisation. Without this key, it is on where a symbol takes over 16 ms.",
+    )
 
     @model_validator(mode="after")
     def _settings_exist(self) -> Self:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any, ClassVar, Literal, NamedTuple
 
-from pydantic import BeforeValidator
+from pydantic import BeforeValidator, Field
 
 from icssim.base.documents import Model
 from icssim.base.notes import Note, Weight
@@ -77,10 +77,10 @@ class LinkModel(Model):
     """A link model needs a `type` and `transmit`. Everything else is for links that do more."""
 
     type: Any
-    latency: Timing | None = None
-    """Added to each transmission, during which it holds the medium."""
-    delay: Timing | None = None
-    """Travel time one way, which holds nothing."""
+    latency: Timing | None = Field(
+        default=None, description="Added to each transmission, during which it holds the medium."
+    )
+    delay: Timing | None = Field(default=None, description="Travel time one way, which holds nothing.")
 
     usual_sharing: ClassVar[Sharing] = True
     """Applies where the channel does not give `shared`."""

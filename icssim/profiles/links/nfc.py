@@ -16,8 +16,10 @@ class Nfc(LinkModel):
 
     type: Literal["nfc"]
     kbit_per_s: Annotated[int, one_of(106, 212, 424, 848)]
-    frame_bytes: Annotated[int, Field(ge=16, le=4096)] = 256
-    """The longest frame, of which 3 bytes are overhead. ISO/IEC 14443 allows up to 4,096."""
+    frame_bytes: Annotated[int, Field(ge=16, le=4096)] = Field(
+        default=256,
+        description="The longest frame, of which 3 bytes are overhead. ISO/IEC 14443 allows up to 4,096.",
+    )
 
     def frame_ms(self, length: int) -> float:
         """The airtime of a frame of this many bytes."""
