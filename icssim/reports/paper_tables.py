@@ -42,10 +42,10 @@ def _markdown(text: object) -> str:
 
 def markdown_table(table: Table, also_left: Container[int] = ()) -> str:
     """The grid of a table whose cells are Markdown already. `also_left` gives further columns of text."""
-    rule = [
-        ":--" if index < table.left or index in also_left else "--:" for index in range(len(table.header))
-    ]
-    return "\n".join("| " + " | ".join(map(str, row)) + " |" for row in (table.header, rule, *table.rows))
+    is_left = (index < table.left or index in also_left for index in range(len(table.header)))
+    rule = "|" + "".join(":---|" if left else "---:|" for left in is_left)
+    header, *rows = ("| " + " | ".join(map(str, row)) + " |" for row in (table.header, *table.rows))
+    return "\n".join([header, rule, *rows])
 
 
 def _as_markdown(table: Table) -> str:
