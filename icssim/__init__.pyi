@@ -8,10 +8,10 @@ from .profiles.describing import describe_profile as describe_profile
 from .profiles.describing import list_profiles as list_profiles
 from .protocols.signing import Signing as Signing
 from .protocols.steps import Steps as Steps
-from .realcrypto.live import live as live
-from .realcrypto.live_run import LiveRun as LiveRun
-from .realcrypto.settle import Settlement as Settlement
-from .realcrypto.settle import settle as settle
+from .realcrypto.contract.settlement import Settlement as Settlement
+from .realcrypto.contract.settlement import settle as settle
+from .realcrypto.live.deal import live as live
+from .realcrypto.live.live_run import LiveRun as LiveRun
 from .realcrypto.validate import Validation as Validation
 from .realcrypto.validate import validate as validate
 from .studies.break_even import BreakEven as BreakEven

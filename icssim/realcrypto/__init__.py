@@ -1,1 +1,1 @@
-"""Contracts and certificates, and executing a task graph with them."""
+"""Real keys: the `contract` and its `parties`, which `live` and `validate` run through a task graph."""

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import icssim
-from icssim.realcrypto.cases import scenarios_of
+from icssim.realcrypto.validate.trial_cases import scenarios_of
 
 SOURCE = """
 def turns(signing, repeats=1):

@@ -4,9 +4,9 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from icssim.realcrypto.certificates import Authority
-from icssim.realcrypto.contract import Agreement, to_unix_ms
-from icssim.realcrypto.signature_party import SignatureParty
+from icssim.realcrypto.contract.certificates import Authority
+from icssim.realcrypto.contract.signed import Agreement, to_unix_ms
+from icssim.realcrypto.parties.signature_party import SignatureParty
 from icssim.signers import generate_key
 
 TEXT = b"One record for two tickets.\n"

@@ -11,8 +11,8 @@ from cryptography import x509
 from cryptography.hazmat.primitives import serialization
 
 import icssim
-from icssim.realcrypto.certificates import RefusalError
-from icssim.realcrypto.chain_party import ChainParty
+from icssim.realcrypto.contract.certificates import RefusalError
+from icssim.realcrypto.parties.chain_party import ChainParty
 
 
 def prolong(deal, *levels):

@@ -8,7 +8,7 @@ from cryptography import x509
 from cryptography.hazmat.primitives.asymmetric import mldsa
 
 import icssim
-from icssim.realcrypto import group, rehearsal
+from icssim.realcrypto.live import processes, rehearsal
 
 SAVED = Path(__file__).parents[1] / "saved" / "contract-1"
 QUICK = {"users": 2, "prolongations": 1, "rtt": 0}
@@ -42,26 +42,26 @@ def test_each_earlier_deal_is_kept_whole():
 
 
 def test_if_one_party_cannot_save_the_folder_stays_as_it_was(monkeypatch):
-    before, agree = contents("out"), group.Group.agree
+    before, agree = contents("out"), processes.Group.agree
 
     def with_a_bad_place(self, digest, expiries, paths):
         agree(self, digest, expiries, paths and [paths[0], Path("out/contract.txt/user-2.json")])
 
-    monkeypatch.setattr(group.Group, "agree", with_a_bad_place)
+    monkeypatch.setattr(processes.Group, "agree", with_a_bad_place)
     with pytest.raises(icssim.InputError, match="cannot be written"):
         icssim.live("out/contract.txt", "out", **QUICK)
     assert contents("out") == before
 
 
 def test_an_interruption_before_anything_is_signed_leaves_the_folder_as_it_was(monkeypatch):
-    before, agree = contents("out"), group.Group.agree
+    before, agree = contents("out"), processes.Group.agree
 
     def interrupted(self, digest, expiries, paths):
         if paths:
             raise KeyboardInterrupt
         agree(self, digest, expiries, paths)
 
-    monkeypatch.setattr(group.Group, "agree", interrupted)
+    monkeypatch.setattr(processes.Group, "agree", interrupted)
     with pytest.raises(KeyboardInterrupt):
         icssim.live("out/contract.txt", "out", **QUICK)
     assert contents("out") == before
@@ -76,7 +76,7 @@ def test_a_second_run_into_a_folder_in_use_is_refused():
 
 
 def test_a_folder_that_cannot_be_made_is_refused_before_any_party_starts(monkeypatch):
-    monkeypatch.delattr(group.Group, "start")
+    monkeypatch.delattr(processes.Group, "start")
     with pytest.raises(icssim.InputError, match="cannot be written"):
         icssim.live("out/contract.txt", "out/contract.txt/below", **QUICK)
 

@@ -14,10 +14,10 @@ from icssim.engines.simpy_engine import execute
 from icssim.protocols.graph import contract_levels
 from icssim.protocols.schedules import BUILT_IN, SCHEDULES
 from icssim.protocols.schedules.schedule import Size
-from icssim.realcrypto import conductor, group, rehearsal
-from icssim.realcrypto.live import live
+from icssim.realcrypto.contract.settlement import settle
+from icssim.realcrypto.live import conductor, processes, rehearsal
+from icssim.realcrypto.live.deal import live
 from icssim.realcrypto.machine import machine_scenario
-from icssim.realcrypto.settle import settle
 from icssim.workload.planning import build_workload
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
@@ -167,7 +167,7 @@ def test_after_a_faulty_party_the_others_keep_what_they_hold(cli, spy, monkeypat
     monkeypatch.setenv("FAULT", fault)
     if fault == "SIGSTOP":
         monkeypatch.setattr(conductor, "_PATIENCE_MS", 1000)
-        monkeypatch.setattr(group, "_END_TIMEOUT_S", 1)
+        monkeypatch.setattr(processes, "_END_TIMEOUT_S", 1)
     finished = cli("live", "--contract", "deal.txt", "-o", "out", "--rtt", "1ms")
     assert finished.code == 1
     assert message in finished.err

@@ -5,8 +5,8 @@ import pytest
 from cryptography import x509
 from cryptography.hazmat.primitives import serialization
 
-from icssim.realcrypto.certificates import RefusalError
-from icssim.realcrypto.signature_party import SignatureParty
+from icssim.realcrypto.contract.certificates import RefusalError
+from icssim.realcrypto.parties.signature_party import SignatureParty
 from icssim.signers import generate_key
 
 

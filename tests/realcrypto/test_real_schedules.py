@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 import icssim
-from icssim.realcrypto import rehearsal
-from icssim.realcrypto.chain_party import ChainParty
+from icssim.realcrypto.live import rehearsal
+from icssim.realcrypto.parties.chain_party import ChainParty
 
 needs_posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX pipes")
 SAVED = Path(__file__).parent.parent / "saved" / "contract-2"
@@ -105,7 +105,7 @@ def test_validate_predicts_hashing_from_other_hashes(monkeypatch, step_ns, error
     """Scripted times, in which only hashing costs: 1 ms a step in calibration, and `step_ns` in contracts."""
     descend = ChainParty._descend
     monkeypatch.setattr(ChainParty, "_descend", lambda *given: (descend(*given)[0], given[-1] * step_ns))
-    monkeypatch.setattr("icssim.realcrypto.stopwatch.Calibrator.hash", lambda *_: 1.0)
+    monkeypatch.setattr("icssim.realcrypto.validate.timed_calls.Calibrator.hash", lambda *_: 1.0)
     keys = {"schedule": "parallelized", "prolong_by": "hash-chain", "users": 2, "prolongations": 100}
     [case] = icssim.validate(**keys, **QUICK).cases
     assert case["formula_ms"] == pytest.approx(2 * 99, rel=0.05)

@@ -10,8 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from icssim.base.errors import InputError
-from icssim.realcrypto.dates import parse_moment
-from icssim.realcrypto.settle import settle
+from icssim.realcrypto.contract.dates import parse_moment
+from icssim.realcrypto.contract.settlement import settle
 
 SAVED = Path(__file__).parent.parent / "saved" / "contract-1"
 FILES = ("signed.json", "--contract", "deal.txt", "--authority", "authority.pem")

@@ -11,10 +11,9 @@ from icssim.engines.batch_engine import BatchEngine
 from icssim.profiles.catalogue import load
 from icssim.profiles.device import Device
 from icssim.protocols.schedules import SCHEDULES
-from icssim.realcrypto import claims, stopwatch
 from icssim.realcrypto.machine import machine_scenario
-from icssim.realcrypto.trial import predict
-from icssim.realcrypto.validate import validate
+from icssim.realcrypto.validate import claims, timed_calls, validate
+from icssim.realcrypto.validate.trial import predict
 from icssim.studies.outcome import Outcome
 from icssim.workload.planning import build_workload
 from icssim.workload.precedence import Precedence
@@ -63,7 +62,7 @@ def scripted_times(monkeypatch, on_each_call):
             self.clock, self.name, self.overhead_ns = lambda: now[0], "scripted", 0
 
         on_each_call(advance)
-        monkeypatch.setattr(stopwatch.Stopwatch, "__init__", start)
+        monkeypatch.setattr(timed_calls.Stopwatch, "__init__", start)
 
     return script
 

@@ -45,8 +45,8 @@ def live_command(
 
     By default 3 users sign 10 levels of 4 h. Exits 1 if a party dies or refuses.
     """
-    from icssim.realcrypto.group import HaltError
-    from icssim.realcrypto.live import live
+    from icssim.realcrypto.live.deal import live
+    from icssim.realcrypto.live.processes import HaltError
 
     if "aborts" in keys:
         keys["abort"] = keys.pop("aborts")

@@ -26,7 +26,7 @@ def settle_command(
     json: JsonFlag = False,
 ) -> None:
     """Check a signed contract as the authority. Exits 1 unless it is complete and unexpired."""
-    from icssim.realcrypto.settle import settle
+    from icssim.realcrypto.contract.settlement import settle
 
     settlement = settle(signed, contract=contract, authority=authority, at=at)
     print_answer(settlement, json)

@@ -16,11 +16,11 @@ from typing import Any
 
 from icssim.base.errors import InputError
 from icssim.base.files import write_atomically
-from icssim.realcrypto import wire
-from icssim.realcrypto.certificates import RefusalError
-from icssim.realcrypto.contract import Agreement
+from icssim.realcrypto.contract.certificates import RefusalError
+from icssim.realcrypto.contract.signed import Agreement
+from icssim.realcrypto.live import wire
+from icssim.realcrypto.live.wire import Line, Message
 from icssim.realcrypto.parties import AnyParty, compute, new_party
-from icssim.realcrypto.wire import Line, Message
 from icssim.signers import generate_key
 
 Names = list[tuple[int, int]]

@@ -13,10 +13,10 @@ from pydantic import AfterValidator, BeforeValidator, Field
 from icssim.base.documents import Document, Model
 from icssim.base.errors import InputError
 from icssim.base.files import PathLike, read_bytes, read_text
-from icssim.realcrypto import chain, contract
-from icssim.realcrypto.certificates import UNREADABLE, is_authority, load_certificate
-from icssim.realcrypto.chain import ChainContract, Link
-from icssim.realcrypto.contract import EPOCH, Signature, SignedContract, to_unix_ms
+from icssim.realcrypto.contract import chain, signed
+from icssim.realcrypto.contract.certificates import UNREADABLE, is_authority, load_certificate
+from icssim.realcrypto.contract.chain import ChainContract, Link
+from icssim.realcrypto.contract.signed import EPOCH, SignedContract, SignedLevel, to_unix_ms
 
 MAX_PARTIES = 1000
 _WHOLE_COPY = "get a whole copy of a user-N.json that `icssim live` wrote"
@@ -71,7 +71,9 @@ class _SignatureFile(_File):
     signatures: Annotated[tuple[_SignatureEntry, ...], Field(max_length=MAX_PARTIES)]
 
     def to_contract(self) -> SignedContract:
-        signatures = [Signature(one.signer, one.level, one.expires, one.signature) for one in self.signatures]
+        signatures = [
+            SignedLevel(one.signer, one.level, one.expires, one.signature) for one in self.signatures
+        ]
         return SignedContract(self.contract_sha256, self.prolongations, self.certificates, tuple(signatures))
 
 
@@ -94,7 +96,7 @@ class _ChainFile(_File):
 
 
 _FORMATS: dict[int, type[_SignatureFile | _ChainFile]] = {
-    contract.VERSION: _SignatureFile,
+    signed.VERSION: _SignatureFile,
     chain.VERSION: _ChainFile,
 }
 

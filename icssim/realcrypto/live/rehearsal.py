@@ -7,8 +7,8 @@ from statistics import fmean
 from typing import Any, NamedTuple
 
 from icssim.protocols.graph import CREATE, HASH, TRANSFER, VERIFY
-from icssim.realcrypto.conductor import Conductor
-from icssim.realcrypto.group import Group
+from icssim.realcrypto.live.conductor import Conductor
+from icssim.realcrypto.live.processes import Group
 from icssim.realcrypto.machine import UNMEASURED, Samples, machine_scenario
 from icssim.scenario import Scenario
 from icssim.workload.planning import build_workload

@@ -13,7 +13,7 @@ from typing import NamedTuple, Self
 
 from cryptography import x509
 
-from icssim.realcrypto.contract import from_unix_ms, iso_date, parties_sha256
+from icssim.realcrypto.contract.signed import from_unix_ms, iso_date, parties_sha256
 
 VERSION = 2
 """Of the file, the terms, the steps and the signed statement. Contracts are kept, so these never change."""

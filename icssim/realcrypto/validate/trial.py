@@ -18,10 +18,10 @@ from icssim.engines.batch_engine import BatchEngine
 from icssim.engines.sampler import Sampler
 from icssim.engines.simpy_engine import execute
 from icssim.protocols.graph import CREATE, HASH, TRANSFER, Task
-from icssim.realcrypto.certificates import Authority
-from icssim.realcrypto.contract import Agreement, to_unix_ms
+from icssim.realcrypto.contract.certificates import Authority
+from icssim.realcrypto.contract.signed import Agreement, to_unix_ms
 from icssim.realcrypto.parties import AnyParty, compute, new_party
-from icssim.realcrypto.stopwatch import Calibrator, Stopwatch
+from icssim.realcrypto.validate.timed_calls import Calibrator, Stopwatch
 from icssim.scenario import Scenario
 from icssim.signers import PrivateKey
 from icssim.workload.planning import build_workload

@@ -5,9 +5,9 @@ import secrets
 from collections.abc import Iterable
 from contextlib import suppress
 
-from icssim.realcrypto.certificates import RefusalError
-from icssim.realcrypto.chain import LINK_BYTES, ChainContract, ChainTerms, Link
-from icssim.realcrypto.signatory import Signatory
+from icssim.realcrypto.contract.certificates import RefusalError
+from icssim.realcrypto.contract.chain import LINK_BYTES, ChainContract, ChainTerms, Link
+from icssim.realcrypto.parties.signatory import Signatory
 
 
 class ChainParty(Signatory):

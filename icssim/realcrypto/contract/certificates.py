@@ -11,7 +11,7 @@ from cryptography.hazmat.primitives.asymmetric import ed25519
 from cryptography.x509.oid import NameOID
 
 from icssim.base.errors import InputError
-from icssim.realcrypto.contract import iso_date
+from icssim.realcrypto.contract.signed import iso_date
 from icssim.signers import PublicKey, library_version, quiet_library
 
 # Certificates outlast the contract on both sides, so that neither a slow clock nor a time zone voids it.

@@ -6,8 +6,8 @@ import time
 from collections.abc import Sequence
 from itertools import cycle
 
-from icssim.realcrypto.chain import LINK_BYTES, ChainTerms
-from icssim.realcrypto.contract import STATEMENT_BYTES
+from icssim.realcrypto.contract.chain import LINK_BYTES, ChainTerms
+from icssim.realcrypto.contract.signed import STATEMENT_BYTES
 from icssim.signers import PrivateKey, PublicKey
 
 _READINGS = 2001

@@ -41,7 +41,7 @@ def parties_sha256(certificates: Sequence[x509.Certificate]) -> bytes:
     return hashlib.sha256(fingerprints).digest()
 
 
-class Signature(NamedTuple):
+class SignedLevel(NamedTuple):
     signer: int
     level: int
     expires_unix_ms: int
@@ -84,7 +84,7 @@ class SignedContract:
     contract_sha256: bytes
     prolongations: int
     certificates: tuple[str, ...]
-    signatures: tuple[Signature, ...]
+    signatures: tuple[SignedLevel, ...]
 
     def to_json(self) -> str:
         signatures = [

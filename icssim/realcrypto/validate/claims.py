@@ -13,8 +13,8 @@ from numpy.typing import NDArray
 
 from icssim.analysis.cost_model import signature_share
 from icssim.base.algorithms import lookup
-from icssim.realcrypto.cases import Case
-from icssim.realcrypto.evidence import Estimate, Evidence, value
+from icssim.realcrypto.validate.evidence import Estimate, Evidence, value
+from icssim.realcrypto.validate.trial_cases import TrialCase
 
 # Table I, a figure a phone. The report gives one ECDSA ratio for all its curves.
 _ECDSA_INNER = (1.2913, 1.2952, 1.2842)
@@ -71,7 +71,7 @@ def _alike(label: str, ratio: Estimate) -> _Part:
     return _Part(label, ratio, abs(ratio - 1) <= _ALIKE)
 
 
-def _pairs(evidence: Evidence) -> Iterator[tuple[Case, Case]]:
+def _pairs(evidence: Evidence) -> Iterator[tuple[TrialCase, TrialCase]]:
     """Each semi-sequential case with its parallelized one."""
     for case in evidence.report_cases:
         parallelized = case._replace(schedule="parallelized")
@@ -79,7 +79,7 @@ def _pairs(evidence: Evidence) -> Iterator[tuple[Case, Case]]:
             yield case, parallelized
 
 
-def _against_parallelized(evidence: Evidence, family: str) -> Iterator[tuple[Case, Estimate]]:
+def _against_parallelized(evidence: Evidence, family: str) -> Iterator[tuple[TrialCase, Estimate]]:
     for case, parallelized in _pairs(evidence):
         if lookup(case.algorithm).family == family:
             yield case, evidence.measured(case) / evidence.measured(parallelized)

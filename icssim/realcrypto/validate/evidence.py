@@ -14,8 +14,8 @@ from icssim.base.arrays import Floats
 from icssim.protocols.graph import CREATE, HASH, VERIFY
 from icssim.protocols.schedules import SCHEDULES
 from icssim.protocols.schedules.schedule import Calls, Size
-from icssim.realcrypto.cases import Case
-from icssim.realcrypto.trial import TrialRun
+from icssim.realcrypto.validate.trial import TrialRun
+from icssim.realcrypto.validate.trial_cases import TrialCase
 from icssim.scenario import Scenario
 
 Estimate = Floats
@@ -37,7 +37,7 @@ def _is_the_reports(scenario: Scenario) -> bool:
 
 class Evidence:
     def __init__(
-        self, outcomes: Mapping[Case, Sequence[TrialRun]], scenarios: Mapping[Case, Scenario]
+        self, outcomes: Mapping[TrialCase, Sequence[TrialRun]], scenarios: Mapping[TrialCase, Scenario]
     ) -> None:
         """`outcomes` holds each case's runs, one a round."""
         self.outcomes, self.cases = outcomes, list(outcomes)
@@ -67,7 +67,7 @@ class Evidence:
         mean: Estimate = np.array(by_round)[self._picks].mean(axis=1)
         return mean
 
-    def cases_of(self, algorithm: str) -> list[Case]:
+    def cases_of(self, algorithm: str) -> list[TrialCase]:
         return [case for case in self.cases if case.algorithm == algorithm]
 
     def family(self, name: str) -> list[str]:
@@ -84,13 +84,13 @@ class Evidence:
     def outer(self, algorithm: str) -> Estimate:
         return self.create[algorithm] / self.create[self.base(algorithm)]
 
-    def predicted(self, case: Case) -> Estimate:
+    def predicted(self, case: TrialCase) -> Estimate:
         return self._mean([run.predicted_ms for run in self.outcomes[case]])
 
-    def measured(self, case: Case) -> Estimate:
+    def measured(self, case: TrialCase) -> Estimate:
         return self._mean([run.measured_ms for run in self.outcomes[case]])
 
-    def formula(self, case: Case) -> Estimate | None:
+    def formula(self, case: TrialCase) -> Estimate | None:
         """The report's way: the closed form, if there is one, from median calls."""
         schedule = self.scenarios[case].schedule
         assert schedule
@@ -101,13 +101,13 @@ class Evidence:
         times = [schedule.computing_ms(size, Calls(*each)) for each in medians]
         return None if None in times else np.array(times)
 
-    def error(self, case: Case) -> Estimate:
+    def error(self, case: TrialCase) -> Estimate:
         return self.predicted(case) / self.measured(case) - 1
 
-    def median_error(self, cases: Sequence[Case]) -> float:
+    def median_error(self, cases: Sequence[TrialCase]) -> float:
         return float(np.median([abs(value(self.error(case))) for case in cases]))
 
-    def noise(self, cases: Sequence[Case]) -> float:
+    def noise(self, cases: Sequence[TrialCase]) -> float:
         """The median error that chance alone would exceed one time in twenty, if the model were exact."""
         errors = np.array([self.error(case) for case in cases])
         return float(np.quantile(np.median(abs(errors[:, 1:] - errors[:, :1]), axis=0), 0.95))

@@ -14,9 +14,9 @@ from pathlib import Path
 from typing import Self
 
 from icssim.base.errors import InputError
-from icssim.realcrypto import wire
-from icssim.realcrypto.certificates import Authority
-from icssim.realcrypto.wire import Line, Message
+from icssim.realcrypto.contract.certificates import Authority
+from icssim.realcrypto.live import wire
+from icssim.realcrypto.live.wire import Line, Message
 from icssim.signers import PublicKey
 
 _START_TIMEOUT_S = 180.0  # finding DSA's parameters or RSA's primes can take that long on shared cores
@@ -111,7 +111,7 @@ class Group:
     def _spawn(self, user: int, port: int, token: str) -> None:
         # A session of her own keeps Ctrl-C from her: she is told, and has time to save her contract.
         process = self.processes[user] = subprocess.Popen(
-            [sys.executable, "-P", "-m", "icssim.realcrypto.party_process", f"user-{user}"],
+            [sys.executable, "-P", "-m", "icssim.realcrypto.live.party_process", f"user-{user}"],
             stdin=subprocess.PIPE,
             stdout=subprocess.DEVNULL,
             env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},

@@ -4,10 +4,10 @@ import time
 from collections.abc import Sequence
 
 from icssim.protocols.graph import CREATE, VERIFY
-from icssim.realcrypto.chain_party import ChainParty
-from icssim.realcrypto.contract import Agreement
-from icssim.realcrypto.signatory import Clock
-from icssim.realcrypto.signature_party import SignatureParty
+from icssim.realcrypto.contract.signed import Agreement
+from icssim.realcrypto.parties.chain_party import ChainParty
+from icssim.realcrypto.parties.signatory import Clock
+from icssim.realcrypto.parties.signature_party import SignatureParty
 from icssim.signers import PrivateKey
 
 AnyParty = SignatureParty | ChainParty

@@ -15,7 +15,7 @@ from icssim.scenario.axes import alternatives, named_schedules
 MAX_CALLS = 5_000_000
 
 
-class Case(NamedTuple):
+class TrialCase(NamedTuple):
     """One contract to sign."""
 
     schedule: str
@@ -39,13 +39,13 @@ def scenarios_of(
     prolongations: int,
     prolong_by: str,
     runs: int,
-) -> dict[Case, Scenario]:
+) -> dict[TrialCase, Scenario]:
     """Every case with its scenario. `schedule` is written as in a sweep."""
     schedules = named_schedules(alternatives("schedule", schedule))
     if not schedules:
         raise InputError("schedule: names nothing; give one value or more, with commas between them")
     combinations = product(algorithms, schedules, sorted(users))
-    cases = [Case(name, size, prolongations, algorithm) for algorithm, name, size in combinations]
+    cases = [TrialCase(name, size, prolongations, algorithm) for algorithm, name, size in combinations]
     calls = 2 * runs * sum(map(_most_calls, cases))  # each has a calibration call beside it
     if calls > MAX_CALLS:
         raise InputError(
@@ -65,7 +65,7 @@ def scenarios_of(
     return scenarios
 
 
-def _most_calls(case: Case) -> int:
+def _most_calls(case: TrialCase) -> int:
     """No schedule creates or verifies a level twice, and a chain has at most a hash in place of each call."""
     schedule = BUILT_IN.get(case.schedule)
     if schedule and (counted := schedule.counts(Size(case.users, case.prolongations))):

@@ -16,16 +16,16 @@ from icssim.base.notes import Note, Weight, texts
 from icssim.base.units import MS_PER_HOUR, format_ms
 from icssim.protocols.fairness import advantage
 from icssim.protocols.schedules.own import Function, OwnSchedule
-from icssim.realcrypto import chain
-from icssim.realcrypto.certificates import Authority
-from icssim.realcrypto.conductor import Conductor
-from icssim.realcrypto.contract import from_unix_ms, iso_date
-from icssim.realcrypto.folder import DealFolder
-from icssim.realcrypto.group import Group, HaltError
-from icssim.realcrypto.live_run import Holding, LiveRun
+from icssim.realcrypto.contract import chain
+from icssim.realcrypto.contract.certificates import Authority
+from icssim.realcrypto.contract.readers import hash_contract
+from icssim.realcrypto.contract.signed import from_unix_ms, iso_date
+from icssim.realcrypto.live.conductor import Conductor
+from icssim.realcrypto.live.folder import DealFolder
+from icssim.realcrypto.live.live_run import Holding, LiveRun
+from icssim.realcrypto.live.processes import Group, HaltError
+from icssim.realcrypto.live.rehearsal import rehearse
 from icssim.realcrypto.machine import UNMEASURED, machine_scenario
-from icssim.realcrypto.readers import hash_contract
-from icssim.realcrypto.rehearsal import rehearse
 from icssim.scenario import Scenario
 from icssim.signers import is_weak, require_available
 from icssim.studies.outcome import evaluate

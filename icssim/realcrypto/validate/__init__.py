@@ -15,12 +15,12 @@ from icssim.base.errors import InputError
 from icssim.base.notes import Note, Weight, texts
 from icssim.base.version import __version__
 from icssim.protocols.schedules.own import Function
-from icssim.realcrypto.cases import CallCounts, Case, expected_calls, scenarios_of
-from icssim.realcrypto.claims import REPORT_ALGORITHMS, judge_claims, report_inner, report_outer
-from icssim.realcrypto.evidence import Evidence, interval, value
-from icssim.realcrypto.stopwatch import Stopwatch
-from icssim.realcrypto.trial import Trial, TrialRun
-from icssim.realcrypto.validation_sections import validation_sections
+from icssim.realcrypto.validate.claims import REPORT_ALGORITHMS, judge_claims, report_inner, report_outer
+from icssim.realcrypto.validate.evidence import Evidence, interval, value
+from icssim.realcrypto.validate.timed_calls import Stopwatch
+from icssim.realcrypto.validate.trial import Trial, TrialRun
+from icssim.realcrypto.validate.trial_cases import CallCounts, TrialCase, expected_calls, scenarios_of
+from icssim.realcrypto.validate.validation import validation_sections
 from icssim.reports.answer import Answer
 from icssim.reports.sections import Section
 from icssim.scenario import Scenario
@@ -94,7 +94,7 @@ class Validation(Answer):
         """Predicted against measured times, and the errors with their intervals."""
         import pandas as pd
 
-        from icssim.realcrypto.validation_plot import validation_figure
+        from icssim.realcrypto.validate.validation_plot import validation_figure
 
         return validation_figure(pd.DataFrame(self.cases), self.tolerance)
 
@@ -126,11 +126,11 @@ def validate(
 
 
 def _run_rounds(
-    cases: dict[Case, Scenario],
+    cases: dict[TrialCase, Scenario],
     request: _Request,
     stopwatch: Stopwatch,
     progress: Callable[[int, int], None] | None,
-) -> dict[Case, list[TrialRun]]:
+) -> dict[TrialCase, list[TrialRun]]:
     most = max(request.users)
     keys = {name: [generate_key(name) for _ in range(2 * most)] for name in request.algorithm}
     trials = {}
@@ -138,7 +138,7 @@ def _run_rounds(
     for case in sorted(cases, key=lambda case: case[:2]):
         own, spare = keys[case.algorithm][: case.users], keys[case.algorithm][-case.users :]
         trials[case] = Trial(cases[case], own, spare, stopwatch)
-    outcomes: dict[Case, list[TrialRun]] = {case: [] for case in cases}
+    outcomes: dict[TrialCase, list[TrialRun]] = {case: [] for case in cases}
     for done in range(request.rounds + 1):
         for case, trial in trials.items():
             with paused_collector():  # a collection inside a timed call would be charged to it
@@ -164,7 +164,7 @@ def _ratio_row(evidence: Evidence, name: str, users: int, prolongations: int) ->
     return row | {"cost_indicator_ms": value(indicator * evidence.create[base])}
 
 
-def _case_row(evidence: Evidence, case: Case) -> dict[str, Any]:
+def _case_row(evidence: Evidence, case: TrialCase) -> dict[str, Any]:
     wanted = expected_calls(evidence.scenarios[case])
     made = {CallCounts(run.sign_calls, run.verify_calls, run.hash_calls) for run in evidence.outcomes[case]}
     counted = min(made - {wanted}, default=wanted)  # a single run that differs must show

@@ -3,31 +3,31 @@
 from collections.abc import Iterable
 from contextlib import suppress
 
-from icssim.realcrypto.certificates import RefusalError
-from icssim.realcrypto.contract import Signature, SignedContract, Terms
-from icssim.realcrypto.signatory import Signatory
+from icssim.realcrypto.contract.certificates import RefusalError
+from icssim.realcrypto.contract.signed import SignedContract, SignedLevel, Terms
+from icssim.realcrypto.parties.signatory import Signatory
 
 
 class SignatureParty(Signatory):
     """Her methods that compute return the nanoseconds that the call took."""
 
-    Released = Signature
+    Released = SignedLevel
 
     def start_over(self, contract_sha256: bytes) -> None:
         super().start_over(contract_sha256)
         self._terms = Terms.of(contract_sha256, self._certificates, len(self._expiries))
-        self._own: dict[int, Signature] = {}
-        self._received: dict[tuple[int, int], Signature] = {}
-        self._verified: dict[int, Signature] = {}
+        self._own: dict[int, SignedLevel] = {}
+        self._received: dict[tuple[int, int], SignedLevel] = {}
+        self._verified: dict[int, SignedLevel] = {}
 
     def create(self, level: int) -> int:
         """Sign this level."""
         expires = self._expiries[level]
         value, took = self._sign(self._terms.statement(self.user, level, expires))
-        self._own[level] = Signature(self.user, level, expires, value)
+        self._own[level] = SignedLevel(self.user, level, expires, value)
         return took
 
-    def release(self, wanted: Iterable[tuple[int, int]], signed: int = 0) -> list[Signature]:
+    def release(self, wanted: Iterable[tuple[int, int]], signed: int = 0) -> list[SignedLevel]:
         """Her own signatures and those that she forwards, by signer and level. All of them are signed."""
         released = []
         for signer, level in wanted:
@@ -35,7 +35,7 @@ class SignatureParty(Signatory):
             released.append(self._held(signer, level))
         return released
 
-    def receive(self, signatures: Iterable[Signature]) -> None:
+    def receive(self, signatures: Iterable[SignedLevel]) -> None:
         """Store signatures. They count for nothing until she has verified them."""
         for signature in signatures:
             if not self._is_of_another(signature.signer):
@@ -70,7 +70,7 @@ class SignatureParty(Signatory):
             self._contract_sha256, len(self._expiries), self._agreement.certificates, tuple(signatures)
         )
 
-    def _held(self, signer: int, level: int) -> Signature:
+    def _held(self, signer: int, level: int) -> SignedLevel:
         signature = self._own.get(level) if signer == self.user else self._received.get((signer, level))
         if signature is None:
             self._refuse_to_go_on(signer, level)

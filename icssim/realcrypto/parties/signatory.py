@@ -5,8 +5,13 @@ from collections.abc import Callable
 from datetime import UTC, datetime
 from typing import NoReturn
 
-from icssim.realcrypto.certificates import RefusalError, check_parties, check_periods, load_certificate
-from icssim.realcrypto.contract import Agreement
+from icssim.realcrypto.contract.certificates import (
+    RefusalError,
+    check_parties,
+    check_periods,
+    load_certificate,
+)
+from icssim.realcrypto.contract.signed import Agreement
 from icssim.signers import PrivateKey
 
 Clock = Callable[[], int]

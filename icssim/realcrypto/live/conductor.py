@@ -16,8 +16,8 @@ import simpy
 from icssim.engines.execution import Aborts
 from icssim.engines.simpy_engine import Process, Simulation
 from icssim.protocols.graph import TRANSFER, Task
-from icssim.realcrypto.group import Group, lost
-from icssim.realcrypto.wire import ANSWER_TIMEOUT_S, Line, Message
+from icssim.realcrypto.live.processes import Group, lost
+from icssim.realcrypto.live.wire import ANSWER_TIMEOUT_S, Line, Message
 from icssim.workload.workload import Workload
 
 # A sender gives up on her peer first, and so names the party who is really at fault.
