@@ -12,8 +12,8 @@ from .realcrypto.contract.settlement import Settlement as Settlement
 from .realcrypto.contract.settlement import settle as settle
 from .realcrypto.live.deal import live as live
 from .realcrypto.live.live_run import LiveRun as LiveRun
-from .realcrypto.validate import Validation as Validation
 from .realcrypto.validate import validate as validate
+from .realcrypto.validate.validation import Validation as Validation
 from .studies.break_even import BreakEven as BreakEven
 from .studies.break_even import break_even as break_even
 from .studies.calibrate import calibrate as calibrate

@@ -9,7 +9,7 @@ from icssim.cli.output import print_answer, progress_bar, warn
 from icssim.cli.own_schedules import ScheduleFiles
 
 if TYPE_CHECKING:
-    from icssim.realcrypto.validate import Validation
+    from icssim.realcrypto.validate.validation import Validation
     from icssim.studies.link_validation import LinkValidation
 
 

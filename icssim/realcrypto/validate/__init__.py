@@ -20,15 +20,12 @@ from icssim.realcrypto.validate.evidence import Evidence, interval, value
 from icssim.realcrypto.validate.timed_calls import Stopwatch
 from icssim.realcrypto.validate.trial import Trial, TrialRun
 from icssim.realcrypto.validate.trial_cases import CallCounts, TrialCase, expected_calls, scenarios_of
-from icssim.realcrypto.validate.validation import validation_sections
+from icssim.realcrypto.validate.validation import Validation
 from icssim.reports.answer import Answer
 from icssim.reports.sections import Section
 from icssim.scenario import Scenario
 from icssim.scenario.axes import alternatives
 from icssim.signers import generate_key, is_weak, library_version, require_available
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 MAX_USERS = 50
 
@@ -59,44 +56,6 @@ class _Request(Model):
         """ML-DSA retries at random, so that after a few runs its error would be mostly chance."""
         varies_widely = any(name.startswith("ml-dsa") for name in self.algorithm)
         return self.runs or (100 if varies_widely else 12)
-
-
-@dataclass(frozen=True)
-class Validation(Answer):
-    """Errors are shares: the predicted time over the measured one, less one."""
-
-    passed: bool
-    """Whether every count is right, and every algorithm's median error is within the tolerance."""
-    too_noisy: bool
-    """Whether chance alone could have turned `passed` the other way."""
-    tolerance: float
-    median_error: float
-    errors: list[dict[str, Any]]
-    """For each algorithm, the median size of its cases' errors, and the size that chance could give it."""
-    ratios: list[dict[str, Any]]
-    cases: list[dict[str, Any]]
-    claims: list[dict[str, Any]]
-    method: dict[str, Any]
-    notes: list[str]
-    """The texts of `_notes`."""
-    _notes: tuple[Note, ...] = field(default=(), repr=False, compare=False)
-
-    def to_dict(self) -> dict[str, Any]:
-        """Everything, as `validate --json` prints it."""
-        described = asdict(self)
-        del described["_notes"]
-        return described | {"version": __version__}
-
-    def _sections(self) -> list[Section]:
-        return validation_sections(self)
-
-    def plot(self) -> "Figure":
-        """Predicted against measured times, and the errors with their intervals."""
-        import pandas as pd
-
-        from icssim.realcrypto.validate.validation_plot import validation_figure
-
-        return validation_figure(pd.DataFrame(self.cases), self.tolerance)
 
 
 def validate(

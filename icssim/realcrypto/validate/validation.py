@@ -1,17 +1,59 @@
-"""How a validation reads."""
+"""The result of a validation, and how it reads."""
 
+from dataclasses import asdict, dataclass, field
 from typing import TYPE_CHECKING, Any
 
+from icssim.base.notes import Note
 from icssim.base.units import format_ms
+from icssim.base.version import __version__
+from icssim.reports.answer import Answer
 from icssim.reports.sections import Facts, Notes, Section, Table
 
 if TYPE_CHECKING:
-    from icssim.realcrypto.validate import Validation
+    from matplotlib.figure import Figure
 
 _RATIOS = ("inner", "outer", "cost_indicator")
 
 
-def validation_sections(result: "Validation") -> list[Section]:
+@dataclass(frozen=True)
+class Validation(Answer):
+    """Errors are shares: the predicted time over the measured one, less one."""
+
+    passed: bool
+    """Whether every count is right, and every algorithm's median error is within the tolerance."""
+    too_noisy: bool
+    """Whether chance alone could have turned `passed` the other way."""
+    tolerance: float
+    median_error: float
+    errors: list[dict[str, Any]]
+    """For each algorithm, the median size of its cases' errors, and the size that chance could give it."""
+    ratios: list[dict[str, Any]]
+    cases: list[dict[str, Any]]
+    claims: list[dict[str, Any]]
+    method: dict[str, Any]
+    notes: list[str]
+    """The texts of `_notes`."""
+    _notes: tuple[Note, ...] = field(default=(), repr=False, compare=False)
+
+    def to_dict(self) -> dict[str, Any]:
+        """Everything, as `validate --json` prints it."""
+        described = asdict(self)
+        del described["_notes"]
+        return described | {"version": __version__}
+
+    def _sections(self) -> list[Section]:
+        return _sections_of(self)
+
+    def plot(self) -> "Figure":
+        """Predicted against measured times, and the errors with their intervals."""
+        import pandas as pd
+
+        from icssim.realcrypto.validate.validation_plot import validation_figure
+
+        return validation_figure(pd.DataFrame(self.cases), self.tolerance)
+
+
+def _sections_of(result: Validation) -> list[Section]:
     """The machine, the ratios, the cases, the report's claims, and the verdict."""
     method = result.method
     errors = [
@@ -39,7 +81,7 @@ def _figure(number: float | None) -> str:
     return f"{number:.0f}" if number >= 99.95 else f"{number:#.3g}"
 
 
-def _ratios(result: "Validation") -> Table:
+def _ratios(result: Validation) -> Table:
     rows = []
     for row in result.ratios:
         cells = [row["algorithm"], row["base"], format_ms(row["create_ms"]), format_ms(row["verify_ms"])]
@@ -62,7 +104,7 @@ def _ratios(result: "Validation") -> Table:
     )
 
 
-def _cases(result: "Validation") -> Table:
+def _cases(result: Validation) -> Table:
     prolongations, runs = result.method["prolongations"], result.method["runs"]
     calls, chains = {"signs": "sign_calls", "verifies": "verify_calls"}, ""
     footer = "Calls are shown as counted/formula. The formula's time is from median calls, with no waiting."
@@ -96,7 +138,7 @@ def _claim_row(claim: dict[str, Any]) -> list[str]:
     return [claim["status"], claim["section"], claim["claim"], evidence]
 
 
-def _verdict(result: "Validation") -> str:
+def _verdict(result: Validation) -> str:
     verdict = "Passed" if result.passed else "Failed"
     doubt = ", but the machine is too noisy to judge" if result.too_noisy else ""
     return (
