@@ -2,9 +2,8 @@
 
 import platform
 from collections.abc import Callable, Sequence
-from dataclasses import asdict, dataclass, field
 from functools import partial
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
@@ -13,7 +12,6 @@ from icssim.base.collector import paused_collector
 from icssim.base.documents import Document, Model, Share
 from icssim.base.errors import InputError
 from icssim.base.notes import Note, Weight, texts
-from icssim.base.version import __version__
 from icssim.protocols.schedules.own import Function
 from icssim.realcrypto.validate.claims import REPORT_ALGORITHMS, judge_claims, report_inner, report_outer
 from icssim.realcrypto.validate.evidence import Evidence, interval, value
@@ -21,8 +19,8 @@ from icssim.realcrypto.validate.timed_calls import Stopwatch
 from icssim.realcrypto.validate.trial import Trial, TrialRun
 from icssim.realcrypto.validate.trial_cases import CallCounts, TrialCase, expected_calls, scenarios_of
 from icssim.realcrypto.validate.validation import Validation
-from icssim.reports.answer import Answer
-from icssim.reports.sections import Section
+from icssim.reports.answer import Answer as Answer
+from icssim.reports.sections import Section as Section
 from icssim.scenario import Scenario
 from icssim.scenario.axes import alternatives
 from icssim.signers import generate_key, is_weak, library_version, require_available
