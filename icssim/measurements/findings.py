@@ -30,7 +30,7 @@ _JSON_START = re.compile(r'(?m)^[ \t]*(?=(?:\[\s*)?\{\s*")')
 _COLOUR = re.compile(r"\x1b\[[\d;]*[A-Za-z]")
 # What mail, serial monitors and loggers put before a line.
 _PREFIX = re.compile(
-    r"(?:\s*(?:>|\[[^\]]*\]:?|[A-Z] \(\d+\) \S+:|(?:[\d-]+[T ])?\d\d:\d\d:\d\d(?:\.\d+)?Z?(?: ->)?(?=\s)))*"
+    r"(?:\s*(?:>|\[[^\]]*\]:?|[A-Z] \(\d+\) \S+:|(?:[\d-]+[T ])?\d\d:\d\d:\d\d(?:[.,]\d+)?Z?(?: ->)?(?=\s)))*"
 )
 
 
@@ -208,8 +208,12 @@ class Findings:
         calls: int | None = None,
         state: str | None = None,
         unknown: str = "",
+        family: str = "",
     ) -> None:
-        """Add a mean from the column with more digits. `unknown` names a row that only `--row` takes."""
+        """Add a mean from the column with more digits.
+
+        `unknown` names a row that only `--row` takes, or with its `family`, one that lacks only the key size.
+        """
         algorithm, operation = algorithm_name(algorithm), operation_name(operation)
         usable = sorted((column for column in columns if column), key=lambda column: column.rounding)
         if not usable:
@@ -224,8 +228,8 @@ class Findings:
                 line,
             )
         reading = Reading(algorithm, operation, None, {"mean": best.ms}, calls, best.rounding, state=state)
-        doubt = UNKNOWN_ROW if unknown else ""
-        self.readings.append(replace(reading, line=line, written=unknown, doubt=doubt))
+        doubt = UNKNOWN_ROW if unknown and not family else ""
+        self.readings.append(replace(reading, line=line, written=unknown, doubt=doubt, family=family))
 
     def add_hash(
         self, line: int, rate: Printed | None, unit_bytes: float, size: int = 0, state: str | None = None

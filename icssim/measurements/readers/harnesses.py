@@ -12,11 +12,13 @@ from icssim.measurements.findings import Findings
 from icssim.measurements.names import identify, without_processors
 from icssim.measurements.readers.rows import DECIMAL, Harness, Row, line_of
 
-_ESTIMATE = rf"({DECIMAL}) (\S{{0,3}}s)"
+_ESTIMATE = rf"({DECIMAL}) (\S{{0,3}}s|cycles)"
 _CRITERION = re.compile(rf"(.*?)\s*\btime:\s+\[{_ESTIMATE} {_ESTIMATE} {_ESTIMATE}\]")
 _CRITERION_REMARK = re.compile(r"[\[\]%]|^Benchmarking |^Warning|^Found \d|\.$|^```")
-_CARGO = re.compile(r"test (.+?)\s+\.\.\. bench:\s+(\d{1,3}(?:,?\d{3}){0,5}(?:\.\d{1,9})?) (ns/iter)")
+_CARGO = re.compile(r"test (.+?)\s+\.\.\. bench:\s+(\d{1,3}(?:,?\d{3}){0,5}(?:\.\d{1,9})?) (\w+/iter)")
 _GO = re.compile(rf"(Benchmark\S*)\s+~?(\d{{1,12}})\s+~?({DECIMAL}) (\S{{1,3}}s/op)")
+_GO_NUMBER = re.compile(r"-(\d{1,12})$")
+_FEW_PROCESSORS, _MOST_PROCESSORS = 8, 256
 _GROUPING = re.compile(r"(?<=\d),(?=\d{3}\b)")  # Go prints none, but people add them
 _ITEMS = re.compile(rf"thrpt: +\[\S+ \S+ ({DECIMAL}) +([KMG]?)elem/s|items_per_second=({DECIMAL})([kMG]?)/s")
 _PREFIXES = {"": 1, "k": 1e3, "K": 1e3, "M": 1e6, "G": 1e9}
@@ -85,15 +87,29 @@ def _cargo(found: Findings) -> Iterator[Row]:
             yield Row(number, row[1], row[2].replace(",", ""), row[3])
 
 
+def _go_name(name: str, has_one_processor: bool) -> str:
+    """Go ends a name with the number of processors, unless that is one. A name may end in a number too."""
+    number = _GO_NUMBER.search(name)
+    if number and "/" in name:
+        is_key_size = identify(name).algorithm and not identify(without_processors(name)).algorithm
+        if has_one_processor or int(number[1]) > (_FEW_PROCESSORS if is_key_size else _MOST_PROCESSORS):
+            return name
+    return without_processors(name)
+
+
 def _go(found: Findings) -> Iterator[Row]:
     """A package that is called after an algorithm names it for its rows."""
     packages = {line for line in found.lines.values() if line.startswith("pkg: ")}
+    rows = {
+        number: row for number, line in found.lines.items() if (row := _GO.match(_GROUPING.sub("", line)))
+    }
+    has_one_processor = not all(_GO_NUMBER.search(row[1]) for row in rows.values())
     package = ""
     for number, line in found.lines.items():
         if line in packages:
             package = line.split()[1]
-        elif row := _GO.match(_GROUPING.sub("", line)):
-            folder, says = package.rpartition("/")[2], without_processors(row[1])
+        elif row := rows.get(number):
+            folder, says = package.rpartition("/")[2], _go_name(row[1], has_one_processor)
             if not identify(folder).unknown and not identify(says).algorithm:
                 says = f"{folder}/{says}"
             operation = _EPHEMERAL if package == "crypto/ecdh" else ""
@@ -104,9 +120,11 @@ def _go(found: Findings) -> Iterator[Row]:
             )
 
 
-def _elapsed_rate(items_per_s: Any, elapsed: Any, busy: Any) -> float:
-    """Google Benchmark divides its counts by processor time. 0 where a figure is missing."""
+def _elapsed_rate(name: str, items_per_s: Any, elapsed: Any, busy: Any) -> float:
+    """Google Benchmark divides its counts by processor time, unless the name says otherwise. 0 if unknown."""
     with suppress(TypeError, ValueError, ArithmeticError):
+        if re.search("/(?:real|manual)_time", name):
+            return float(items_per_s)
         return float(items_per_s) * min(float(busy) / float(elapsed), 1)
     return 0.0
 
@@ -120,7 +138,7 @@ def _google_rows(found: Findings) -> Iterator[Row]:
                     case {"name": str(name), "real_time": time, "time_unit": str(unit)}:
                         number = "" if entry.get("error_occurred") or entry.get("skipped") else time
                         items_per_s = _elapsed_rate(
-                            entry.get("items_per_second"), time, entry.get("cpu_time")
+                            name, entry.get("items_per_second"), time, entry.get("cpu_time")
                         )
                         yield Row(
                             line_of(found, name), name, number, unit, repeats=True, items_per_s=items_per_s
@@ -129,7 +147,7 @@ def _google_rows(found: Findings) -> Iterator[Row]:
             for number, line in found.lines.items():
                 if row := _GOOGLE.match(line):
                     repeats = found.lines.get(number - 1, "").startswith(f"{row[1]} ")
-                    items_per_s = _elapsed_rate(_items_per_s(line), row[2], row[4])
+                    items_per_s = _elapsed_rate(row[1], _items_per_s(line), row[2], row[4])
                     yield Row(number, row[1], row[2], row[3], repeats=repeats, items_per_s=items_per_s)
 
 

@@ -13,6 +13,7 @@ _ROW = re.compile(
     r"(?<!\S)(ops/\w+|\w+/op)$"
 )
 _THREADS = re.compile(r"# Threads: (\d{1,4}) thread")
+_BATCH = re.compile(r"# Measurement: .*?(?:(\d{1,9}) calls per op)?$")
 
 
 def _row(line: int, benchmark: str, parameters: list[str], score: str, unit: str, threads: int) -> Row:
@@ -33,25 +34,31 @@ def _from_json(found: Findings) -> Iterator[tuple[str, Row]]:
                     continue
                 parameters = [f"{key}={value}" for key, value in given.items()]
                 row = _row(line_of(found, benchmark), benchmark, parameters, str(score), unit, threads)
-                yield mode, row._replace(repeats=True)
+                if isinstance(batch := entry.get("measurementBatchSize", 1), int) and batch > 0:
+                    yield mode, row._replace(repeats=True, batch=batch)
 
 
 def _from_text(found: Findings) -> Iterator[tuple[str, Row]]:
     keys: list[str] = []
     threads = {int(count[1]) for line in found.lines.values() if (count := _THREADS.match(line))}
+    batches = {int(size[1] or 1) or 1 for line in found.lines.values() if (size := _BATCH.match(line))}
     for number, line in found.lines.items():
         if re.match(r"Benchmark\s.*\bMode\b", line):
             keys = re.findall(r"\((\S+)\)", line)
         elif row := _ROW.match(line):
-            if len(threads) > 1 and row[3] == "thrpt":
-                found.skip(
-                    number, row[1], "a rate sums its threads, whose number varies; save it with -rf json"
+            if len(batches) > 1 or (len(threads) > 1 and row[3] == "thrpt"):
+                varying = (
+                    "a score is that of a batch, whose size"
+                    if len(batches) > 1
+                    else "a rate sums its threads, whose number"
                 )
+                found.skip(number, row[1], f"{varying} varies; save it with -rf json")
                 continue
             cells = row[2].split()
             named = zip(keys if len(keys) == len(cells) else ["parameter"] * len(cells), cells, strict=True)
             values = [f"{key}={cell}" for key, cell in named if cell != "N/A"]
-            yield row[3], _row(number, row[1], values, row[4].replace(",", "."), row[5], max(threads | {1}))
+            result = _row(number, row[1], values, row[4].replace(",", "."), row[5], max(threads | {1}))
+            yield row[3], result._replace(batch=max(batches | {1}))
 
 
 def _rows(found: Findings) -> Iterator[Row]:
@@ -62,7 +69,7 @@ def _rows(found: Findings) -> Iterator[Row]:
         if mode != best_mode[row.name]:
             found.skip(row.line, f"{row.name} {mode}", "the same benchmark in another mode")
             continue
-        if mode == "ss":
+        if mode == "ss" and row.batch == 1:
             found.caution(
                 "JMH's single shots time a cold call, or a whole batch if a batch size was set.",
                 "For a usual call, run it with -bm avgt",

@@ -8,7 +8,7 @@ from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple
 
-from icssim.base.headings import unit_cell
+from icssim.base.headings import CYCLES, unit_cell
 from icssim.base.units import TIME_UNITS
 from icssim.measurements.findings import NO_TIME, Findings, Printed, Reading, printed_rate, printed_time
 from icssim.measurements.names import identify
@@ -37,6 +37,8 @@ class Row(NamedTuple):
     """Whether it measures once more what the last row of its name did, in the same run."""
     items_per_s: float = 0.0
     """The harness's own count of what was done, which tells a batch from a call."""
+    batch: int = 1
+    """How many calls the harness says that it timed as one."""
 
 
 @dataclass(frozen=True)
@@ -65,24 +67,21 @@ class Harness:
             _add(found, repeats)
 
 
-def _time(row: Row) -> Printed | None:
+def _time(found: Findings, row: Row) -> Printed | None:
+    """The time of one call."""
     unit = unit_cell(_GARBLED_MICRO.sub("us", row.unit))
-    if (
-        unit is None
-        or not unit.unit
-        or unit.unit not in TIME_UNITS
-        or not re.fullmatch(DECIMAL, str(row.number))
-    ):
+    if unit is None or not unit.unit or not re.fullmatch(DECIMAL, str(row.number)):
         return None
+    unit_ms = found.cycle_ms(row.line) if unit.unit == CYCLES else TIME_UNITS[unit.unit]
     if not unit.is_rate:
-        return printed_time(str(row.number), TIME_UNITS[unit.unit])
+        return printed_time(str(row.number), unit_ms / row.batch)
     rate = printed_rate(str(row.number))
-    return rate and Printed(rate.ms * TIME_UNITS[unit.unit] / TIME_UNITS["s"] * row.workers, rate.rounding)
+    return rate and Printed(rate.ms * unit_ms / TIME_UNITS["s"] * row.workers / row.batch, rate.rounding)
 
 
 def _add(found: Findings, repeats: list[Row]) -> None:
     row = repeats[0]
-    times = [time for each in repeats if (time := _time(each))]
+    times = [time for each in repeats if (time := _time(found, each))]
     if not times:
         found.skip(row.line, row.name, NO_TIME)
         return
@@ -94,7 +93,10 @@ def _add(found: Findings, repeats: list[Row]) -> None:
     said = identify(row.name if row.says is None else row.says)
     items = row.items_per_s * times[0].ms / TIME_UNITS["s"]
     if items > _BATCH_ITEMS and said.operation != "hash":
-        said = said._replace(doubt="its throughput shows that it times several calls at once")
+        doubt = (
+            f"its throughput shows that it times several calls at once, so its time is divided by {items:.0f}"
+        )
+        said, times = said._replace(doubt=doubt), [time._replace(ms=time.ms / round(items)) for time in times]
     found.readings.append(
         Reading(
             said.algorithm,
