@@ -104,9 +104,12 @@ def test_the_sweep_is_set_aside_and_computed_again(cli):
 
 def test_the_sweeps_table_is_plotted_and_reported(tmp_path):
     saved = pd.read_csv(SAVED / "sweep.csv")
-    lines = [line for panel in icssim.plot_sweep(saved).axes for line in panel.lines]
-    drawn = sorted(seconds for line in lines for seconds in line.get_ydata())
-    assert drawn == pytest.approx(sorted(saved["mean_ms"] / 1000))
+    (winners,) = icssim.plot_sweep(saved).axes
+    assert (winners.get_xlabel(), winners.get_ylabel(), len(winners.patches)) == (
+        "link.delay (ms)",
+        "speed",
+        6,
+    )
     icssim.report(saved, tmp_path / "r.html")
     page = (tmp_path / "r.html").read_text(encoding="utf-8")
     assert "parallelized is fastest in 6 of 6 settings" in page
