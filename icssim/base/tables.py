@@ -30,7 +30,7 @@ def plain_lines(text: str) -> str:
 
 
 @dataclass
-class Table:
+class CsvTable:
     """The rows under a header. `rows` has line numbers as its index and positions as its columns."""
 
     path: str
@@ -115,7 +115,7 @@ class Table:
         return self.milliseconds(column, TIME_UNITS[heading.unit])
 
 
-def read_table(path: str, text: str, header: Header, labels: Sequence[int], times: Sequence[int]) -> Table:
+def read_table(path: str, text: str, header: Header, labels: Sequence[int], times: Sequence[int]) -> CsvTable:
     """Read the rows under a header. `labels` and `times` are the positions of the columns wanted."""
     start, line, width = header.offset, header.line + 1, len(header.headings)
     first_rows = _split_rows(path, text[start : start + HEAD_CHARACTERS], header.separator, line)
@@ -136,12 +136,14 @@ def read_table(path: str, text: str, header: Header, labels: Sequence[int], time
     names = [*labels, *(at for at in range(width) if at not in times and _repeats_words(head, at))]
     rows = _read_quickly(text, header._replace(offset=start), names, times, decimal) if fits else None
     if rows is not None:
-        return Table(path, header, rows.set_axis(range(line, line + len(rows))), {}, decimal, units, points)
+        return CsvTable(
+            path, header, rows.set_axis(range(line, line + len(rows))), {}, decimal, units, points
+        )
     split = dict(_split_rows(path, text[start:], header.separator, line))
     overlong = {at: header.separator.join(cells) for at, cells in split.items() if any(cells[width:])}
     kept = {at: (cells + [""] * width)[:width] for at, cells in split.items() if at not in overlong}
     rows = pd.DataFrame(list(kept.values()), list(kept), range(width), dtype=object)
-    return Table(path, header, rows, overlong, decimal, units, points)
+    return CsvTable(path, header, rows, overlong, decimal, units, points)
 
 
 def _refuse_grouping_points(path: str, rows: list[tuple[int, list[str]]], times: Sequence[int]) -> None:

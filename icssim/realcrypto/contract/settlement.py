@@ -11,8 +11,8 @@ from icssim.base.notes import Note, Weight, texts
 from icssim.realcrypto.contract.certificates import RefusalError, check_parties, check_periods
 from icssim.realcrypto.contract.chain import LINK_BYTES, ChainContract, ChainTerms
 from icssim.realcrypto.contract.dates import parse_moment
-from icssim.realcrypto.contract.readers import hash_contract, read_authority, read_signed_contract
 from icssim.realcrypto.contract.signed import SignedContract, Terms, from_unix_ms, iso_date
+from icssim.realcrypto.contract.submitted import hash_contract, read_authority, read_signed_contract
 from icssim.reports.answer import Answer
 from icssim.reports.sections import Facts, Notes, Section
 from icssim.signers import PublicKey, is_weak

@@ -18,8 +18,8 @@ from icssim.protocols.fairness import advantage
 from icssim.protocols.schedules.own import Function, OwnSchedule
 from icssim.realcrypto.contract import chain
 from icssim.realcrypto.contract.certificates import Authority
-from icssim.realcrypto.contract.readers import hash_contract
 from icssim.realcrypto.contract.signed import from_unix_ms, iso_date
+from icssim.realcrypto.contract.submitted import hash_contract
 from icssim.realcrypto.live.conductor import Conductor
 from icssim.realcrypto.live.folder import DealFolder
 from icssim.realcrypto.live.live_run import Holding, LiveRun

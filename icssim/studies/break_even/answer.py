@@ -60,7 +60,7 @@ class BreakEven(Reportable):
 
     def plot(self) -> "Figure":
         """The curves, with the crossings marked."""
-        from icssim.reports.plots.break_even import Scale, plot_break_even
+        from icssim.reports.plots.break_even_figure import Scale, plot_break_even
 
         question, quantity = self._question, self._question.quantity
         is_logarithmic = 0 < WIDE_RANGE * question.low < question.high

@@ -15,7 +15,7 @@ from icssim.base.documents import key_of
 from icssim.base.errors import InputError
 from icssim.base.files import read_text
 from icssim.base.headings import Header, candidate_headers
-from icssim.base.tables import Table, plain_lines, read_table
+from icssim.base.tables import CsvTable, plain_lines, read_table
 from icssim.base.units import ENERGY_UNITS, parse_share
 from icssim.profiles.channel import Channel
 from icssim.profiles.links.linear import Linear
@@ -128,7 +128,7 @@ def _find_header(path: Path, text: str, needed: list[str]) -> tuple[Header, dict
     raise InputError(f"{path}: no header found; start the table with the line scenario,{','.join(needed)}")
 
 
-def _millijoules(table: Table, place: int) -> Floats:
+def _millijoules(table: CsvTable, place: int) -> Floats:
     """A cell's own unit wins over the heading's. The numbers themselves are read as those of times are."""
     cells, usual = table.rows[place], table.header.headings[place].name.rpartition(" ")[2]
     units = pd.Series(usual, cells.index)

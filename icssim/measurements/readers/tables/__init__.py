@@ -11,13 +11,13 @@ from numpy.typing import NDArray
 
 from icssim.base.algorithms import algorithm_name, lookup
 from icssim.base.headings import candidate_headers
-from icssim.base.tables import Table, read_table
+from icssim.base.tables import CsvTable, read_table
 from icssim.measurements.findings import Findings, Reading, listed
 from icssim.measurements.merging import state_name
 from icssim.measurements.names import SEVERAL_ALGORITHMS, Identity, can_do, identify
 from icssim.measurements.readers.tables import figures, pages, titles
 from icssim.measurements.readers.tables.columns import OPERATIONS, RAW, Layout, layout_of, roles
-from icssim.measurements.readers.tables.figures import Quantity
+from icssim.measurements.readers.tables.figures import Measure
 from icssim.measurements.readers.tables.series import Rows, Series, sort_rows
 
 NAME = "a table"
@@ -132,7 +132,7 @@ def _read_page(found: Findings, page: pages.Page, layout: Layout) -> list[pages.
     return following
 
 
-def _read_payloads(found: Findings, table: Table, layout: Layout) -> set[int]:
+def _read_payloads(found: Findings, table: CsvTable, layout: Layout) -> set[int]:
     """Keep the message sizes beside round trips, and return the columns that gave them."""
     columns = {at for at, each in enumerate(layout.header.headings) if _PAYLOAD.fullmatch(each.name)}
     for at in columns:
@@ -149,9 +149,9 @@ def _among(column: pd.Categorical, names: Sequence[str]) -> Mask:
 def _report_skipped(
     found: Findings,
     page: pages.Page,
-    table: Table,
+    table: CsvTable,
     labels: dict[str, pd.Categorical],
-    quantities: list[Quantity],
+    quantities: list[Measure],
 ) -> Mask:
     """Report each row that holds something unusable, and return which rows have their names and a time."""
     nothing = np.zeros(len(table.rows), bool)
@@ -177,7 +177,7 @@ def _report_skipped(
     return np.asarray(named & ~all_timeless)
 
 
-def _may_be_total(page: pages.Page, table: Table, layout: Layout, quantity: Quantity, rows: Rows) -> bool:
+def _may_be_total(page: pages.Page, table: CsvTable, layout: Layout, quantity: Measure, rows: Rows) -> bool:
     """A lone time under or beside a number of calls may be that of all of them, unless a rate settles it."""
     if quantity.centre != RAW or len(rows) > 1 or "sd" in quantity.columns:
         return False
@@ -189,7 +189,7 @@ def _may_be_total(page: pages.Page, table: Table, layout: Layout, quantity: Quan
     return has_count or titles.says_totals(page.title)
 
 
-def _has_threads(table: Table, layout: Layout, rows: Rows) -> bool:
+def _has_threads(table: CsvTable, layout: Layout, rows: Rows) -> bool:
     """Whether a column says that several threads ran these rows at once."""
     columns = [at for at, each in enumerate(layout.header.headings) if {*each.name.split()} & _THREADS]
     return any(pd.to_numeric(table.rows[at].iloc[rows[0]], errors="coerce") > 1 for at in columns)
@@ -214,10 +214,10 @@ def _crossing(column: Identity, row: Identity) -> Identity:
 def _add(
     found: Findings,
     page: pages.Page,
-    table: Table,
+    table: CsvTable,
     layout: Layout,
     series: Series,
-    quantity: Quantity,
+    quantity: Measure,
     is_wide: bool,
 ) -> None:
     rows = series.rows

@@ -10,7 +10,7 @@ import pandas as pd
 
 from icssim.base.arrays import Floats
 from icssim.base.headings import CYCLES, Heading, unit_cell
-from icssim.base.tables import Table
+from icssim.base.tables import CsvTable
 from icssim.base.units import TIME_UNITS, format_ms
 from icssim.measurements.findings import Findings, Reading
 from icssim.measurements.names import Identity
@@ -26,7 +26,7 @@ _AGREEMENT = 0.1
 _UNLIKE = 1.5  # means of one thing differ by less than this factor
 
 
-class Quantity(NamedTuple):
+class Measure(NamedTuple):
     """The columns that describe one thing, in ms, by statistic."""
 
     said: Identity
@@ -55,7 +55,7 @@ def _preference(unit: Heading) -> int:
     return {None: 2, CYCLES: 1}.get(unit.unit, 0)
 
 
-def _best_columns(found: Findings, table: Table, layout: Layout) -> dict[Identity, dict[str, Figure]]:
+def _best_columns(found: Findings, table: CsvTable, layout: Layout) -> dict[Identity, dict[str, Figure]]:
     best: dict[Identity, dict[str, Figure]] = {}
     for figure in sorted(layout.figures, key=lambda figure: _preference(table.units[figure.position])):
         unit = table.units[figure.position]
@@ -76,7 +76,7 @@ def _best_columns(found: Findings, table: Table, layout: Layout) -> dict[Identit
     return best
 
 
-def _length(found: Findings, table: Table, unit: Heading | None) -> float:
+def _length(found: Findings, table: CsvTable, unit: Heading | None) -> float:
     if unit is None or unit.unit is None:
         return np.nan
     if unit.unit == CYCLES:
@@ -84,7 +84,7 @@ def _length(found: Findings, table: Table, unit: Heading | None) -> float:
     return TIME_UNITS[unit.unit]
 
 
-def _row_units(table: Table, layout: Layout) -> tuple[list[Heading | None], pd.Categorical] | None:
+def _row_units(table: CsvTable, layout: Layout) -> tuple[list[Heading | None], pd.Categorical] | None:
     """The units that a column of their own gives, or the rows' names, as in `Sign (ms)`."""
     if "unit" in layout.labels:
         column = table.labels(layout.labels["unit"])
@@ -96,7 +96,7 @@ def _row_units(table: Table, layout: Layout) -> tuple[list[Heading | None], pd.C
     return (units, column) if any(units) else None
 
 
-def _milliseconds(found: Findings, table: Table, layout: Layout, at: int, bare_ms: float | None) -> Floats:
+def _milliseconds(found: Findings, table: CsvTable, layout: Layout, at: int, bare_ms: float | None) -> Floats:
     """`bare_ms` is None to refuse a number that has no unit anywhere, and NaN to skip it."""
     unit = table.units[at]
     if unit.unit:
@@ -109,7 +109,7 @@ def _milliseconds(found: Findings, table: Table, layout: Layout, at: int, bare_m
     return table.milliseconds(at, lengths.take(column.codes), rates.take(column.codes))
 
 
-def _split_spread(table: Table, at: int) -> int | None:
+def _split_spread(table: CsvTable, at: int) -> int | None:
     """Move the second half of cells such as `2.0 ± 0.1 ms` to a new column, and return its position."""
     cells = table.rows[at]
     if cells.dtype.kind in "fiu" or not any(_SPREAD.match(str(cell)[:80]) for cell in cells.iloc[:200]):
@@ -124,8 +124,13 @@ def _split_spread(table: Table, at: int) -> int | None:
 
 
 def _quantity(
-    found: Findings, table: Table, layout: Layout, said: Identity, kinds: dict[str, Figure], needs_unit: bool
-) -> Quantity:
+    found: Findings,
+    table: CsvTable,
+    layout: Layout,
+    said: Identity,
+    kinds: dict[str, Figure],
+    needs_unit: bool,
+) -> Measure:
     centres = {kind: kinds[kind].position for kind in _CENTRES if kind in kinds}
     spreads = {kind: figure.position for kind, figure in kinds.items() if kind not in centres}
     if any(table.units[at].unit for at in centres.values()):
@@ -149,10 +154,10 @@ def _quantity(
             table.units[at] = table.units[centres[centre]]
         columns[kind] = _milliseconds(found, table, layout, at, np.nan)
     positions = {kind: at for kind, at in (centres | spreads).items() if kind in columns}
-    return Quantity(said, kinds[centre].heading.written, columns, positions)
+    return Measure(said, kinds[centre].heading.written, columns, positions)
 
 
-def quantities(found: Findings, table: Table, layout: Layout, needs_unit: bool) -> list[Quantity]:
+def quantities(found: Findings, table: CsvTable, layout: Layout, needs_unit: bool) -> list[Measure]:
     """Each thing that the columns describe. A bare number is skipped, or with `needs_unit` refused."""
     described = _best_columns(found, table, layout).items()
     timed = sorted(
@@ -177,7 +182,7 @@ def _summary(figures: dict[str, float], mean: float) -> dict[str, float]:
     return {"mean": mean}
 
 
-def with_figure(found: Findings, blank: Reading, quantity: Quantity, rows: Rows, is_mean: bool) -> Reading:
+def with_figure(found: Findings, blank: Reading, quantity: Measure, rows: Rows, is_mean: bool) -> Reading:
     """Fill in raw samples, or a summary. With `is_mean`, a lone time is a summary too."""
     centre, times = quantity.centre, quantity.columns[quantity.centre][rows]
     is_single = len(rows) == 1 and (is_mean or len(quantity.columns) > 1)

@@ -7,7 +7,7 @@ import numpy as np
 
 from icssim.base.cells import shows_decimal_point, tidy
 from icssim.base.headings import HEAD_CHARACTERS, candidate_headers, heading
-from icssim.base.tables import Table
+from icssim.base.tables import CsvTable
 from icssim.measurements.findings import Findings
 from icssim.measurements.readers.tables.columns import Layout
 
@@ -67,13 +67,13 @@ def markdown_tables(found: Findings) -> list[Page]:
     return [table._replace(has_points=has_points) for table in tables]
 
 
-def fill_merged_cells(table: Table, column: int) -> None:
+def fill_merged_cells(table: CsvTable, column: int) -> None:
     """Markdown cannot merge cells, so people leave a name out where it is that of the row above."""
     cells = table.rows[column].astype(object)
     table.rows[column] = cells.mask(cells == "").ffill().fillna("")
 
 
-def cut_at_next_header(page: Page, table: Table, layout: Layout) -> list[Page]:
+def cut_at_next_header(page: Page, table: CsvTable, layout: Layout) -> list[Page]:
     """End the table where another begins, and return that one.
 
     The same header with no title above it only repeats, as when files are joined.

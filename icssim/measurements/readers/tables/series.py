@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from icssim.base.algorithms import algorithm_name, lookup
 from icssim.base.cells import tidy
 from icssim.base.headings import heading
-from icssim.base.tables import Table
+from icssim.base.tables import CsvTable
 from icssim.measurements import names
 from icssim.measurements.findings import Findings
 from icssim.measurements.names import Identity
@@ -42,7 +42,7 @@ def _is_text(cell: str) -> bool:
     return not _NUMBER.fullmatch(cell)
 
 
-def _condition_columns(table: Table, layout: Layout) -> dict[int, pd.Categorical]:
+def _condition_columns(table: CsvTable, layout: Layout) -> dict[int, pd.Categorical]:
     """The further columns that may tell conditions apart: text first, then numbers."""
     holds_means = any(figure.statistic or figure.heading.is_rate for figure in layout.figures)
     judged = table.rows.iloc[:_ROWS_JUDGED]
@@ -168,7 +168,7 @@ def _condition(layout: Layout, at: int, cell: str) -> str:
 
 
 def sort_rows(
-    found: Findings, table: Table, layout: Layout, labels: dict[str, pd.Categorical], rows: Rows
+    found: Findings, table: CsvTable, layout: Layout, labels: dict[str, pd.Categorical], rows: Rows
 ) -> tuple[list[Series], list[int]]:
     """The series, and the further columns that split the rows."""
     conditions = {layout.labels[role]: labels[role] for role in ("name", "size", "level") if role in labels}
@@ -212,7 +212,7 @@ def _names_algorithms(column: pd.Categorical) -> bool:
     return any(names.identify(cell).family or names.identify(cell).operation for cell in column.categories)
 
 
-def _row_name(table: Table, layout: Layout, series: Series, naming: list[int]) -> str:
+def _row_name(table: CsvTable, layout: Layout, series: Series, naming: list[int]) -> str:
     positions = [layout.labels[role] for role in series.labels if role != "state"]
     cells = {at: tidy(str(table.rows[at].iloc[series.rows[0]])) for at in positions}
     cells |= {at: _condition(layout, at, series.conditions[at]) for at in naming if at not in cells}
