@@ -1,12 +1,14 @@
 """Where computed values come from: the bundled profiles, and the engine."""
 
 import re
+from collections.abc import Mapping
 from typing import Any
 
 from icssim.base.algorithms import algorithm_name
 from icssim.profiles.catalogue import load
 from icssim.profiles.device import Device, Entry
 from icssim.scenario.request import bundled_scenarios
+from icssim.studies.judge import Name, leaders, rank_figures
 from icssim.studies.result import Result
 from icssim.studies.run import run
 
@@ -52,4 +54,9 @@ def group(label: str) -> dict[str, Any]:
 
 def rank_of(name: str, times: dict[str, float]) -> int:
     """1 for the fastest. Equal times share a rank."""
-    return 1 + sum(time < times[name] * (1 - 1e-9) for time in times.values())
+    return rank_figures(times)[name]
+
+
+def fastest_of(times: Mapping[Name, float]) -> Name:
+    """The judge's winner among runs that all reach the contract; of several that tie, the first."""
+    return leaders(rank_figures(times))[0]

@@ -10,7 +10,7 @@ from icssim.profiles.describing import link_in_words, link_settings
 from icssim.profiles.device import Device
 from icssim.protocols.graph import HASH_ALGORITHM
 from icssim.reports.sections import Table
-from icssim.reports.wording import format_figure, title_of
+from icssim.reports.wording import format_figure, in_common, title_of
 from icssim.scenario import Scenario
 
 _MOST_VALUES = 12
@@ -18,6 +18,15 @@ _NO_SOURCE = "no source given"
 
 Source = tuple[str, str, str, str]
 """A profile, its figures, their provenance and their source."""
+
+
+def shared_traits(scenarios: Sequence[Scenario]) -> list[str]:
+    """What all the scenarios have in common, for a title. `no closing` counts, though only rings say it."""
+    shared = in_common([scenario.traits for scenario in scenarios])
+    none_closes = not any(scenario.settings.closing for scenario in scenarios)
+    if none_closes and any("no closing" in scenario.traits for scenario in scenarios):
+        return list(dict.fromkeys([*shared, "no closing"]))
+    return shared
 
 
 def background(scenarios: Sequence[Scenario]) -> list[Table]:

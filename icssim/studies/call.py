@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from icssim.base.files import PathLike
-from icssim.protocols.schedules.own import as_flag, source_of
+from icssim.protocols.schedules.own import name_of, source_of
 from icssim.scenario.declaration import Shape
 from icssim.scenario.keys import KEYS
 from icssim.scenario.request import for_one_run, gather
@@ -73,7 +73,7 @@ class Call(NamedTuple):
         if (
             not isinstance(group, list | tuple)
             or len(group) < 2
-            or any(isinstance(each, Mapping) for each in group)
+            or any(isinstance(each, Mapping | list | tuple) for each in group)
         ):
             raise _NoFlagError
         return [_word(each) for each in group]
@@ -84,16 +84,20 @@ class _NoFlagError(Exception):
 
 
 def _words(value: Any) -> str:
+    if hasattr(value, "tolist"):
+        value = value.tolist()  # NumPy's arrays and scalars
     if isinstance(value, list | tuple | range):
-        if any(isinstance(each, Mapping) for each in value):
+        if any(isinstance(each, Mapping | list | tuple) for each in value):
             raise _NoFlagError
         return ",".join(map(_word, value))
     return _word(value)
 
 
 def _word(value: Any) -> str:
-    if callable(value) and source_of(value):
-        return as_flag(value)
+    if callable(value) and (file := source_of(value)):
+        return f"{file}:{name_of(value)}"
+    if isinstance(value, list | tuple):  # a duration's samples
+        return "[" + ", ".join(map(_word, value)) + "]"
     if isinstance(value, Mapping):  # a duration with its spread
         return "{" + ", ".join(f"{name}: {_word(each)}" for name, each in value.items()) + "}"
     if isinstance(value, str | int | float | os.PathLike):

@@ -1,25 +1,26 @@
 """A comparison: a sweep over `schedule` alone, which keeps each point's whole result."""
 
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
-from icssim.base.errors import InputError
+from icssim.base.errors import InputError, UnusableError
 from icssim.base.files import PathLike
 from icssim.base.notes import Note, Weight, suspicious, texts
 from icssim.base.units import format_ms
 from icssim.engines.simulate import Progress
 from icssim.reports.answer import Reportable
 from icssim.reports.sections import Facts, Lead, Notes, ReportPage, Section, Table
-from icssim.reports.wording import format_interval, format_quantile, in_common
+from icssim.reports.wording import format_interval, format_quantile
 from icssim.scenario.axes import alternatives, named_schedules
 from icssim.scenario.request import gather
-from icssim.studies.background import background
+from icssim.scenario.resolve import resolve
+from icssim.studies.background import background, shared_traits
 from icssim.studies.call import Call
 from icssim.studies.judge import Entrant, leaders, marked, rank_runs
 from icssim.studies.outcome import evaluate
 from icssim.studies.record import RunRecord
 from icssim.studies.result import Result
 from icssim.studies.standings import standings
-from icssim.studies.sweep.grid import Grid
 from icssim.studies.trace import timeline_of
 
 if TYPE_CHECKING:
@@ -31,16 +32,17 @@ def compare(
     scenario: PathLike | None = None, /, *, progress: Progress | None = None, **keys: Any
 ) -> "Comparison":
     """Run a scenario under the schedules that `schedule` lists, and by default under all that it can use."""
-    listed = alternatives("schedule", keys.get("schedule") or ()) or alternatives("schedule", "all")
-    schedules = named_schedules(listed)
-    request = gather(scenario, keys | {"schedule": listed})
-    grid = Grid(request, {"schedule": list(schedules.values())})
-    if grid.errors:
-        raise InputError(next(iter(grid.errors.values())))
+    given = keys.get("schedule")
+    named = [] if given is None else alternatives("schedule", given)
+    schedules = named_schedules(named or alternatives("schedule", "all"))
+    request = gather(scenario, keys | {"schedule": list(schedules.values())})
+    scenarios = {}
+    for name, schedule in schedules.items():  # all are checked before the first runs
+        with suppress(UnusableError):
+            scenarios[name] = resolve(request.with_values(schedule=schedule))
 
     results, refusals = {}, {}
-    for each in grid.scenarios.values():
-        name = each.protocol_name
+    for name, each in scenarios.items():
         try:
             outcome = evaluate(each, progress=progress)
             results[name] = Result(outcome, Call("run", scenario, keys | {"schedule": schedules[name]}))
@@ -48,8 +50,10 @@ def compare(
             refusals[name] = str(error)
     if not results:
         raise InputError(next(iter(refusals.values())))
-    call = Call("compare", scenario, keys | {"schedule": keys.get("schedule") or "all"})
-    return Comparison(results, refusals, call)
+    asked = given if named else "all"
+    if len(schedules) == 1:
+        asked = [*schedules.values()] * 2  # on the command line, only a list asks for a comparison
+    return Comparison(results, refusals, Call("compare", scenario, keys | {"schedule": asked}))
 
 
 class Comparison(Reportable):
@@ -62,7 +66,7 @@ class Comparison(Reportable):
             for name, reason in refusals.items()
         ]
         self._scenarios = [result._outcome.scenario for result in results.values()]
-        self._setting = ", ".join(in_common([scenario.traits for scenario in self._scenarios]))
+        self._setting = ", ".join(shared_traits(self._scenarios))
         self._ranks = rank_runs({name: Entrant.of(result._outcome) for name, result in results.items()})
         self._leaders = leaders(self._ranks)
         for name, result in results.items():
@@ -154,16 +158,16 @@ def _row(schedule: str, result: Result, is_exact: bool) -> dict[str, object]:
         "schedule": marked(schedule, record.stops_short),
         "signatures": record.counts.signatures,
         "messages": record.counts.messages,
+        "lowest level": "" if lowest_level is None else lowest_level,
     }
     if is_exact:
         row["time"] = format_ms(times.mean)
     else:
         row["mean"] = format_ms(times.mean)
         row["95% interval"] = format_interval(times.mean_ci95)
+        row["closed form"] = "" if record.closed_form_ms is None else format_ms(record.closed_form_ms)
         row["p95"] = format_ms(times.p95)
         if check:
             row[format_quantile(check.quantile)] = format_ms(check.time_ms)
-        row["closed form"] = "" if record.closed_form_ms is None else format_ms(record.closed_form_ms)
-    row["lowest level"] = "" if lowest_level is None else lowest_level
     row["deadline"] = check.verdict if check else ""
     return row

@@ -5,13 +5,14 @@ endless: it is late for every deadline, and it makes the mean endless, which can
 """
 
 import math
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, TypeVar
 
 from icssim.analysis import resolution
 from icssim.analysis.statistics import Interval, Times, mean_interval, variance_of
 from icssim.base.arrays import Floats
+from icssim.reports.wording import listed
 from icssim.scenario.keys import MAX_REPLICATIONS
 from icssim.studies.outcome import Outcome
 
@@ -45,6 +46,18 @@ class Entrant(NamedTuple):
 def marked(name: str, stops_short: bool) -> str:
     """A schedule's name for a table or a legend."""
     return f"{name} ({SHORT_MARK})" if stops_short else name
+
+
+def not_counted(names: Iterable[str]) -> str:
+    """The sentence that names those who stop short."""
+    return f"Not counted, for stopping short of the contract: {listed(list(dict.fromkeys(names)))}."
+
+
+def who_is_short(levels: Mapping[str, int], goal: int) -> str:
+    """In words, which users end below the last level. `levels` has each one's by her name."""
+    short = [name for name, level in levels.items() if level < goal]
+    who = f"user {short[0]} is" if len(short) == 1 else f"users {listed(short)} are"
+    return f"{who} left as low as level {min(levels.values())} of {goal}"
 
 
 def rank_runs(entrants: Mapping[Name, Entrant]) -> dict[Name, int]:

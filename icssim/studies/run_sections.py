@@ -5,8 +5,8 @@ from typing import Any
 
 from icssim.base.units import format_mj, format_ms
 from icssim.reports.sections import Facts, Lead, Notes, Prose, Section, Table
-from icssim.reports.wording import counted, format_interval, format_percent, format_quantile, listed
-from icssim.studies.judge import how_to_decide
+from icssim.reports.wording import counted, format_interval, format_percent, format_quantile
+from icssim.studies.judge import how_to_decide, who_is_short
 from icssim.studies.record import RunRecord, UserFigures
 
 PATH_PARTS = {
@@ -66,14 +66,8 @@ def _shortfall(record: RunRecord) -> list[str]:
     """Why the time is not that of a signed contract."""
     lines, goal = [], record.scenario.get("prolongations", 0)
     if record.stops_short:
-        short = [user for user in record.per_user if (user.contract_level or 0) < goal]
-        who = (
-            f"user {short[0].name} is"
-            if len(short) == 1
-            else f"users {listed([each.name for each in short])} are"
-        )
-        lowest = min(user.contract_level or 0 for user in short)
-        lines.append(f"But it stops short of the contract: {who} left as low as level {lowest} of {goal}.")
+        levels = {user.name: user.contract_level or 0 for user in record.per_user}
+        lines.append(f"But it stops short of the contract: {who_is_short(levels, goal)}.")
     if record.expired_ms is not None:
         lines.append(
             f"But the contract expires after {format_ms(record.expired_ms)}, before signing has ended."

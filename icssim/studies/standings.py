@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from icssim.base.units import format_ms
 from icssim.reports.wording import counted, format_percent, format_quantile, listed
-from icssim.studies.judge import leaders
+from icssim.studies.judge import leaders, not_counted
 from icssim.studies.record import RunRecord
 from icssim.studies.run_sections import PATH_PARTS
 
@@ -16,7 +16,7 @@ def standings(records: Records, ranks: Mapping[str, int]) -> list[str]:
     complete = {name: record for name, record in records.items() if not record.stops_short}
     lines = _fastest(complete, ranks) if ranks else [_nobody(complete)]
     if short := [name for name in records if name not in complete]:
-        lines.append(f"Not counted, for stopping short of the contract: {listed(short)}.")
+        lines.append(not_counted(short))
     return lines + _deadline(records)
 
 

@@ -23,13 +23,35 @@ def message(link, size=10, **keys):
 
 
 def test_two_schedules_cross_at_the_known_round_trip(cli):
+    """The ring waits for 200 verifications of 28 ms and not 40, and sends 53 messages and not 100."""
     Path("p.yaml").write_text("states: {idle: {rsa-1024: {create: 360, verify: 28}}}")
     flags = f"--device p.yaml --users 5 --prolongations 10 --schedule {','.join(PAIR)} --vary rtt=10..500ms"
-    found = cli("break-even", *flags.split(), "--no-closing", "--json").json
+    found = cli("break-even", *flags.split(), "--json").json
     [crossing] = found["crossings"]
-    assert crossing["value"] == pytest.approx(86.24, rel=1e-9)
-    assert crossing["interval"][0] <= crossing["value"] <= crossing["interval"][1] < 86.2401
+    assert crossing["value"] == pytest.approx(160 * 28 / 47, rel=1e-9)
+    assert crossing["interval"][0] <= crossing["value"] <= crossing["interval"][1] < 95.3192
     assert [crossing["below"], crossing["above"], crossing["jump"]] == [*PAIR, False]
+
+
+def test_schedules_with_the_same_times_count_as_one(cli):
+    """With three users, star sends as many messages as parallelized."""
+    keys = {"device": device(100, 100), "users": 3, "prolongations": 10, "vary": "rtt=1ms..2s"}
+    found = icssim.break_even(**keys, schedule="all")
+    assert found.crossings == icssim.break_even(**keys, schedule="report").crossings != []
+    assert found.to_dict()["same_as"] == {"star": "parallelized"}
+    printed = cli("break-even", "--schedule", "all", "--vary", "rtt=1ms..1s", "--replications", 5).out
+    assert "star has the times of parallelized" in printed
+    alone = icssim.break_even(**keys, schedule="parallelized,star")
+    assert (alone.crossings, alone.throughout, alone.to_dict()["same_as"]) == ([], None, {})
+
+
+def test_where_every_rival_fails_the_answer_says_what_to_do(cli):
+    flags = "--vary rtt=1..100ms --loss 20% --timeout 1s --retries 1 --prolongations 2 --replications 50"
+    run = cli("break-even", "--schedule", "all", *flags.split(), "--plot", "p.png", "--report", "r.html")
+    assert run.code == 0 and Path("p.png").exists() and Path("r.html").exists()
+    assert "nothing wins, as none gives" in run.out and "--deadline" in run.out
+    refused = cli("break-even", "--schedule", "all", *flags.split(), "--deadline", "9s")
+    assert refused.code == 2 and "give one schedule" in refused.err
 
 
 def test_the_command_repeats_a_call(cli):
@@ -120,7 +142,7 @@ def test_two_crossings_within_one_cell_of_the_scan_are_found():
 
 def test_the_interval_covers_the_true_crossing():
     """The means are linear in the mean round trip, so the crossing stays where it is without noise."""
-    keys = FIVE | {"prolongations": 1, "closing": False, "replications": 40, "vary": "link.rtt=20ms..200ms"}
+    keys = FIVE | {"prolongations": 2, "replications": 40, "vary": "link.rtt=20ms..300ms"}
     [true] = icssim.break_even(**keys, channel=channel(100)).crossings
     noisy = channel({"mean": 100, "sd": 40})
     found = [icssim.break_even(**keys, channel=noisy, seed=seed).crossings for seed in range(12)]
@@ -147,7 +169,7 @@ def test_failures_count_as_late_against_a_deadline():
     assert crossing["interval"][0] < 0.05 < crossing["interval"][1] < 0.065
 
 
-def test_one_failure_does_not_decide_between_means():
+def test_a_rival_with_failed_runs_does_not_win():
     keys = FIVE | {
         "prolongations": 2,
         "rtt": 500,
@@ -157,7 +179,9 @@ def test_one_failure_does_not_decide_between_means():
     }
     found = icssim.break_even(**keys, vary="loss=0..20%")
     assert (found.crossings, found.throughout) == ([], "piggybacked-parallelized")
-    assert found.notes[0].startswith("Some runs fail") and math.isfinite(found.curves["time_ms"].sum())
+    curves = found.curves
+    assert list(np.isinf(curves["time_ms"])) == list(curves["completed"] < 1)
+    assert curves["completed"].min() < 1 and math.isfinite(curves["mean_if_completed_ms"].sum())
 
 
 def test_a_path_can_tell_the_rivals_apart_and_the_varied_one_wins_over_set():
@@ -169,13 +193,13 @@ def test_a_path_can_tell_the_rivals_apart_and_the_varied_one_wins_over_set():
     assert found.throughout == "link.frame_bytes 10" and found.to_dict()["undecided"] == [[0, 0]]
 
 
-def test_an_own_schedule_that_does_less_is_not_called_faster_without_a_word(cli):
+def test_an_own_schedule_that_does_less_is_not_counted(cli):
     Path("mine.py").write_text(
         "def lazy(signing):\n    signing.create(1, 1)\n    signing.send(1, 2, [(1, 1)])\n"
     )
     flags = "--schedule mine.py:lazy,parallelized --prolongations 1 --vary rtt=1..2ms"
     lead = cli("break-even", *flags.split()).out.split("\n\n")[0]
-    assert "lazy is faster throughout" in lead and "short of" in lead
+    assert "parallelized wins throughout" in lead and "short of the contract: lazy" in lead
 
 
 def test_it_draws_and_reports(cli):

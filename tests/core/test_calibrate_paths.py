@@ -12,7 +12,7 @@ pytestmark = pytest.mark.usefixtures("cli")  # for its empty working folder
 
 BOARD = {
     "name": "board",
-    "power": {"busy": "10 mW", "radio": "15 mW"},
+    "power": {"busy": "10 mW", "radio": "15 mW", "idle": "0 mW"},
     "states": {
         "idle": {"rsa-1024": {"create": {"mean": 60, "sd": 6}, "verify": 9, "first": {"create": 90}}},
         "hot": {"rsa-1024": {"create": {"samples": [100, 140]}, "verify": 20}},

@@ -71,7 +71,8 @@ def test_the_json_of_a_run(cli):
         < times["p99"]
         < times["max"]
     )
-    assert result["closed_form_ms"] == pytest.approx(times["mean"], rel=0.01)
+    assert result["closed_form_ms"] is None  # the slowest phone sits some phases out
+    assert result["critical_path"]["total_ms"] == pytest.approx(times["mean"], rel=0.01)
     assert (result["completed"], result["advantage"], result["seed"], result["version"]) == (
         1,
         0,

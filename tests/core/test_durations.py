@@ -9,6 +9,9 @@ import icssim
 from icssim.analysis.statistics import Times
 from icssim.profiles.catalogue import load_profile
 from icssim.profiles.durations import TABLE_SIZE, Bounded, Lognormal, Samples, TwoPiece, quantile_table
+from icssim.scenario import load_scenario
+from icssim.studies.judge import check_deadline
+from icssim.studies.outcome import evaluate
 
 ROUND_TRIPS = [
     timing.duration for row in load_profile("bluetooth-2009").pairs.values() for timing in row.values()
@@ -92,6 +95,10 @@ def test_the_intervals_cover_a_known_mean_and_p95_95_times_in_100():
         assert 0.925 <= covered.mean() <= 0.975
 
 
+def verdict_on(times, deadline):
+    return check_deadline(evaluate(load_scenario(deadline=deadline)), times).verdict
+
+
 def test_failures_count_in_quantiles_and_deadlines():
     times = Times(np.array([*range(1, 901), *[np.inf] * 100], dtype=float), exact=False)
     assert (times.completed, times.quantile(0.5), times.quantile(0.95), times.mean) == (
@@ -100,7 +107,7 @@ def test_failures_count_in_quantiles_and_deadlines():
         np.inf,
         np.inf,
     )
-    assert (times.share_within(1e9), times.verdict(1e9, 0.95), times.mean_if_completed) == (
+    assert (times.share_within(1e9), verdict_on(times, 1e9), times.mean_if_completed) == (
         0.9,
         "fails",
         450.5,
@@ -109,7 +116,7 @@ def test_failures_count_in_quantiles_and_deadlines():
 
 @pytest.mark.parametrize(("deadline", "verdict"), [(900, "fails"), (950, "too-close"), (990, "fits")])
 def test_verdicts(deadline, verdict):
-    assert Times(np.arange(1.0, 1001), exact=False).verdict(deadline, 0.95) == verdict
+    assert verdict_on(Times(np.arange(1.0, 1001), exact=False), deadline) == verdict
 
 
 def test_too_few_replications_never_fit():

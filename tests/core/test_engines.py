@@ -12,7 +12,7 @@ from icssim.base.errors import DeadlockError
 from icssim.engines.sampler import BLOCK
 from icssim.engines.simpy_engine import execute
 from icssim.scenario import load_scenario
-from icssim.studies.outcome import Outcome
+from icssim.studies.outcome import evaluate
 from icssim.workload.precedence import Precedence
 
 LORA = {
@@ -117,11 +117,11 @@ def test_the_engines_agree_on_quorums(keys, link):
 
 def test_a_replication_is_the_same_however_many_are_run():
     scenario = load_scenario(prolongations=2, loss="5%", timeout="1 s", replications=2 * BLOCK + 10)
-    everything = Outcome(scenario).times.values
+    everything = evaluate(scenario).times.values
     assert len(set(everything)) > 0.99 * len(everything)
-    assert list(Outcome(scenario).further_times(range(5)).values) == list(everything[:5])
+    assert list(evaluate(scenario).further_times(range(5)).values) == list(everything[:5])
     by_simpy = replace(scenario, settings=scenario.settings.model_copy(update={"engine": "simpy"}))
-    across_blocks = Outcome(by_simpy).further_times(range(BLOCK - 3, BLOCK + 3))
+    across_blocks = evaluate(by_simpy).further_times(range(BLOCK - 3, BLOCK + 3))
     assert list(across_blocks.values) == list(everything[BLOCK - 3 : BLOCK + 3])
 
 

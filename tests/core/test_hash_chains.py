@@ -91,10 +91,7 @@ def test_a_signature_travels_once_in_a_message_and_a_lower_link_is_not_checked()
     keys = {"users": 2, "prolongations": 2, "device": hasher(), "channel": linear(0, 1)}
     result = icssim.run(**CHAIN, schedule=both_levels, **keys)
     assert (result.counts["bytes"], result.counts["hashes"]) == (2 * SIGNATURE + 3 * LEVEL, 2 + 1)
-    assert (
-        result.notes[0]
-        == "The schedule both_levels stops while user 1 is short of the contract, at level 1 of 2."
-    )
+    assert result.to_dict()["stops_short"] and list(result.per_user["contract_level"]) == [1, 2]
 
 
 def test_a_device_without_a_hash_time_hashes_in_no_time_and_a_note_says_so():
@@ -120,12 +117,11 @@ def test_it_is_an_axis_and_only_for_schedules():
         icssim.run(**CHAIN, protocol="llk")
 
 
-def test_a_plan_searches_chains_when_asked_and_otherwise_points_to_them():
+def test_a_plan_searches_chains_when_asked():
     keys = {"users": 2, "device": device(100, 10), "rtt": 50, "deadline": 1110, "validity": "20 h"}
     keys |= {"schedule": "parallelized", "timing": "lockstep", "order": "round-robin"}
     usual, asked = icssim.plan(**keys), icssim.plan(**keys, prolong_by="all")
     assert usual.best["prolongations"] == 1110 // 160
-    assert "--prolong-by hash-chain fits with 20 prolongations, a risk of 60 min" in usual.notes[0]
     assert (asked.best["prolong_by"], asked.best["prolongations"]) == ("hash-chain", 20)
-    assert "--prolong-by hash-chain" in asked.command
-    assert not any("wider search" in note for note in asked.notes)
+    bundled = icssim.plan(**keys | {"device": "generic-2009", "deadline": "3 s"}, prolong_by="all")
+    assert "--prolong-by hash-chain" in bundled.command

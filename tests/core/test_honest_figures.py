@@ -13,7 +13,7 @@ from icssim.analysis.resolution import skewness
 from icssim.analysis.statistics import Times
 from icssim.profiles.catalogue import load_profile
 from icssim.scenario import load_scenario
-from icssim.studies.outcome import Outcome
+from icssim.studies.outcome import evaluate
 
 ONE_EXCHANGE = {"schedule": "parallelized", "users": 2, "prolongations": 1}
 
@@ -25,10 +25,10 @@ def one_step(duration, times=1, **keys):
 
 def coverage(keys, true_mean):
     """The share of 400 samples of 1,000 whose interval holds the mean, and the share that are open."""
-    outcome = Outcome(load_scenario(**keys, replications=400_000))
+    outcome = evaluate(load_scenario(**keys, replications=400_000))
     samples = outcome.times.values.reshape(400, 1000)
     intervals = [
-        Times(each, exact=False, skew=skewness(outcome.workload, each.var())).mean_interval
+        Times(each, exact=False, skew=skewness(outcome.sources_of_spread, each.var())).mean_interval
         for each in samples
     ]
     low, high = np.transpose(intervals)
@@ -121,7 +121,7 @@ def test_rests_are_not_an_overlap_of_radios(apart, overlapping):
 
 def test_the_lowest_level_is_that_of_any_replication():
     assert icssim.sweep(loss="30%", timeout="1s", retries=1)["lowest_level"][0] == 0
-    assert list(icssim.compare(loss="30%", timeout="1s", retries=1).table["lowest_level"]) == [0] * 4
+    assert list(icssim.compare(loss="30%", timeout="1s", retries=1).table["lowest_level"]) == [0] * 5
 
 
 def test_the_lowest_level_under_an_abort_is_not_only_the_first_replications():

@@ -112,9 +112,8 @@ def test_equal_devices_in_lockstep_help_only_together():
     assert found[found != 0].to_dict() == {"speed.create": 10 * 36, "speed.verify": 10 * 2 * 2.8}
 
 
-def test_the_command_adds_them_to_the_released_rows(cli):
+def test_the_command_gives_them_when_asked(cli):
     found = cli("run", "--rtt", "100ms", "--sensitivity", "--json").json
-    assert [list(row) for row in found["sensitivity"]] == [["what", "faster_ms", "slower_ms"]] * 4
     assert found["improvements"][0]["path"] == "speed.3.create"
-    assert "improvements" not in cli("run", "--json").json
+    assert cli("run", "--json").json["improvements"] is None
     assert "speed.3.create" in cli("run", "--sensitivity").out

@@ -28,16 +28,14 @@ def lead(cli):
 
 
 def test_a_run_leads_with_its_time_and_verdict(lead):
-    assert lead("run --users 2 --rtt 80ms --deadline 5s") == (
-        "It takes 4 s. Deadline 5 s: fits (p95 is 4 s, and 100.0% of runs make it)"
-    )
+    assert lead("run --users 2 --rtt 80ms --deadline 5s") == "It takes 4 s. Deadline 5 s: fits"
     assert lead("run --rtt 80ms --abort 1@1s").startswith("No replication finishes.")
 
 
 def test_a_comparison_names_the_winner_and_why(lead):
     # Closed rings of 4 send 33 and 42 messages, and create 10 times each.
-    slow_link = lead("run --schedule all --closing --users 4 --rtt 1s --no-closing")
-    assert slow_link.startswith("piggybacked-semi-sequential is fastest: 37.86 s on average, 20.1% less than")
+    slow_link = lead("run --schedule report --users 4 --rtt 1s")
+    assert slow_link.startswith("piggybacked-semi-sequential is fastest: 37.86 s, 20.1% less than")
     assert "for 33 s against 42 s: it sends 33 messages, not 42." in slow_link
     # Semi-sequential needs 8 rounds of creating for 10 prolongations.
     no_link = lead("run --schedule all --closing --users 4 --rtt 0")
@@ -46,15 +44,15 @@ def test_a_comparison_names_the_winner_and_why(lead):
 
 
 def test_a_comparison_claims_no_more_than_it_knows(lead):
-    assert "stops before everyone holds the whole contract" in lead(
+    assert "stopping short of the contract: piggybacked-parallelized and piggybacked-semi" in lead(
         "run --schedule all --users 4 --rtt 1s --no-closing"
     )
-    assert "cannot tell them apart" in lead(
+    assert "tie for the lead" in lead(
         "run --schedule all --users 2 --prolongations 2 --rtt 0 --timing overlapped"
     )
     lossy = "run --schedule all --rtt 1ms --loss 20% --timeout 1s --retries 1"
     assert lead(lossy).startswith(
-        "Every schedule fails at times. None finished more often than piggybacked-semi"
+        "Every schedule fails at times, so none wins. None finished more often than piggybacked-semi"
     )
 
 
@@ -75,7 +73,7 @@ def test_a_schedule_that_stops_early_does_not_win(lead, command):
 
 
 def test_a_sweep_counts_its_winners(lead):
-    assert lead("sweep --schedule all --closing --users 4 --rtt 0s,1s,2s --deadline 40s") == (
+    assert lead("sweep --schedule report --users 4 --rtt 0s,1s,2s --deadline 40s") == (
         "piggybacked-semi-sequential is fastest in 2 of 3 settings and semi-sequential in 1. "
         "The mean time runs from 3.02 s (round trip 0 ms, semi-sequential) to 165 s "
         "(round trip 2 s, semi-sequential). "
@@ -116,7 +114,7 @@ def test_notes_come_once_grouped_and_the_weighty_first(cli):
         "Notes on energy",
         "- Power is assumed.",
     ]
-    printed = cli("run", "--no-closing", "--schedule", "all", "--replications", 20).out
+    printed = cli("run", "--battery", "1 kJ", "--schedule", "all", "--replications", 20).out
     assert printed.index("lowest level") < printed.index("Notes that can") < printed.index("Notes on")
 
 
@@ -125,7 +123,7 @@ def test_a_sweep_never_cuts_a_weighty_note(cli):
         "schedule: all\nusers: 3\nprolongations: 1\nalgorithm: rsa-1024\ndevice: nokia-e50\nrtt: 1\n"
         f"notes: {[f'Remark {number}.' for number in range(20)]}"
     )
-    assert "a level short" in cli("sweep", "s.yaml", "--no-closing").out
+    assert "The total energy is unknown" in cli("sweep", "s.yaml", "--battery", "1 kJ").out
 
 
 @settings(max_examples=20)
@@ -151,8 +149,8 @@ def test_ratios_lead_with_three_and_advise(cli):
     words = ("ratios", "d.yaml", "--users", 4, "--prolongations", 10)
     printed, (row, unverified) = cli(*words).out, cli(*words, "--json").json
     assert re.search(r"^algorithm +inner +outer +cost indicator", printed, re.MULTILINE)
-    # 3.02 s and 81 messages, against 3.6 s and 60.
-    assert row["fastest_up_to_rtt_ms"] == pytest.approx((3600 - 3020) / (81 - 60))
-    assert "rsa-1024: semi-sequential wins up to a round trip of 27.62 ms, then parallelized" in printed
+    # 3.02 s and 81 messages, against 3.6 s and the 50 of star.
+    assert row["fastest_up_to_rtt_ms"] == pytest.approx((3600 - 3020) / (81 - 50))
+    assert "semi-sequential wins up to a round trip of 18.71 ms, then star" in " ".join(printed.split())
     assert (unverified["advice"], row["prolongation_ms"]) == (None, 360)
     assert ("Eq. 4" in printed, "Eq. 4" in cli(*words, "--all").out) == (False, True)

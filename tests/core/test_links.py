@@ -178,13 +178,9 @@ def test_a_missing_power_figure_is_null_with_a_note():
         rtt=5,
     )
     user = result.to_dict()["per_user"][0]
-    assert (user["computing_mj"], user["radio_mj"], user["idle_mj"], user["energy_mj"]) == (
-        210,
-        None,
-        None,
-        210,
-    )
-    assert any("floor" in note and "radio and idle" in note for note in result.notes)
+    assert (user["computing_mj"], user["radio_mj"], user["idle_mj"]) == (210, None, None)
+    assert (user["energy_mj"], user["energy_floor_mj"]) == (None, 210)
+    assert any("needs power.radio, power.idle" in note for note in result.notes)
     assert icssim.run().to_dict()["per_user"][0]["energy_mj"] is None
 
 
@@ -216,7 +212,7 @@ def test_a_radio_is_on_once_for_transfers_side_by_side():
 
 
 def test_failed_runs_drain_the_battery_too():
-    phone = device(100, 50, power={"busy": "100 mW", "radio": "100 mW"})
+    phone = device(100, 50, power={"busy": "100 mW", "radio": "100 mW", "idle": "0 mW"})
     lossy = {"rtt": 10, "loss": "20%", "timeout": "5 s", "retries": 0, "replications": 20_000}
     result = icssim.run(users=2, prolongations=1, device=phone, battery="1 kJ", **lossy)
     finished_mj, failed_mj = 0.1 * (100 + 10 + 50), 0.1 * (100 + 5000)

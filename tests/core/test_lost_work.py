@@ -99,7 +99,7 @@ def test_the_journal_of_an_older_release_is_kept_too(cli):
     ("command", "message"),
     [
         ("sweep --plot s.png --plot-y enrgy_mj", "did you mean energy_mj"),
-        ("sweep --plot s.png --plot-y diff_ms", "no column 'diff_ms'"),
+        ("sweep --plot s.png --plot-y diff_ms", "diff_ms needs a baseline"),
         ("sweep --plot s.png --plot-kind pie", "plot kind 'pie'"),
         ("sweep --plot s.png --plot-kind map --users 2..3", "a map needs"),
         ("sweep --plot s.png --users 2..7 --prolongations 1..6 --rtt 1,2,3,4,5 --seed 1..5", "25 panels"),

@@ -55,7 +55,7 @@ def test_the_bound_is_the_busy_channel_with_what_precedes_and_follows():
     assert result["lower_bound"]["time_ms"] == 100 + 30 * 600 + 10
 
 
-def test_the_critical_path_and_sensitivity_follow_the_slowest_device():
+def test_the_critical_path_and_improvements_follow_the_slowest_device():
     devices = [device(100, 40, name="signer"), device(900, 10, name="slow")]
     result = icssim.run(devices=devices, prolongations=2, rtt=50)
     path = result.to_dict()["critical_path"]
@@ -66,8 +66,8 @@ def test_the_critical_path_and_sensitivity_follow_the_slowest_device():
         list(zip(critical["kind"], critical["user"], strict=True))
         == [("create", 2), ("transfer", 1), ("verify", 1)] * 2
     )
-    assert list(result.sensitivity()["slower_ms"]) == pytest.approx([8, 180, 10])
-    assert list(result.sensitivity()["faster_ms"]) == pytest.approx([-8, -180, -10])
+    savings = result.improvements().set_index("path")["saving_ms"]
+    assert list(savings[["speed.1.verify", "speed.2.create", "link.rtt"]]) == pytest.approx([8, 180, 10])
 
 
 def largest_advantage(workload):

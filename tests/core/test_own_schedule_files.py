@@ -41,7 +41,7 @@ def test_a_sweep_does_not_overwrite_its_schedule(cli, turns, flag):
 def test_a_command_names_only_a_file_whose_function_makes_the_same_moves(turns):
     assert "mine.py:turns" in icssim.plan(schedule=turns, deadline="1h", **QUICK).command
     twice = functools.partial(turns, repeats=2)
-    assert "FILE.py:turns" in icssim.plan(schedule=twice, deadline="1h", **QUICK).command
+    assert icssim.plan(schedule=twice, deadline="1h", **QUICK).command is None
 
 
 def test_a_command_names_the_file_that_the_flag_named(cli, turns):

@@ -105,7 +105,7 @@ def test_a_plan_never_chooses_a_schedule_that_stops_early():
         schedule=["parallelized", make_pairwise(1)], deadline="1 h", order="round-robin", **EXACT
     )
     assert plan.best["schedule"] == "parallelized"
-    assert any("pairwise leaves user 1 short" in note for note in plan.notes)
+    assert plan.reason.endswith("Not counted, for stopping short of the contract: pairwise.")
 
 
 # With 6 users, a round of broadcast takes 100 + 50 + 6 * 50 ms, and none of the report's takes under 550.
@@ -113,20 +113,14 @@ PLAN = {"users": 6, "device": device(100, 10), "channel": channel(50, broadcast=
 PLAN |= {"order": "round-robin", "prolong_by": "signature"}
 
 
-def wider(plan):
-    return [note for note in plan.notes if "wider search" in note]
-
-
-def test_a_plan_says_where_another_schedule_would_do_better():
+def test_a_plan_searches_every_schedule_that_the_channel_can_carry():
     plan = icssim.plan(**PLAN, deadline="4.5 s", validity="10 h")
-    assert set(plan.options["schedule"]).isdisjoint({"star", "broadcast"})
-    [line] = wider(plan)
-    assert "--schedule broadcast fits with 10 prolongations, a risk of 60 min" in line
-    asked = icssim.plan(**PLAN, deadline="4.5 s", validity="10 h", schedule="all,broadcast")
-    assert (asked.best["schedule"], asked.best["prolongations"]) == ("broadcast", 10)
+    assert (plan.best["schedule"], plan.best["prolongations"]) == ("broadcast", 10)
+    assert icssim.plan(**PLAN, deadline=460, prolongations=1).best["schedule"] == "broadcast"
+    assert icssim.plan(**PLAN, deadline=460, prolongations=1, schedule="report").best is None
 
 
-def test_it_says_so_for_a_missed_deadline_and_is_silent_where_nothing_more_fits():
-    assert "meet the deadline" in wider(icssim.plan(**PLAN, deadline=460, prolongations=1))[0]
-    assert wider(icssim.plan(**PLAN, deadline=440, prolongations=1)) == []
-    assert wider(icssim.plan(**PLAN, deadline="1 h", prolongations=1)) == []
+def test_a_plan_told_not_to_close_counts_no_ring():
+    plan = icssim.plan(device="generic-2009", rtt=600, deadline="1 h", order="round-robin", closing=False)
+    assert "piggybacked" not in plan.best["schedule"] and "--no-closing" in plan.command
+    assert "short of the contract: piggybacked" in plan.reason

@@ -194,10 +194,9 @@ def test_an_endless_function_is_stopped(monkeypatch):
 
 
 def test_compare_takes_functions():
-    four = ["parallelized", "semi-sequential", "piggybacked-parallelized", "piggybacked-semi-sequential"]
     keys = {"prolongations": 1, "replications": 2}
-    assert list(icssim.compare(schedule=pairwise, **keys).results) == [*four, "pairwise"]
-    assert list(icssim.compare(schedule="Parallelized", **keys).results) == four
+    assert list(icssim.compare(schedule=pairwise, **keys).results) == ["pairwise"]
+    assert list(icssim.compare(schedule="Parallelized", **keys).results) == ["parallelized"]
     assert list(icssim.compare(schedule=["star", functools.partial(pairwise)], **keys).results) == [
         "star",
         "pairwise",

@@ -47,7 +47,7 @@ def test_a_plan_equals_brute_force(keys):
 def test_the_cheapest_need_not_be_the_fastest():
     keys = {
         "users": 3,
-        "device": device(100, 50, power={"busy": "1 W"}),
+        "device": device(100, 50, power={"busy": "1 W", "radio": "0 W", "idle": "0 W"}),
         "channel": channel(5, shared=False),
         "deadline": "1 h",
     }
@@ -119,7 +119,9 @@ def test_a_leader_that_fails_confirmation_steps_down(monkeypatch):
 
     def unlucky(option):
         option = confirm(option)
-        return replace(option, verdict="too-close") if option.point["prolongations"] == most else option
+        if option.point["prolongations"] < most:
+            return option
+        return replace(option, confirmation=replace(option.confirmation, verdict="too-close"))
 
     monkeypatch.setattr(planning, "confirmed", unlucky)
     assert icssim.plan(**keys).best["prolongations"] == most - 1
@@ -145,7 +147,7 @@ def test_an_unknown_energy_never_wins_as_the_cheapest(tmp_path):
         "power: {radio: 1 W}\nstates:\n  s:\n    rsa-3072: {create: 900, verify: 9}\n"
         "    ecdsa-256: {create: {mean: 9, power: 1 W}, verify: {mean: 9, power: 1 W}}\n"
     )
-    with pytest.raises(icssim.InputError, match="cannot be compared"):
+    with pytest.raises(icssim.InputError, match=r"needs power\.busy, power\.idle of d"):
         icssim.plan(
             device=tmp_path / "d.yaml", deadline="1 h", strength=128, minimise="energy", order="rotating"
         )

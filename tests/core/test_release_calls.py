@@ -9,10 +9,18 @@ FOUR = ["parallelized", "semi-sequential", "piggybacked-parallelized", "piggybac
 
 
 @pytest.mark.parametrize(
-    "schedule", ["all", "", [], FOUR[:1], tuple(FOUR[::-1]), ",".join(FOUR[:2]), np.array(FOUR[:2])]
+    ("schedule", "compared"),
+    [
+        *((everything, [*FOUR, "star"]) for everything in ("all", "", [], None)),
+        ("report", FOUR),
+        (FOUR[:1], FOUR[:1]),
+        (tuple(FOUR[::-1]), FOUR[::-1]),
+        (",".join(FOUR[:2]), FOUR[:2]),
+        (np.array(FOUR[:2]), FOUR[:2]),
+    ],
 )
-def test_compare_gives_the_reports_four_whichever_of_them_are_named(schedule):
-    assert list(icssim.compare(schedule=schedule, prolongations=1, replications=2).results) == FOUR
+def test_compare_gives_exactly_those_that_are_named(schedule, compared):
+    assert list(icssim.compare(schedule=schedule, prolongations=1, replications=2).results) == compared
 
 
 def test_the_flag_compares_just_those_that_it_lists(cli):

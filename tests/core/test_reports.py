@@ -114,7 +114,7 @@ def test_a_report_survives_a_figure_that_cannot_be_drawn(cli):
 def test_resumed_rows_give_the_same_warnings_and_notes(cli, monkeypatch):
     monkeypatch.setattr(point, "MOST_REPLICATIONS_FOR_PRECISION", 20)
     Path("s.yaml").write_text(
-        "schedule: all\nusers: 3\nalgorithm: rsa-1024\ndevice: nokia-e50\nchannel: bluetooth-2009\n"
+        "schedule: report\nusers: 3\nalgorithm: rsa-1024\ndevice: nokia-e50\nchannel: bluetooth-2009\n"
         "closing: false\nnotes: ['The ring stops | as the precision was not reached.']"
     )
     fresh, resumed = (cli("sweep", "s.yaml", *FLAGS, "--precision", "0.01%", "-o", "s.csv") for _ in range(2))
@@ -122,7 +122,7 @@ def test_resumed_rows_give_the_same_warnings_and_notes(cli, monkeypatch):
     assert resumed.out == fresh.out
     assert "- The ring stops | as the precision was not reached." in resumed.out
     for run in (fresh, resumed):
-        assert "warning: at 2 points" in run.err
+        assert "stopping short of the contract: 2 points" in run.out and "no closing" in run.out
         assert "warning: 4 points did not reach the precision" in run.err
 
 
@@ -141,10 +141,10 @@ def test_a_markdown_table_has_its_units_in_the_header(cli):
     flags = ["--users", 2, "--prolongations", 10, "--device", "d.yaml", "--rtt", "80ms,1s"]
     assert cli("sweep", *flags, "--table", "t.md").code == 0
     assert Path("t.md").read_text().splitlines() == [
-        "| round trip (ms) | messages | mean (s) | p95 (s) |",
-        "|---:|---:|---:|---:|",
-        "| 80 | 10 | 4.00 | 4.00 |",
-        "| 1000 | 10 | 13.20 | 13.20 |",
+        "| round trip (ms) | messages | mean (s) |",
+        "|---:|---:|---:|",
+        "| 80 | 10 | 4.00 |",
+        "| 1000 | 10 | 13.20 |",
         "",
         r"Time, by round trip: parallelized, 2 users, 10 prolongations, rsa-1024, on a\|b. "
         f"Simulated with icssim {icssim.__version__}, 1,000 replications a row, seed 2009.",
@@ -221,6 +221,7 @@ for words in ("run", "run --json", "run --schedule all", "run --schedule all --j
     except SystemExit as end:
         assert not end.code
 unneeded = {"pandas", "matplotlib", "jinja2", "cryptography", "filelock", "scipy.stats", "chardet"}
+unneeded.add("icssim.studies.sweep")
 print(unneeded & set(sys.modules))
 """
     run = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)

@@ -120,7 +120,7 @@ def test_a_trace_is_possible_and_fair(keys):
     assert sorted(levels) == [keys["prolongations"] - 1] * short + [keys["prolongations"]] * (
         len(users) - short
     )
-    assert any("a level short" in note for note in result.notes) == bool(short)
+    assert result.to_dict()["stops_short"] == bool(short)
 
 
 @given(signings(), st.integers(0, 2), st.booleans())

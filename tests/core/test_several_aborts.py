@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 import icssim
 from icssim.scenario import load_scenario
 from icssim.studies.call import Call
-from icssim.studies.outcome import Outcome
+from icssim.studies.outcome import evaluate
 from icssim.studies.trace import timeline_of
 
 # Any two of three signers suffice.
@@ -79,7 +79,7 @@ def test_of_two_aborts_of_one_user_the_earlier_counts():
 
 
 def test_the_timeline_marks_each_abort_that_took_effect(quorum):
-    outcome = Outcome(load_scenario(quorum, abort=["cyd@2ms", "ann@1ms", "bob@1h"]))
+    outcome = evaluate(load_scenario(quorum, abort=["cyd@2ms", "ann@1ms", "bob@1h"]))
     assert timeline_of(outcome).aborts == [(0, 1), (2, 2)]
 
 

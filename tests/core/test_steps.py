@@ -98,7 +98,12 @@ def test_a_file_of_steps(tmp_path):
         ("verify", 103, 106),
     ]
     card = result.per_user.iloc[0]
-    assert (card["name"], card["cpu_ms"], card["offline_ms"], card["energy_mj"]) == ("card", 40, 500, 540)
+    assert (card["name"], card["cpu_ms"], card["offline_ms"], card["energy_floor_mj"]) == (
+        "card",
+        40,
+        500,
+        540,
+    )
     assert result.counts["bytes"] == 32 + 64 + 65
 
 

@@ -12,7 +12,7 @@ from helpers import channel, device
 import icssim
 from icssim.studies.sweep import point, workers
 
-SPACE = {"schedule": "all", "users": "2..3", "prolongations": "1,4", "replications": 200}
+SPACE = {"schedule": "report", "users": "2..3", "prolongations": "1,4", "replications": 200}
 FLAGS = [word for key, value in SPACE.items() for word in (f"--{key}", str(value))]
 
 
@@ -21,9 +21,9 @@ def computed(monkeypatch):
     """The scenarios that are really simulated."""
     seen = []
 
-    def spy(scenarios, options):
-        seen.extend(scenarios)
-        return point.compute_all(scenarios, options)
+    def spy(groups, options):
+        seen.extend(scenario for rivals in groups for scenario in rivals)
+        return point.compute_all(groups, options)
 
     monkeypatch.setattr(workers, "compute_all", spy)
     return seen
@@ -31,7 +31,7 @@ def computed(monkeypatch):
 
 def interrupt_after(count):
     def progress(done, _):
-        if done == count:
+        if done >= count:
             raise KeyboardInterrupt
 
     return progress
@@ -42,7 +42,7 @@ def test_the_csv_is_tidy_and_each_row_is_that_run(cli):
     table = pd.read_csv("s.csv", converters={"mean_ms": float, "p95_ms": float})
     assert (
         ",".join(table.columns[:10])
-        == "schedule,users,prolongations,algorithm,channel,signatures,messages,mean_ms,p50_ms,p95_ms"
+        == "schedule,users,prolongations,algorithm,channel,signatures,verifications,messages,bytes,mean_ms"
     )
     assert (len(table), table.columns[-1], table["error"].isna().all()) == (32, "error", True)
     for row in table.sample(4, random_state=1).to_dict("records"):
@@ -56,14 +56,15 @@ def test_the_csv_is_tidy_and_each_row_is_that_run(cli):
         ]
 
 
-def test_released_columns_keep_their_places():
+def test_related_columns_stand_together():
     table = icssim.sweep(schedule="all", baseline="parallelized", deadline="20s", replications=10)
     header = ",".join(table.columns)
     assert (
-        ",lowest_level,deadline_probability,verdict,baseline,baseline_signature_ratio,baseline_ratio,diff_ms,"
-        "diff_ci95_low_ms,diff_ci95_high_ms,replications,seed,version,notes,"
+        ",deadline_quantile,deadline_quantile_ms,deadline_probability,verdict,baseline,"
+        "baseline_signature_ratio,baseline_ratio,diff_ms,diff_ci95_low_ms,diff_ci95_high_ms,"
     ) in header
     assert header.endswith(",fingerprint,error")
+    assert list(icssim.sweep(replications=10).columns) == list(table.columns)
 
 
 def test_the_printed_table_names_its_baseline(cli):
@@ -73,7 +74,7 @@ def test_the_printed_table_names_its_baseline(cli):
 
 def test_a_file_flags_and_python_say_the_same(cli):
     Path("s.yaml").write_text(
-        "schedule: all\nusers: 2..3\nprolongations: [1, 4]\nalgorithm: RSA1024\n"
+        "schedule: report\nusers: 2..3\nprolongations: [1, 4]\nalgorithm: RSA1024\n"
         "device: [nokia-e50, nokia-6300]\n"
         "rtt: 100ms..300ms:200ms\nloss: 0%, 10%\ntimeout: 1 s\n"
     )
@@ -86,7 +87,7 @@ def test_a_file_flags_and_python_say_the_same(cli):
         "device": ["nokia-e50", "nokia-6300"],
         "rtt": [100, 300],
     }
-    icssim.sweep(schedule="all", **lists, loss=[0, 0.1], timeout=1000, output="python.csv")
+    icssim.sweep(schedule="report", **lists, loss=[0, 0.1], timeout=1000, output="python.csv")
     file, *others = (
         pd.read_csv(f"{name}.csv").drop(columns=["notes", "note_codes", "fingerprint"])
         for name in ("file", "flags", "python")
@@ -169,11 +170,11 @@ def test_resuming_computes_only_the_rest(tmp_path, computed):
     journal.write_bytes(journal.read_bytes()[:-40])  # as a kill in the middle of a line leaves it
     computed.clear()
     icssim.sweep(**SPACE, output=broken)
-    assert len(computed) == 16 - 5
+    assert len(computed) == 16 - 4  # the four rivals of the cut line are ranked together again
     assert broken.read_bytes() == whole.read_bytes()
     assert not journal.exists()
     icssim.sweep(**SPACE | {"users": "2..4"}, output=broken)
-    assert len(computed) == 16 - 5 + 8
+    assert len(computed) == 16 - 4 + 8
 
 
 @pytest.mark.parametrize("change", ["seed", "profile", "version"])
@@ -209,7 +210,7 @@ def test_an_unrelated_file_needs_force(cli, content):
 
 def test_an_edited_figure_is_not_reused(cli):
     cli("sweep", "-o", "s.csv")
-    Path("s.csv").write_text(Path("s.csv").read_text().replace(",30,30,", ",30,31,"))
+    Path("s.csv").write_text(Path("s.csv").read_text().replace(",30,60,30,", ",30,60,31,"))
     assert "edited" in cli("sweep", "-o", "s.csv").err
 
 
@@ -263,7 +264,7 @@ def test_a_stopped_sweep_leaves_no_process_and_resumes(tmp_path, blow):
 
 
 def test_the_map_colours_each_cell_with_its_winner():
-    table = icssim.sweep(schedule="all", users=[2, 5], rtt=[0, 5000], device="generic-2009", closing=True)
+    table = icssim.sweep(schedule="report", users=[2, 5], rtt=[0, 5000], device="generic-2009")
     figure = icssim.plot_sweep(table)
     legend = figure.legends[0]
     names = {
@@ -293,7 +294,7 @@ def test_failed_runs_leave_no_gap_in_the_curves_and_the_notes_are_shown(cli):
     assert list(axes.lines[0].get_ydata()) == pytest.approx(list(table["mean_if_completed_ms"] / 1000))
     assert axes.get_ylabel() == "mean time of finished runs (s)"
     assert (
-        "energy of cortex-m4 is a floor"
+        "needs power.radio, power.idle of cortex-m4"
         in cli("sweep", *(f"--{key}={value}" for key, value in keys.items())).out
     )
 

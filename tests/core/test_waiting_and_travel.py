@@ -258,8 +258,10 @@ def test_radio_power_goes_by_the_type_of_link_and_base_power_by_the_clock():
     assert list(users["base_mj"]) == pytest.approx([670] * 3)
     assert list(users["energy_mj"]) == pytest.approx([700, 707, 677])
     result = icssim.run(**relay, links=links, channel="nfc-106")
-    assert [user["radio_mj"] for user in result.to_dict()["per_user"]] == [30, 30, None]
-    assert any("nfc radio" in note and "floor" in note for note in result.notes)
+    users = result.to_dict()["per_user"]
+    assert [user["radio_mj"] for user in users] == [30, None, None]
+    assert users[1]["energy_floor_mj"] == pytest.approx(users[1]["base_mj"] + 30)
+    assert any("needs power.radios.nfc" in note for note in result.notes)
 
 
 def test_an_abort_cuts_off_a_message_that_is_still_travelling():

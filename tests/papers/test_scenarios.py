@@ -17,7 +17,7 @@ def test_secure_sms(algorithm, parts, signing_ms, verifying_ms, energies_mj):
     result = run("secure-sms", algorithm=algorithm)
     assert result.counts["frames"] == parts
     assert result.time_ms["mean"] == pytest.approx(5000 * parts + signing_ms + verifying_ms)
-    assert list(result.per_user["energy_mj"]) == pytest.approx(energies_mj)
+    assert list(result.per_user["energy_floor_mj"]) == pytest.approx(energies_mj)
 
 
 @pytest.mark.parametrize(

@@ -214,7 +214,8 @@ def test_no_party_outlives_the_command(spy, stop, code):
     ],
 )
 def test_bad_input_starts_nothing(cli, spy, flags, message):
-    finished = cli("live", "--contract", "deal.txt", "-o", "out", *flags)
+    options = {"--contract": "deal.txt", "-o": "out"} | dict(zip(flags[::2], flags[1::2], strict=True))
+    finished = cli("live", *(word for option in options.items() for word in option))
     assert (finished.code, finished.out) == (2, "")
     assert message in finished.err
     assert not Path("out").exists()

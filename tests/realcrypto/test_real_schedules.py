@@ -77,7 +77,7 @@ def test_live_runs_a_function_and_says_who_is_left_short(cli, way, version):
         1,
     )
     finished = cli("live", "--contract", "deal.txt", "-o", "out", *flags, "--json")
-    assert "users 1, 2 are short of the contract, at level 2 of 3" in finished.json["notes"][0]
+    assert "short of the contract: users 1 and 2 are left as low as level 2 of 3" in finished.json["notes"][0]
     assert (settled(1), saved(1)["format"]) == (("incomplete", 2), version)
 
 

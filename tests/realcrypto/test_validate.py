@@ -14,7 +14,7 @@ from icssim.protocols.schedules import SCHEDULES
 from icssim.realcrypto.machine import machine_scenario
 from icssim.realcrypto.validate import claims, timed_calls, validate
 from icssim.realcrypto.validate.trial import predict
-from icssim.studies.outcome import Outcome
+from icssim.studies.outcome import evaluate
 from icssim.workload.planning import build_workload
 from icssim.workload.precedence import Precedence
 
@@ -149,7 +149,7 @@ def test_a_trial_predicts_what_run_would_from_the_same_samples(schedule):
     scenario = machine_scenario(calls["create"], calls["verify"], [0], algorithm="rsa-512", **keys)
     workload = build_workload(scenario)
     predicted = predict(BatchEngine(Precedence.of(workload)), calls, np.random.default_rng(1), 5000)
-    assert predicted == pytest.approx(Outcome(scenario, workload).times.mean, rel=0.01)
+    assert predicted == pytest.approx(evaluate(scenario).times.mean, rel=0.01)
 
 
 def test_a_prediction_from_few_calls_still_waits_for_the_slower_user():

@@ -6,7 +6,7 @@ import pandas as pd
 
 from icssim.base.units import format_ms
 from icssim.papers.exhibit import Exhibit
-from icssim.papers.sources import elapsed_ms
+from icssim.papers.sources import elapsed_ms, fastest_of
 from icssim.profiles.channel import Channel
 from icssim.protocols.schedules import BUILT_IN, SCHEDULES
 from icssim.reports.plots.panels import tiles
@@ -29,7 +29,7 @@ def _times() -> pd.DataFrame:
             )
             for schedule in SCHEDULES
         }
-        fastest = min(times, key=times.__getitem__)
+        fastest = fastest_of(times)
         rows.append(
             dict(zip(_POINT, (algorithm, users, rtt), strict=True))
             | {f"{schedule}_s": time / 1000 for schedule, time in times.items()}
@@ -84,8 +84,9 @@ def exhibit() -> Exhibit:
     return Exhibit(
         "fastest-schedule",
         "The fastest schedule, with computation and link together",
-        "The report treats the two apart. Here are ten prolongations on `generic-2009`, in lockstep and with "
-        "closing. The table is for a round trip of 600 ms, and the map gives the winner and its time. "
+        "The report treats the two apart. Here are its four schedules with ten prolongations on "
+        "`generic-2009`, in lockstep and with closing. The table is for a round trip of 600 ms, and the map "
+        "gives the winner and its time. "
         f"Of the report's recommendations:\n\n{_recommendations(table)}",
         table,
         lambda: tiles(

@@ -7,7 +7,7 @@ import pandas as pd
 
 from icssim.base.units import format_mj, format_ms
 from icssim.papers.exhibit import Exhibit
-from icssim.papers.sources import run_bundled
+from icssim.papers.sources import fastest_of, run_bundled
 from icssim.profiles.catalogue import load
 from icssim.profiles.channel import Channel
 from icssim.protocols.schedules import BUILT_IN, SCHEDULES
@@ -19,7 +19,12 @@ _WAYS = ("signature", "hash-chain")
 _COMMON = {"prolongations": 24, "replications": 200}
 _POINT = ["setting", "users"]
 _CASE = [*_POINT, "prolong_by"]
-_COMPARED = {"time": "mean_time_s", "bytes": "bytes", "radio_time": "radio_s", "energy": "energy_mj"}
+_COMPARED = {
+    "time": "mean_time_s",
+    "bytes": "bytes",
+    "radio_time": "radio_s",
+    "processor_time": "processor_s",
+}
 
 
 def _settings() -> dict[str, dict[str, Any]]:
@@ -38,7 +43,7 @@ def _settings() -> dict[str, dict[str, Any]]:
 def _figures(keys: dict[str, Any]) -> dict[str, Any]:
     result = run_bundled("three-phones", **keys, **_COMMON)
     low, high = result.time_ms["mean_ci95"]
-    totals = result.per_user[["cpu_ms", "radio_ms", "energy_mj"]].astype(float).sum(min_count=1)
+    totals = result.per_user[["cpu_ms", "radio_ms", "computing_mj"]].astype(float).sum(min_count=1)
     return {
         **{key: result.counts[key] for key in ("signatures", "messages", "bytes")},
         "mean_time_s": result.time_ms["mean"] / 1000,
@@ -46,7 +51,7 @@ def _figures(keys: dict[str, Any]) -> dict[str, Any]:
         "mean_high_s": high / 1000,
         "processor_s": totals["cpu_ms"] / 1000,
         "radio_s": totals["radio_ms"] / 1000,
-        "energy_mj": totals["energy_mj"],
+        "computing_mj": totals["computing_mj"],
     }
 
 
@@ -65,7 +70,7 @@ def _rows() -> Iterator[dict[str, Any]]:
 
 def _fastest(table: pd.DataFrame, by: list[str]) -> pd.DataFrame:
     """The fastest row of each group; of equals, the first."""
-    return table.loc[table["mean_time_s"].round(9).groupby([table[key] for key in by], sort=False).idxmin()]
+    return table.loc[[fastest_of(dict(rows["mean_time_s"])) for _, rows in table.groupby(by, sort=False)]]
 
 
 def _time(seconds: float) -> str:
@@ -79,7 +84,7 @@ def _chain_summary(best: pd.DataFrame) -> pd.DataFrame:
         ("bytes", "bytes", "{:,}".format),
         ("processor_time", "processor_s", _time),
         ("radio_time", "radio_s", _time),
-        ("energy", "energy_mj", format_mj),
+        ("computing_energy", "computing_mj", format_mj),
     )
     rows = []
     for (setting, users), both in best.groupby(_POINT, sort=False):
@@ -106,12 +111,12 @@ def _chain_exhibit(table: pd.DataFrame) -> Exhibit:
         "the report's schedules with signatures to the fastest with chains. Figures are means of 200 "
         "replications, and all but the time are totals of all users. The phones have no power figures, so "
         "their processor and radio times stand for the energy. They have no hash time either, so hashing is "
-        "free there, as in the report. The energy of `cortex-m4` rests on an assumed power and leaves out "
-        "the radio, and its hash time is assumed. On LoRa, signatures use up the hourly credit of air time, "
+        "free there, as in the report. For `cortex-m4` only the energy of computing is known; its power "
+        "and its hash time are assumed. On LoRa, signatures use up the hourly credit of air time, "
         f"and chains do not. With chains, signing is:\n\n{gains}\n\n"
-        "Chains save no message. So where a round trip does not depend on the size, as on the phones, they "
-        "gain nothing on the link, and only the computing shrinks. With a single prolongation they gain "
-        "nothing at all, and add 32 bytes to each signature.",
+        "Chains save no message. So where a round trip covers a whole message, as on the phones, they "
+        "gain next to nothing on the link, and only the computing shrinks. With a single "
+        "prolongation they gain nothing at all, and add 32 bytes to each signature.",
         table,
         lambda: bars(
             best, x="users", y="mean_time_s", colour="prolong_by", panel="setting", across=2, log=True
@@ -125,7 +130,7 @@ def _shares(table: pd.DataFrame) -> pd.DataFrame:
     rows = []
     for case, runs in table.groupby(_CASE, sort=False):
         by_name = {row["schedule"]: row for row in runs.to_dict("records")}
-        best = min((by_name[name] for name in SCHEDULES), key=lambda row: round(row["mean_time_s"], 9))
+        best = by_name[fastest_of({name: by_name[name]["mean_time_s"] for name in SCHEDULES})]
         for name in [name for name in by_name if name not in SCHEDULES]:
             row = dict(zip(_CASE, case, strict=True)) | {"schedule": name, "against": best["schedule"]}
             for title, column in _COMPARED.items():

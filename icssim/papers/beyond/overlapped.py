@@ -6,6 +6,7 @@ from typing import Any
 import pandas as pd
 
 from icssim.papers.exhibit import Exhibit
+from icssim.papers.sources import fastest_of
 from icssim.protocols.schedules import SCHEDULES
 from icssim.reports.plots.panels import bars
 from icssim.studies.run import run
@@ -25,7 +26,7 @@ def _case(algorithm: str, users: int) -> dict[str, Any]:
             schedule: run(schedule=schedule, timing=timing, users=users, algorithm=algorithm, **setting)
             for schedule in SCHEDULES
         }
-        best = min(results, key=lambda schedule: results[schedule].time_ms["mean"])
+        best = fastest_of({schedule: result.time_ms["mean"] for schedule, result in results.items()})
         row |= {f"best_{timing}": best, f"{timing}_s": results[best].time_ms["mean"] / 1000}
     bound = results[best].to_dict()["lower_bound"]
     return row | {

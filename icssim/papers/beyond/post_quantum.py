@@ -8,7 +8,7 @@ import pandas as pd
 from icssim.base.algorithms import lookup
 from icssim.base.units import format_mj, format_ms
 from icssim.papers.exhibit import Exhibit
-from icssim.papers.sources import run_bundled
+from icssim.papers.sources import fastest_of, run_bundled
 from icssim.reports.plots.panels import bars
 
 _ALGORITHMS = ("ecdsa-256", "falcon-512", "ml-dsa-44", "slh-dsa-sha2-128f", "slh-dsa-sha2-128s")
@@ -42,7 +42,7 @@ def exhibit() -> Exhibit:
     )
     slowdown = times.drop(index=_ALGORITHMS[0]) / times.loc[_ALGORITHMS[0]]
     winners = "\n".join(
-        f"- `{link}`: {slowdown[link].idxmin()}, at {slowdown[link].min():.1f} times ECDSA's time."
+        f"- `{link}`: {fastest_of(dict(slowdown[link]))}, at {slowdown[link].min():.1f} times ECDSA's time."
         for link in _LINKS
     )
     return Exhibit(
@@ -51,7 +51,7 @@ def exhibit() -> Exhibit:
         "The scenario `post-quantum`: two `cortex-m4` at 24 MHz sign six prolongations. Times are means of "
         "1,000 replications. They count airtime and BLE's connection events, but no host stack. On LoRa each "
         "user starts with an hour's credit, 36 s of air; beyond it, a second on the air takes 100. "
-        "SLH-DSA has the times of SPHINCS+. The energy rests on an assumed power and leaves out the radio. "
+        "SLH-DSA has the times of SPHINCS+. The energy is that of computing alone, at an assumed power. "
         f"The fastest post-quantum scheme depends on the link:\n\n{winners}",
         table,
         lambda: bars(table, x="link", y="mean_time_s", colour="algorithm", log=True),

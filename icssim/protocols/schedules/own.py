@@ -120,11 +120,6 @@ def source_of(function: Function) -> str | None:
     return None
 
 
-def as_flag(function: Function) -> str:
-    """What `--schedule` would be given for this function. One without a source has yet to be saved."""
-    return f"{source_of(function) or 'FILE.py'}:{name_of(function)}"
-
-
 def names_code(text: str) -> bool:
     """Whether this is written like FILE.py:FUNCTION."""
     return re.search(r"\.py(:[^:]*)?$", text, re.IGNORECASE) is not None

@@ -28,8 +28,8 @@ from icssim.realcrypto.live.rehearsal import rehearse
 from icssim.realcrypto.machine import UNMEASURED, machine_scenario
 from icssim.scenario import Scenario
 from icssim.signers import is_weak, require_available
-from icssim.studies.outcome import evaluate
-from icssim.studies.remarks import notes_of
+from icssim.studies.judge import who_is_short
+from icssim.studies.outcome import Outcome, evaluate
 
 MAX_USERS, MAX_PROLONGATIONS, MAX_RTT_MS, MAX_YEARS = 20, chain.MAX_LEVELS, 60_000, 100
 _DEFAULT_PROLONGATIONS, _DEFAULT_RISK = 10, "4 h"
@@ -124,8 +124,7 @@ def live(
     completed = conductor.completed and failure is None
     quitters = () if completed else asked.aborts
     described = asked.describe()
-    notes = [note for note in notes_of(predicted) if note.code in ("stops-early", "left-short")]
-    notes += _notes(asked, conductor, spans_ms[0], folder)
+    notes = [*_stopping_short(predicted), *_notes(asked, conductor, spans_ms[0], folder)]
     return LiveRun(
         predicted_ms,
         conductor.now_ms,
@@ -166,6 +165,15 @@ def _holding(group: Group, user: int, path: Path, expiries: list[int]) -> Holdin
         return Holding(user)
     until = iso_date(from_unix_ms(expiries[said["level"] - 1])) if said["level"] else None
     return Holding(user, said["level"], until, said["sign_calls"], said["verify_calls"], str(path))
+
+
+def _stopping_short(predicted: Outcome) -> list[Note]:
+    if not predicted.stops_short:
+        return []
+    levels = {str(user): level for user, level in enumerate(predicted.final_levels, 1)}
+    who = who_is_short(levels, predicted.settings.prolongations or 0)
+    text = f"The schedule stops short of the contract: {who}."
+    return [Note("stops-short", "protocol", text, Weight.DECISIVE)]
 
 
 def _notes(asked: Scenario, conductor: Conductor, risk_ms: float, folder: DealFolder) -> list[Note]:

@@ -34,5 +34,4 @@ def break_even(
     typical = crossings[0].interval[1] if crossings else scan[len(scan) // 2]
     notes = curves.notes(typical)
     call = Call("break_even", scenario, {"vary": question.text, **keys})
-    points = sorted(curves.points, key=lambda point: point.value)
-    return BreakEven(question, search, crossings, points, notes, call)
+    return BreakEven(question, search, crossings, curves, notes, call)

@@ -3,18 +3,18 @@
 import math
 from typing import TYPE_CHECKING, Any
 
-from icssim.analysis.crossings import WIDE_RANGE, Crossing, Search
+from icssim.analysis.crossings import WIDE_RANGE, Crossing, Reading, Search
 from icssim.base.notes import Note, Weight, suspicious, texts
 from icssim.base.units import finite_or_none, format_ms
 from icssim.base.version import __version__
 from icssim.reports.answer import Reportable
 from icssim.reports.sections import Facts, Lead, Notes, ReportPage, Section, Table
 from icssim.reports.wording import counted, format_percent, format_quantile, in_common, listed
-from icssim.studies.background import background
-from icssim.studies.break_even.curves import FAILS, FITS, CurvePoint
+from icssim.studies.background import background, shared_traits
+from icssim.studies.break_even.curves import FAILS, FITS, Curves
 from icssim.studies.break_even.question import Question
 from icssim.studies.call import Call
-from icssim.studies.judge import marked
+from icssim.studies.judge import marked, not_counted
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -31,17 +31,18 @@ class BreakEven(Reportable):
         question: Question,
         search: Search,
         crossings: list[Crossing],
-        points: list[CurvePoint],
+        curves: Curves,
         notes: list[Note],
         call: Call,
     ) -> None:
-        self._question, self._crossings, self._points, self._call = question, crossings, points, call
+        self._question, self._crossings, self._call = question, crossings, call
+        self._points, self._twins = sorted(curves.points, key=lambda point: point.value), curves.twins
         self._readings, self._undecided = search.readings, search.undecided()
         self._worded = question.quantity.worded
         self._ends = [*question.scenarios(question.low).values(), *question.scenarios(question.high).values()]
         self._settings = self._ends[0].settings
         self._short = list(
-            dict.fromkeys(point.name or self._statistic for point in points if point.stops_short)
+            dict.fromkeys(point.name or self._statistic for point in self._points if point.stops_short)
         )
         self._notes = [*self._own_notes(), *notes]
         self.crossings: list[dict[str, Any]] = [finite_or_none(each._asdict()) for each in crossings]
@@ -70,7 +71,10 @@ class BreakEven(Reportable):
         marks = [(each.value, *each.interval, self._worded(each.value)) for each in self._crossings]
         curves = self.curves
         curves["name"] = curves["name"].map(self._marked)
-        return plot_break_even(curves, across, self._statistic, deadlines, marks, self._setting)
+        statistic = self._statistic
+        if question.rival_key and (curves["completed"] < 1).any():  # an endless mean would leave a gap
+            curves["time_ms"], statistic = curves["mean_if_completed_ms"], "mean of finished runs"
+        return plot_break_even(curves, across, statistic, deadlines, marks, self._setting)
 
     def to_dict(self) -> dict[str, Any]:
         """Everything, as `break-even --json` prints it."""
@@ -86,6 +90,7 @@ class BreakEven(Reportable):
             "quantile": self._settings.quantile if judges_deadline else None,
             "crossings": self.crossings,
             "throughout": self.throughout,
+            "same_as": self._twins,
             "undecided": [[run[0].value, run[-1].value] for run in self._undecided],
             "curves": self._curve_records(),
             "command": self._call.text,
@@ -109,7 +114,8 @@ class BreakEven(Reportable):
     @property
     def _setting(self) -> str:
         """What all runs have in common, in a few words."""
-        return ", ".join(in_common([[scenario.protocol_name, *scenario.traits] for scenario in self._ends]))
+        protocol = in_common([[scenario.protocol_name] for scenario in self._ends])
+        return ", ".join([*protocol, *shared_traits(self._ends)])
 
     @property
     def _statistic(self) -> str:
@@ -125,11 +131,6 @@ class BreakEven(Reportable):
         if is_flat and any(math.isfinite(point.time_ms) for point in self._points):
             text = f"The times do not depend on {self._question.path} in this range."
             notes.append(Note("no-effect", "scenario", text, Weight.SUSPICIOUS))
-        if self._question.rival_key and self._settings.deadline is not None:
-            text = (
-                f"The deadline plays no part: the values of {self._question.rival_key} are compared by mean."
-            )
-            notes.append(Note("deadline-unused", "scenario", text))
         return notes
 
     def _claim(self, winner: str) -> str:
@@ -139,12 +140,21 @@ class BreakEven(Reportable):
             return f"{winner} wins"
         return f"{winner} is {'faster' if len(self._readings[0].scores) == 2 else 'fastest'}"
 
+    @property
+    def _without_finisher(self) -> list[Reading]:
+        """The values at which every rival fails at times, or stops short."""
+        return [each for each in self._readings if math.isinf(min(each.scores.values()))]
+
     def _lead(self) -> list[str]:
         question, crossings = self._question, self._crossings
         span = f"{question.path} from {self._worded(question.low)} to {self._worded(question.high)}"
         if self.throughout:
             wherever = "wherever it can be told" if self._undecided else "throughout"
             return [f"No crossing for {span}: {self._claim(self.throughout)} {wherever}."]
+        if len(self._without_finisher) == len(self._readings):
+            return [
+                f"No crossing for {span}: nothing wins, as none gives everyone the contract in every run."
+            ]
         if not crossings:
             return [f"No crossing for {span}: nothing wins clearly anywhere."]
         if len(crossings) > _MOST_SENTENCES:
@@ -173,7 +183,10 @@ class BreakEven(Reportable):
         return "exact" if is_exact else "within 0.1%"
 
     def _doubts(self) -> list[str]:
-        lines = []
+        lines = [
+            f"{twin} has the times of {other} at both ends of the range, so they count as one."
+            for twin, other in self._twins.items()
+        ]
         for run in self._undecided:
             ends = dict.fromkeys(self._worded(each.value) for each in (run[0], run[-1]))
             place = f"{self._question.path} {' to '.join(ends)}"
@@ -189,7 +202,7 @@ class BreakEven(Reportable):
         """Who stops short of the contract, and where runs fail most."""
         lines = []
         if self._short and self._question.rival_key:
-            lines.append(f"Not counted, for stopping short of the contract: {listed(self._short)}.")
+            lines.append(not_counted(self._short))
         elif self._short:
             lines.append("The schedule stops short of the contract, which meets no deadline.")
         worst = min(self._points, key=lambda point: point.completed)
@@ -199,6 +212,11 @@ class BreakEven(Reportable):
                 f"Runs that fail count as endless: {format_percent(1 - worst.completed)} do{whose} "
                 f"at {self._question.path} {self._worded(worst.value)}."
             )
+            if self._without_finisher:
+                lines.append(
+                    f"Endless means cannot be compared. Judge each {self._question.rival_key} alone against "
+                    "a --deadline, which allows for some failures."
+                )
         return lines
 
     def _times_table(self) -> Table:

@@ -4,6 +4,7 @@ import math
 from typing import NamedTuple
 
 from icssim.analysis.crossings import Reading
+from icssim.analysis.statistics import Interval
 from icssim.base.notes import Note, Weight
 from icssim.studies.break_even.question import Question
 from icssim.studies.judge import Entrant, are_equal, check_deadline, leaders, margin_ms, rank_runs
@@ -22,7 +23,35 @@ class CurvePoint(NamedTuple):
     low_ms: float
     high_ms: float
     completed: float
+    mean_if_completed_ms: float
     stops_short: bool
+
+
+def _twins(question: Question) -> dict[str, str]:
+    """Rivals with the same times at both ends would tie everywhere, and hide each other's crossings.
+
+    None is left out unless two different ones remain.
+    """
+    ends = [
+        {name: Entrant.of(evaluate(scenario)) for name, scenario in question.scenarios(value).items()}
+        for value in (question.low, question.high)
+    ]
+    distinct: list[str] = []
+    twins = {}
+    for name in ends[0]:
+        alike = [other for other in distinct if all(_are_alike(end[name], end[other]) for end in ends)]
+        if alike:
+            twins[name] = alike[0]
+        else:
+            distinct.append(name)
+    return twins if len(distinct) > 1 else {}
+
+
+def _are_alike(one: Entrant, other: Entrant) -> bool:
+    end_alike = (one.stops_short, one.times.completed) == (other.stops_short, other.times.completed)
+    if not end_alike or not one.times.completed:
+        return False
+    return are_equal(one.times.mean_if_completed, other.times.mean_if_completed)
 
 
 class Curves:
@@ -32,6 +61,8 @@ class Curves:
         self._question = question
         self.points: list[CurvePoint] = []
         self._weighty: dict[str, Note] = {}
+        self.twins = _twins(question) if question.rival_key else {}
+        """The rivals that are left out, each with the earlier one whose times it has."""
 
     def read(self, value: float) -> Reading:
         """Simulate at this value."""
@@ -52,14 +83,17 @@ class Curves:
         return [*found, *(note for code, note in self._weighty.items() if code not in codes)]
 
     def _outcomes(self, value: float) -> dict[str, Outcome]:
-        return {name: evaluate(scenario) for name, scenario in self._question.scenarios(value).items()}
+        scenarios = self._question.scenarios(value)
+        return {name: evaluate(scenario) for name, scenario in scenarios.items() if name not in self.twins}
+
+    def _keep(self, value: float, name: str, time_ms: float, interval: Interval, entrant: Entrant) -> None:
+        ending = entrant.times.completed, entrant.times.mean_if_completed, entrant.stops_short
+        self.points.append(CurvePoint(value, name, time_ms, *interval, *ending))
 
     def _by_deadline(self, value: float, outcome: Outcome) -> Reading:
         check, times = check_deadline(outcome), outcome.times
         assert check is not None
-        self.points.append(
-            CurvePoint(value, "", check.time_ms, *check.time_ci95, times.completed, outcome.stops_short)
-        )
+        self._keep(value, "", check.time_ms, check.time_ci95, Entrant.of(outcome))
         likelier = FITS if check.probability >= check.quantile else FAILS
         scores = {FITS: math.inf if outcome.stops_short else check.time_ms, FAILS: check.limit_ms}
         return Reading(value, scores, likelier, check.verdict == likelier, times.exact)
@@ -69,10 +103,7 @@ class Curves:
         for name, entrant in entrants.items():
             times = entrant.times
             half = margin_ms(times.values, entrant) if times.completed == 1 else 0.0
-            interval = times.mean - half, times.mean + half
-            self.points.append(
-                CurvePoint(value, name, times.mean, *interval, times.completed, entrant.stops_short)
-            )
+            self._keep(value, name, times.mean, (times.mean - half, times.mean + half), entrant)
         scores = {name: entrant.score_ms for name, entrant in entrants.items()}
         leading = leaders(rank_runs(entrants))
         is_exact = all(entrant.times.exact for entrant in entrants.values())

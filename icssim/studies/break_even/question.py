@@ -46,6 +46,11 @@ class Question:
             self._request, file_paths=self._request.file_paths - {_plain_name(self._axis)}
         )
         self.low, self.high = self._ends(low, high)
+        if self.rival_key and (keys.get("deadline") is not None or self._axis == "deadline"):
+            raise InputError(
+                f"the values of {self.rival_key} are compared by their means, so a deadline would do "
+                f"nothing; leave it out, or give one {self.rival_key} to judge against it"
+            )
         if not self.rival_key and "deadline" not in self._request.values:
             raise InputError(
                 "break-even needs something to break even with; give two values of one other key, such as "

@@ -40,7 +40,7 @@ def plan(
     progress: Callable[[int, int], None] | None = None,
     **keys: Any,
 ) -> Plan:
-    """Search schedules, timings and orders, always with closing, for the best that fits `deadline`.
+    """Search schedules, timings and orders for the best that fits `deadline`.
 
     Lists narrow or widen the search, as in `sweep`. With `validity` and no `risk`, or with a range of
     prolongations, the most prolongations win. With `strength`, every algorithm of that many bits is tried.
@@ -101,11 +101,11 @@ def _keys_of(
     if "validity" in option.point:
         keys |= {"validity": option.point["validity"], "risk": exact_time(settings.risk or 0.0)}
     if settings.schedule and "closing" in request.values:
-        keys["closing"] = True
+        keys["closing"] = settings.closing
     for name, key in KEYS.items():  # a party's device may have been merged into the whole group's
         if key.per_user and key.per_user in keys:
             keys.pop(name, None)
-    return keys
+    return {name: keys[name] for name in KEYS if name in keys} | keys
 
 
 def _cap_text(cap: Cap) -> str:

@@ -14,7 +14,7 @@ from icssim.scenario.paths import link_types_of
 from icssim.studies.background import background
 from icssim.studies.call import Call
 from icssim.studies.explain import critical_path
-from icssim.studies.judge import how_to_decide, marked
+from icssim.studies.judge import how_to_decide, marked, not_counted
 from icssim.studies.outcome import evaluate
 from icssim.studies.plan.search import Option
 from icssim.studies.plan.sections import plan_sections
@@ -64,7 +64,13 @@ class Plan(Reportable):
 
     @cached_property
     def reason(self) -> str:
-        """Why the choice wins, or by how much the nearest misses."""
+        """Why the choice wins, or by how much the nearest misses, and who is not counted."""
+        short = [option.scenario.protocol_name for option in self._ranked if option.entrant.stops_short]
+        if short and not self._ranked[0].entrant.stops_short:
+            return f"{self._why()} {not_counted(short)}"
+        return self._why()
+
+    def _why(self) -> str:
         first, check = self._ranked[0], self._ranked[0].confirmation or self._ranked[0].check
         limit = format_ms(check.limit_ms)
         if check.limit_ms < check.deadline_ms:

@@ -48,7 +48,8 @@ def search_space(
     rungs = _rungs(request, axes) if signs else [{}]
     if signs:
         axes = {key: values for key, values in axes.items() if key not in rungs[0]}
-        axes["closing"] = [True]
+        if "closing" not in given:  # an open ring never fits, so a file's `closing: false` is questioned too
+            axes["closing"] = [True]
     possible = [point for point in points(axes) if not signs or _is_worth_trying(point, axes)]
     return request, possible or list(points(axes)), rungs
 

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from icssim.base.errors import InputError
 from icssim.base.units import finite_or_none, format_ms
 from icssim.profiles.channel import Channel
-from icssim.protocols.schedules import BUILT_IN, SCHEDULES
+from icssim.protocols.schedules import BUILT_IN
 from icssim.protocols.schedules.schedule import Calls, Size
 from icssim.reports.wording import listed
 from icssim.studies.comparison import compare
@@ -43,7 +43,7 @@ def from_simulation(channel: Channel, **keys: Any) -> Advice:
 
 
 def from_closed_forms(users: int, prolongations: int, create_ms: float, verify_ms: float) -> Advice:
-    """Which of the report's schedules wins up to which round trip."""
+    """Which schedule wins up to which round trip."""
     first, *later = reigns(users, prolongations, create_ms, verify_ms)
     advice = f"{first.names} wins at every round trip"
     if later:
@@ -84,8 +84,10 @@ def reigns(users: int, prolongations: int, create: float, verify: float) -> list
 
 def _lines(size: Size, calls: Calls) -> dict[_Line, list[str]]:
     lines = defaultdict(list)
-    for name in SCHEDULES:
-        counts, computing_ms = BUILT_IN[name].counts(size), BUILT_IN[name].computing_ms(size, calls)
+    for name, schedule in BUILT_IN.items():
+        if schedule.needs_broadcast:
+            continue
+        counts, computing_ms = schedule.counts(size), schedule.computing_ms(size, calls)
         assert counts is not None and computing_ms is not None
         lines[_Line(_rounded(computing_ms), counts.messages)].append(name)
     return lines

@@ -17,7 +17,6 @@ from icssim.reports.sections import Lead, Notes, Prose, ReportPage, Section, Tab
 from icssim.reports.wording import (
     LINK_TYPES_ATTRIBUTE,
     format_figure,
-    in_common,
     in_words,
     link_types_in,
     listed,
@@ -25,7 +24,7 @@ from icssim.reports.wording import (
 )
 from icssim.scenario import Scenario
 from icssim.scenario.paths import link_types_of
-from icssim.studies.background import background
+from icssim.studies.background import background, shared_traits
 from icssim.studies.call import Call
 from icssim.studies.sweep.layout import independent_axes, label_columns, rows_that_ran
 from icssim.studies.sweep.notes import notes_in
@@ -43,7 +42,7 @@ _ORIGIN = "icssim"
 
 def attach_origin(table: pd.DataFrame, call: Call, scenarios: Sequence[Scenario]) -> None:
     """Let the table carry what its report needs: as one text, since pandas copies it at every step."""
-    setting = in_common([scenario.traits for scenario in scenarios])
+    setting = shared_traits(scenarios)
     groups = {tuple(dict.fromkeys(party.device.name for party in each.parties)): None for each in scenarios}
     largest = max(groups, key=len)
     if all(set(group) <= set(largest) for group in groups):  # a smaller group takes the first few
