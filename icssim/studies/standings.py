@@ -17,6 +17,10 @@ def standings(records: Records, ranks: Mapping[str, int]) -> list[str]:
     lines = _fastest(complete, ranks) if ranks else [_nobody(complete)]
     if short := [name for name in records if name not in complete]:
         lines.append(not_counted(short))
+    if expired := [name for name, record in complete.items() if record.expired_ms is not None]:
+        whose = "every schedule" if len(expired) == len(complete) else listed(expired)
+        after = format_ms(records[expired[0]].expired_ms)
+        lines.append(f"With {whose}, the contract expires after {after}, before signing has ended.")
     return lines + _deadline(records)
 
 

@@ -163,6 +163,13 @@ def test_an_expired_contract_is_told_without_a_deadline(cli):
     assert "expires" not in cli("run", "--validity", "100s", "--risk", "10s").out
 
 
+@pytest.mark.parametrize("command", ["run", "sweep"])
+def test_several_schedules_tell_of_an_expired_contract_too(cli, command):
+    flags = (command, "--schedule", "all", "--replications", 100, "--prolongations", 10)
+    assert "the contract expires" in cli(*flags, "--risk", "1.8s").out
+    assert "expires" not in cli(*flags, "--risk", "1h").out
+
+
 def test_a_plan_ends_before_the_contract_expires(cli):
     plan = icssim.plan(deadline="60 s", validity="30 s", order="round-robin")
     assert 25_000 < plan.best["time_ms"] <= 30_000

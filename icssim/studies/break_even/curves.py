@@ -87,8 +87,9 @@ class Curves:
         return {name: evaluate(scenario) for name, scenario in scenarios.items() if name not in self.twins}
 
     def _keep(self, value: float, name: str, time_ms: float, interval: Interval, entrant: Entrant) -> None:
-        ending = entrant.times.completed, entrant.times.mean_if_completed, entrant.stops_short
-        self.points.append(CurvePoint(value, name, time_ms, *interval, *ending))
+        (low_ms, high_ms), times = interval, entrant.times
+        ending = times.completed, times.mean_if_completed, entrant.stops_short
+        self.points.append(CurvePoint(value, name, time_ms, low_ms, high_ms, *ending))
 
     def _by_deadline(self, value: float, outcome: Outcome) -> Reading:
         check, times = check_deadline(outcome), outcome.times

@@ -8,7 +8,7 @@ from icssim.analysis.statistics import Interval, Summary
 from icssim.base.notes import Note
 from icssim.base.units import finite_or_none
 from icssim.base.version import __version__
-from icssim.studies.judge import DeadlineCheck
+from icssim.studies.judge import DeadlineCheck, outlasts_the_contract
 from icssim.studies.outcome import Outcome
 from icssim.studies.sweep.notes import note_codes, note_texts
 
@@ -75,6 +75,7 @@ COLUMNS = {
     "mean_if_completed_ms": _at(float, "time.mean_if_completed"),
     "lowest_level": _at(int, "outcome.lowest_level"),
     "stops_short": _at(bool, "outcome.stops_short"),
+    "expired_ms": Column(float, lambda point: outlasts_the_contract(point.outcome)),
     "rank": _FROM_THE_JUDGE,
     "rivals": _FROM_THE_JUDGE,
     "energy_mj": _at(float, "outcome.total_energy_mj"),

@@ -30,9 +30,13 @@ def summary_lines(table: pd.DataFrame) -> list[str]:
     if short := int(stops_short(ran).sum()):
         lines.append(f"Not counted, for stopping short of the contract: {counted(short, 'point')}.")
     if len(finished):
-        lines.append(_spread(finished, axes))
+        complete = finished[~stops_short(finished)]
+        lines.append(_spread(complete if len(complete) else finished, axes))
     if failing := len(ran) - len(finished):
         lines.append(f"At {failing} of {counted(len(ran), 'point')} some runs fail, so the mean is endless.")
+    if has_figures(ran, "expired_ms"):
+        expired = f"{ran['expired_ms'].count()} of {counted(len(ran), 'point')}"
+        lines.append(f"At {expired} the contract expires before signing has ended.")
     if has_figures(ran, "verdict"):
         verdicts = Counter(ran["verdict"])
         close = f", and too close to call at {verdicts['too-close']}" if verdicts["too-close"] else ""
