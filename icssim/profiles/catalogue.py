@@ -40,7 +40,9 @@ def _read(reference: PathLike, folder: Path, wanted: str, choices: list[str]) ->
 
 def _kind_of(document: Document) -> type[Device | Channel] | None:
     keys = {key.lower() for key in document.data}
-    return Device if "states" in keys else Channel if keys & {"rtt", "link"} else None
+    if "states" in keys:
+        return Device
+    return Channel if keys & {"rtt", "link"} else None
 
 
 def _parse(document: Document, kind: type[Profile]) -> Profile:

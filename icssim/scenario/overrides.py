@@ -19,6 +19,17 @@ _Entries = dict[Path, tuple[str, Any]]
 
 def paths_in_force(request: Request, scenario: Scenario, written: dict[str, Any]) -> dict[str, Any]:
     """The values to set in a scenario that has none set yet: the flags', and the file's that they leave."""
+    given = _paths_of_flags(request, scenario, written)
+    values = {}
+    for path, (name, value) in _paths_of_file(request, scenario, written).items():
+        if not any(_covers(flag, path) for flag in given):
+            values[name] = value
+            values |= _narrowed_to_party(scenario, path, given, written)
+    return values | {name: written[name] for name in given.values()}
+
+
+def _paths_of_flags(request: Request, scenario: Scenario, written: dict[str, Any]) -> _Spellings:
+    """Those of `--set`. One that repeats another flag, or would do nothing, is refused."""
     given = _found(scenario, [name for name in written if name not in request.file_paths])
     for path, name in given.items():
         if _is_said_by_key(request, path):
@@ -26,19 +37,26 @@ def paths_in_force(request: Request, scenario: Scenario, written: dict[str, Any]
         is_idle = path.key in TIMER_KEYS and is_tcp(scenario.media[path.medium].channel)
         if is_idle and not request.compares_channels:
             raise BadKeyError(("set", name), f"{OWN_TIMERS}; leave it out, or use a link over UDP")
-    in_file = [name for name in written if name in request.file_paths]
-    in_file = [name for name in in_file if not _is_of_replaced_channel(request, scenario, name)]
-    kept = {
-        path: (name, written[name])
-        for path, name in _found(scenario, in_file).items()
-        if not _is_said_by_key(request, path) and not _is_said_by_channel(request, scenario, path)
-    }
-    values = {}
-    for path, (name, value) in _without_replaced_devices(request, scenario, kept).items():
-        if not any(_covers(flag, path) for flag in given):
-            values[name] = value
-            values |= _narrowed_to_party(scenario, path, given, written)
-    return values | {name: written[name] for name in given.values()}
+    return given
+
+
+def _paths_of_file(request: Request, scenario: Scenario, written: dict[str, Any]) -> _Entries:
+    """The file's, without those whose number a flag gives, by itself or through the profile that it names."""
+    names = [name for name in written if name in request.file_paths]
+    names = [name for name in names if not _is_of_replaced_channel(request, scenario, name)]
+    kept: _Entries = {}
+    for path, name in _found(scenario, names).items():
+        if _is_said_by_key(request, path) or _is_said_by_channel(request, scenario, path):
+            continue
+        users = [user for user in range(1, len(scenario.parties) + 1) if path.concerns(user)]
+        others = [user for user in users if not _is_said_by_device(request, scenario, path, user)]
+        if others == users:
+            kept[path] = name, written[name]
+            continue
+        for user in others:
+            hers = find_path(scenario, f"{path.name}.{scenario.parties[user - 1].name}")
+            kept.setdefault(hers, (hers.name, written[name]))
+    return kept
 
 
 def _found(scenario: Scenario, names: list[str]) -> _Spellings:
@@ -80,22 +98,8 @@ def _is_said_by_channel(request: Request, scenario: Scenario, path: Path) -> boo
     return path.key in owner.model_fields_set
 
 
-def _without_replaced_devices(request: Request, scenario: Scenario, paths: _Entries) -> _Entries:
-    """A device that a flag names keeps the powers that it states. No profile states a `speed`."""
-    left: _Entries = {}
-    for path, (name, value) in paths.items():
-        users = [user for user in range(1, len(scenario.parties) + 1) if path.concerns(user)]
-        others = [user for user in users if not _is_said_by_device(request, scenario, path, user)]
-        if others == users:
-            left[path] = name, value
-            continue
-        for user in others:
-            hers = find_path(scenario, f"{path.name}.{scenario.parties[user - 1].name}")
-            left.setdefault(hers, (hers.name, value))
-    return left
-
-
 def _is_said_by_device(request: Request, scenario: Scenario, path: Path, user: int) -> bool:
+    """Whether the device that a flag names for this user states the power. No profile states a `speed`."""
     if path.kind != "power" or not request.gives_device(scenario.parties[user - 1].name):
         return False
     return number_at(scenario, path._replace(user=user)) is not None
@@ -115,7 +119,11 @@ def _key_covers(key: str, other: str) -> bool:
 def _narrowed_to_party(
     scenario: Scenario, kept: Path, given: _Spellings, written: dict[str, Any]
 ) -> dict[str, Any]:
-    """A party's own path beats everyone's, so `speed.verify` must be said of her to beat `speed.wallet`."""
+    """The flags' paths for everyone, repeated for the one party that a path of the file names.
+
+    A party's own path beats everyone's. So for `--set speed.verify` to beat a file's `speed.wallet`, it must
+    also be set as `speed.wallet.verify`.
+    """
     if kept.user is None:
         return {}
     party, values = scenario.parties[kept.user - 1].name, {}

@@ -169,9 +169,16 @@ def judge_claims(evidence: Evidence) -> list[dict[str, Any]]:
         status, parts = "untested", list(find_parts(evidence))
         if parts:
             support = np.all([part.holds[1:] for part in parts], axis=0).mean()
-            status = "holds" if support >= _SURE else "fails" if support <= 1 - _SURE else "unclear"
+            status = _status(support)
         values = {part.label: value(part.figure) for part in parts}
         judged.append(
             {"claim": text, "section": section, "status": status, "figure": figure, "values": values}
         )
     return judged
+
+
+def _status(support: float) -> str:
+    """`support` is the share of the resamples in which the claim holds."""
+    if support >= _SURE:
+        return "holds"
+    return "fails" if support <= 1 - _SURE else "unclear"
