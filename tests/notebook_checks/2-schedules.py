@@ -1,12 +1,14 @@
 # ruff: noqa: F821
 """Runs as a last cell of the notebook, whose names it uses."""
 
-winners = table.loc[table.groupby(["algorithm", "users", "rtt_ms"])["mean_ms"].idxmin()]
-rsa_groups = winners.query("algorithm in ['rsa-512', 'rsa-1024'] and users > 2 and rtt_ms >= 100")
+winners = table.query("rank == 1")
+rsa_groups = winners.query("algorithm in ['rsa-512', 'rsa-1024'] and users > 2 and rtt_ms >= 600")
 assert set(rsa_groups["schedule"]) == {"piggybacked-semi-sequential"}
 assert (
     not winners.query("algorithm == 'ecdsa-192' or users == 2")["schedule"].str.contains("piggybacked").any()
 )
+larger = winners.query("users >= 4 and rtt_ms >= 200 and algorithm != 'rsa-2048'")
+assert set(larger["schedule"]) == {"star", "piggybacked-semi-sequential"}
 assert "piggybacked-parallelized" not in set(winners["schedule"])
 pair = growing.query("users == 2 and schedule == 'semi-sequential'").set_index("prolongations")[
     "baseline_ratio"

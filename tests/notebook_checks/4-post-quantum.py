@@ -1,6 +1,7 @@
 # ruff: noqa: F821
 """Runs as a last cell of the notebook, whose names it uses."""
 
+assert table["energy_mj"].isna().all() and (table["energy_floor_mj"] > 0).all()
 post_quantum = seconds.drop("ecdsa-256")
 assert list(post_quantum.idxmin()[["ble-1m", "nfc-106", "lora-sf7"]]) == [
     "ml-dsa-44",

@@ -5,7 +5,7 @@ import pytest
 
 with pytest.raises(icssim.InputError, match=r"unfair: user 1 would release her signature \(1, 2\)"):
     icssim.run(schedule=eager, users=4)
-assert "short of the contract" in uneven.notes[0]
+assert uneven.to_dict()["stops_short"] and uneven.per_user["contract_level"].min() == 0
 assert set(table["lowest_level"]) == {10}
 rows = table.set_index(["schedule", "algorithm", "users"]).sort_index()
 assert list(rows.loc["gossip", "messages"]) == [40, 120] * 2

@@ -69,7 +69,7 @@ class Ratios(Answer):
         source = "The advice is from simulating all schedules in lockstep."
         if not self.is_simulated:
             source = (
-                "The advice is from the closed forms of the report's four schedules, in lockstep. "
+                "The advice is from the schedules' closed forms, in lockstep. "
                 "For another kind of link, such as Wi-Fi or BLE, give --channel."
             )
         lines = [
