@@ -7,7 +7,7 @@ assert set(rsa_groups["schedule"]) == {"piggybacked-semi-sequential"}
 assert (
     not winners.query("algorithm == 'ecdsa-192' or users == 2")["schedule"].str.contains("piggybacked").any()
 )
-larger = winners.query("users >= 4 and rtt_ms >= 200 and algorithm != 'rsa-2048'")
+larger = winners.query("users >= 4 and rtt_ms >= 200")
 assert set(larger["schedule"]) == {"star", "piggybacked-semi-sequential"}
 assert "piggybacked-parallelized" not in set(winners["schedule"])
 pair = growing.query("users == 2 and schedule == 'semi-sequential'").set_index("prolongations")[
