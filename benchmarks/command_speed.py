@@ -59,7 +59,7 @@ def memory(profiles):
 
 
 def planning(profiles):
-    """Both commands cover the same 3,200 points: the round-robin order, with closing."""
+    """Both commands cover the same points: the round-robin order, with closing."""
     algorithms = ",".join((*KEY_SIZES, "ecdsa-192"))
     space = as_flags(
         users=5,
@@ -70,7 +70,9 @@ def planning(profiles):
         **profiles,
     )
     plan = seconds(lambda: command(*ICSSIM, "plan", *space))
-    sweep = seconds(lambda: command(*ICSSIM, "sweep", *space, "--schedule", "all", "--timing", "all"))
+    sweep = seconds(
+        lambda: command(*ICSSIM, "sweep", *space, "--schedule", "all", "--timing", "lockstep,overlapped")
+    )
     report(
         "A plan, over sweeping its space",
         plan / sweep,

@@ -6,12 +6,12 @@ import tempfile
 from measuring import best_of_each, plain_model, report, write_profiles
 from plain_simpy import BleModel, TcpModel
 
+from icssim.engines.planning import build_workload
 from icssim.profiles.channel import Channel
 from icssim.protocols.schedules import SCHEDULES
 from icssim.scenario import load_scenario
 from icssim.studies.outcome import evaluate
-from icssim.workload.ordering import overlap
-from icssim.workload.planning import build_workload
+from icssim.workload.ordering import candidate_orders
 
 REPLICATIONS, PLAIN_REPLICATIONS = 200_000, 200
 
@@ -57,7 +57,7 @@ def links(profiles):
     link = {"type": "ip", "rate": "10 Mbit/s", "rtt": 80, "connected": True}
     lossy = Channel.model_validate({"name": "tcp", "link": link, "loss": 0.05})
     tcp = plain_model("parallelized", 5, 10, kind=TcpModel, round_trip=80, wire_ms=196 * 8e-4, loss=0.05)
-    speed_up("TCP with 5% loss, parallelized", 300, profiles, "parallelized", tcp, channel=lossy)
+    speed_up("TCP with 5% loss, parallelized", 200, profiles, "parallelized", tcp, channel=lossy)
 
 
 def growth(profiles):
@@ -70,7 +70,7 @@ def growth(profiles):
     short, long = best_of_each(*(lambda each=each: evaluate(each).times for each in (small, large)))
     report("Ten times the prolongations", long / short, "times", at_most=12)
     short, long = best_of_each(
-        *(lambda each=each: overlap(each) for each in map(build_workload, (small, large)))
+        *(lambda each=each: candidate_orders(each) for each in map(build_workload, (small, large)))
     )
     report("Ordering ten times the tasks", long / short, "times", at_most=15)
 

@@ -2,6 +2,7 @@
 
 import sys
 import tempfile
+from pathlib import Path
 
 from measuring import (
     ICSSIM,
@@ -13,6 +14,7 @@ from measuring import (
     report,
     write_profiles,
 )
+from plain_simpy import TcpModel
 
 LIBRARIES = "import numpy, scipy.special, simpy, yaml, typer, rich, pydantic"
 FEW, MANY = 1000, 2_000_000
@@ -22,17 +24,63 @@ def run_json(profiles, **keys):
     return command(*ICSSIM, "run", "--json", *as_flags(schedule="parallelized", **keys, **profiles))
 
 
-def further_replication(profiles):
-    model, size = plain_model("parallelized", 5, 10), {"users": 5, "prolongations": 10}
+def further_replication(name, target, keys, model, count):
+    size = {"users": 5, "prolongations": 10}
     few, many, plain = best_of_each(
-        lambda: run_json(profiles, replications=FEW, **size),
-        lambda: run_json(profiles, replications=MANY, **size),
+        lambda: run_json(keys, replications=FEW, **size),
+        lambda: run_json(keys, replications=count, **size),
         lambda: [model.run() for _ in range(500)],
         clock=cpu_seconds,
     )
-    ours, theirs = (many - few) / (MANY - FEW), plain / 500
+    ours, theirs = (many - few) / (count - FEW), plain / 500
     detail = f"{ours * 1e6:.2f} us against {theirs * 1e6:,.0f} us"
-    report("A further replication of run --json", theirs / ours, "times", at_least=1200, detail=detail)
+    report(
+        f"A further replication of run --json, {name}", theirs / ours, "times", at_least=target, detail=detail
+    )
+
+
+def served_replications(profiles, folder):
+    """Workloads that the shortcut does not cover."""
+    lossy = Path(folder, "lossy.yaml")
+    lossy.write_text("link: {type: ip, rate: 100 Mbit/s, rtt: 80 ms}\nloss: 5%")  # `internet`, with loss
+    tcp = plain_model("parallelized", 5, 10, kind=TcpModel, round_trip=80, wire_ms=196 * 8e-5, loss=0.05)
+    first_come = plain_model("parallelized", 5, 10)
+    further_replication("first come", 8, profiles | {"timing": "first-come"}, first_come, 30_000)
+    further_replication("on TCP with 5% loss", 200, profiles | {"channel": lossy}, tcp, 400_000)
+
+
+def quorums():
+    plain, quorum, improved = best_of_each(
+        lambda: command(*ICSSIM, "run", "--users", "5"),
+        lambda: command(*ICSSIM, "run", "threshold-signing"),
+        lambda: command(*ICSSIM, "run", "threshold-signing", "--sensitivity"),
+        clock=cpu_seconds,
+    )
+    for name, ours, most in (("", quorum, 2.5), (" --sensitivity", improved, 6)):
+        detail = f"{ours:.2f} s against {plain:.2f} s"
+        report(
+            f"run threshold-signing{name}, over 5 users", ours / plain, "times", at_most=most, detail=detail
+        )
+
+
+def growth():
+    """The time of a command that does no work is taken off both sides."""
+    aborting = [*ICSSIM, "run", "--abort", "2@5s", "--prolongations"]
+    planning = [*ICSSIM, "plan", "--deadline", "1h", "--users"]
+    idle, *times = best_of_each(
+        lambda: command(*ICSSIM, "run", "--replications", "1", "--prolongations", "1"),
+        *(lambda size=size: command(*aborting, size) for size in ("100", "1000")),
+        *(lambda size=size: command(*planning, size) for size in ("10", "30")),
+        rounds=2,
+        clock=cpu_seconds,
+    )
+    cases = {
+        "run --abort, 100 to 1,000 prolongations": 10,
+        "plan, 10 to 30 users": tasks(30, 1) / tasks(10, 1),
+    }
+    for (name, more_tasks), small, large in zip(cases.items(), times[::2], times[1::2], strict=True):
+        share, detail = (large - idle) / (small - idle) / more_tasks, f"{small:.1f} s to {large:.1f} s"
+        report(f"{name}, over its tasks' growth", share, "times", at_most=1.2, detail=detail)
 
 
 def start_up():
@@ -71,7 +119,10 @@ def tasks(users, prolongations):
 def main():
     with tempfile.TemporaryDirectory() as folder:
         profiles = write_profiles(folder)
-        further_replication(profiles)
+        further_replication("planned", 1200, profiles, plain_model("parallelized", 5, 10), MANY)
+        served_replications(profiles, folder)
+        quorums()
+        growth()
         start_up()
         large_run(profiles)
 

@@ -2,14 +2,14 @@
 
 from hypothesis import strategies as st
 
+from icssim.engines.planning import build_workload
 from icssim.profiles.channel import Channel
 from icssim.profiles.device import Device
 from icssim.protocols.orders import ORDERS
 from icssim.protocols.schedules import SCHEDULES, allows
 from icssim.scenario import load_scenario
-from icssim.workload.planning import build_workload
 
-RESTING = {
+WINDOW = {
     "type": "lora",
     "spreading_factor": 7,
     "bandwidth": "125 kHz",
@@ -17,7 +17,7 @@ RESTING = {
     "payload_bytes": 242,
     "duty_cycle": "1%",
 }
-HOURLY = RESTING | {"duty_rule": "hourly"}
+RESTING = WINDOW | {"duty_rule": "rest"}
 
 
 def device(create=360, verify=29, *, name="phone", algorithm="rsa-1024", power=None, **operations):

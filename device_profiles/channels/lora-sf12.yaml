@@ -1,7 +1,7 @@
 format: 1
 name: lora-sf12
 description: LoRaWAN EU868 at SF12, 125 kHz and 4/5, with a 1% duty cycle kept by the hour
-source: airtime as in lora-rs; payload cap, duty cycle and hourly credit as in LoRaMac-node
+source: airtime as in lora-rs; payload cap, hourly credit and second receive window as in LoRaMac-node 4.7
 provenance: derived
 link:
   type: lora
@@ -11,4 +11,5 @@ link:
   payload_bytes: 51
   header_bytes: 13
   duty_cycle: 1%
-  duty_rule: hourly
+  duty_rule: window
+  pause: 2 s

@@ -1,18 +1,15 @@
-"""Where the time goes on mean durations, and how short any order could make it."""
+"""How short any order could make a run."""
 
 import math
-import random
 from array import array
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from operator import add
 
+from icssim.profiles.links.rules import Connection, Places
 from icssim.workload.ordering import remaining_work
-from icssim.workload.precedence import Precedence
-from icssim.workload.work import Purpose, Work
-from icssim.workload.workload import Durations, Workload
-
-_MOST_PHASES, _VERTICES_FOR_PHASES = 64, 200_000
+from icssim.workload.work import Work
+from icssim.workload.workload import Workload
 
 
 def lower_bound_ms(workload: Workload) -> float:
@@ -31,16 +28,17 @@ def lower_bound_ms(workload: Workload) -> float:
             before[key] = start
         if left - length < after[key]:
             after[key] = left - length
-    # For each resource: how long a work holds it in all, and the least time before and after.
+    # For each resource and memory: how long a work keeps it in all, and the least time before and after.
     uses: dict[tuple[str, str], list[tuple[float, float, float]]] = defaultdict(list)
     for work, count in workload.work_counts:
-        key = id(work)
+        hold_ms = work.legs[0].mean_ms if work.resources or work.rest_ms else 0.0
+        first_ms, last_ms = before[id(work)], after[id(work)] + max(_least_ms(work) - hold_ms, 0.0)
         for resource in work.resources:
-            uses["resource", resource].append((count * _least_ms(work), before[key], after[key]))
-        for leg in work.legs:
-            if leg.rest:  # legs that share a rest take turns, but the last rest delays nothing
-                held_ms = count * (leg.mean_ms + leg.rest.length_ms)
-                uses["rest", leg.rest.name].append((held_ms, before[key], after[key] - leg.rest.length_ms))
+            uses["resource", resource].append((count * hold_ms / work.cores, first_ms, last_ms))
+        if work.rest_ms:  # nodes that share a rest take turns, but the last rest delays nothing
+            places = work.rule.count if isinstance(work.rule, Places) else 1
+            kept_ms = count * (hold_ms + work.rest_ms) / places
+            uses["memory", work.memory].append((kept_ms, first_ms, last_ms - work.rest_ms))
     columns = (zip(*each, strict=True) for each in uses.values())
     loads = [sum(held) + min(first) + min(last) for held, first, last in columns]
     longest_path_ms: float = max(map(add, starts, lengths))
@@ -48,16 +46,16 @@ def lower_bound_ms(workload: Workload) -> float:
 
 
 def _earliest_starts(workload: Workload, lengths: list[float]) -> Sequence[float]:
-    """Work that is done once ends no sooner than its length after the first of its nodes can start."""
+    """A connection is open no sooner than its length after the first of its nodes can start."""
     starts = _starts(workload, lengths, {})
-    if not any(work.once for work, _ in workload.work_counts):
+    if not any(isinstance(work.rule, Connection) for work, _ in workload.work_counts):
         return starts
-    nodes = [(node, work) for node, work in enumerate(workload.works) if work.once]
+    nodes = [(node, work) for node, work in enumerate(workload.works) if isinstance(work.rule, Connection)]
     done: dict[str, float] = {}
     for node, work in nodes:
         end = starts[node] + sum(workload.mean_durations[node])
-        done[work.once] = min(end, done.get(work.once, math.inf))
-    return _starts(workload, lengths, {node: done[work.once] for node, work in nodes})
+        done[work.memory] = min(end, done.get(work.memory, math.inf))
+    return _starts(workload, lengths, {node: done[work.memory] for node, work in nodes})
 
 
 def _starts(workload: Workload, lengths: list[float], not_before: dict[int, float]) -> Sequence[float]:
@@ -73,43 +71,7 @@ def _starts(workload: Workload, lengths: list[float], not_before: dict[int, floa
 
 
 def _least_ms(work: Work) -> float:
-    """Another order might make a wait for the link shorter, so it does not count."""
-    if work.purpose.activity == "waiting":
+    """Another order might make a rule's wait shorter, and a stall or a loss, so those do not count."""
+    if work.draws_once:
         return 0.0
     return sum(leg.mean_ms for leg in work.legs)
-
-
-def critical_times_ms(form: Precedence) -> dict[Purpose, float]:
-    """What the critical path is spent on, on mean durations."""
-    workload, cases = form.workload, list(_across_phases(form))
-    by_work: dict[int, float] = defaultdict(float)
-    for durations in cases:
-        for node, length in form.critical_path(durations):
-            by_work[id(workload.works[node])] += length
-    times: dict[Purpose, float] = defaultdict(float)
-    for work, _ in workload.work_counts:
-        times[work.purpose] += by_work[id(work)] / len(cases)
-    return times
-
-
-def _across_phases(form: Precedence) -> Iterator[Durations]:
-    """A clock has no mean phase that gives the mean wait, so evenly spread phases are tried."""
-    workload = form.workload
-    clocks = {form.nodes[vertex]: workload.works[form.nodes[vertex]].legs[0] for vertex in form.periods_ms}
-    if not clocks:
-        yield workload.mean_durations
-        return
-    count = min(max(_VERTICES_FOR_PHASES // len(form.parts), 1), _MOST_PHASES)
-    shares = [(step + 0.5) / count for step in range(count)]
-    shuffled = {stream: _shuffled(shares, stream) for stream in {leg.stream for leg in clocks.values()}}
-    for case in range(count):
-        durations = list(workload.mean_durations)
-        for node, leg in clocks.items():
-            durations[node] = [shuffled[leg.stream][case] * leg.period_ms]
-        yield durations
-
-
-def _shuffled(values: list[float], name: str) -> list[float]:
-    # Of Python's generator, only random() is promised to stay the same between versions.
-    draws = random.Random(name)
-    return sorted(values, key=lambda _: draws.random())

@@ -11,12 +11,10 @@ from dataclasses import replace
 import numpy as np
 
 from icssim.base.arrays import Floats
-from icssim.engines.batch_engine import BatchEngine
-from icssim.engines.execution import Aborts
 from icssim.engines.sampler import BLOCK, Sampler
-from icssim.engines.simulate import on_mean_times
+from icssim.engines.serving import Aborts
+from icssim.engines.simulate import Simulator
 from icssim.profiles.durations import TABLE_SIZE, quantile_table
-from icssim.workload.precedence import Precedence
 from icssim.workload.work import Leg, Work
 from icssim.workload.workload import Workload
 
@@ -33,33 +31,26 @@ def hidden_skewness(workload: Workload, masked: Counter[Leg], replications: int,
     blocks = min(_NODES_IN_ALL_BLOCKS // len(workload.works), _MOST_BLOCKS)
     if not blocks:
         return 0.0
-    if workload.first_come or aborts:
-        workload = _without_queues(workload, aborts)
-    times, chances = _pilot(workload, masked, blocks)
+    if workload.first_come:
+        workload = replace(workload.changed(_unqueued), first_come=False)
+    times, chances = _pilot(Simulator(workload, aborts), masked, blocks)
     if not len(times) or not _is_biased(times, chances, replications):
         return 0.0
     deviations = times - chances @ times
     return float(chances @ deviations**3 / (chances @ deviations**2) ** 1.5)
 
 
-def _without_queues(workload: Workload, aborts: Aborts) -> Workload:
-    """What the batch engine can run in place of SimPy. What an abort cancels on mean times is endless."""
-
-    def unqueued(work: Work) -> Work:
-        return work._replace(resources=(), lane="", legs=tuple(leg._replace(rest=None) for leg in work.legs))
-
-    spans, endless = on_mean_times(workload, aborts).spans, Work((Leg(math.inf),))
-    works = [work if span else endless for work, span in zip(workload.by_node(unqueued), spans, strict=True)]
-    # The graph lists each task after all that it may wait for, which a forecast does not.
-    order = sorted(range(len(works)), key=workload.tasks.__getitem__)
-    return replace(workload, works=works, order=order if workload.first_come else workload.order)
+def _unqueued(work: Work) -> Work:
+    """Without queues, the order makes no difference, so the quicker driver can stand in for first come."""
+    if work.rule and work.rule.is_chained:
+        return Work((*work.legs, *work.luck[:1]), stopped_by=work.stopped_by)
+    return work._replace(resources=())
 
 
-def _pilot(workload: Workload, masked: Counter[Leg], blocks: int) -> tuple[Floats, Floats]:
+def _pilot(simulator: Simulator, masked: Counter[Leg], blocks: int) -> tuple[Floats, Floats]:
     """The times of the runs that finish, in rising order, and the chance that each stands for."""
-    engine = BatchEngine(Precedence.of(workload))
     samplers = [_TailSampler(block, masked) for block in range(blocks)]
-    times = np.concatenate([engine.run(sampler) for sampler in samplers])
+    times = np.concatenate([simulator.times_of(sampler) for sampler in samplers])
     weights = np.concatenate([sampler.weights for sampler in samplers])
     finished = np.argsort(times)[: np.isfinite(times).sum()]
     return times[finished], weights[finished] / weights[finished].sum()
@@ -78,14 +69,14 @@ class _TailSampler(Sampler):
     """Favours the long times of some legs. `weights` undoes that for each replication."""
 
     def __init__(self, block: int, legs: Counter[Leg]) -> None:
-        super().__init__(0, block * BLOCK, (block + 1) * BLOCK)
+        super().__init__(0, block, slice(BLOCK))
         self.weights = np.ones(BLOCK)
-        self._legs = {leg._replace(rest=None) for leg in legs}
+        self._legs = set(legs)
         self._share = min(_TILTED_DRAWS / legs.total(), 0.5)
         self._weighed: set[tuple[str, int]] = set()
 
     def draw(self, leg: Leg, row: int, count: int = 1) -> Floats:
-        if leg._replace(rest=None) not in self._legs:
+        if leg not in self._legs:
             return super().draw(leg, row, count)
         return np.array([self._tilted(leg, each) for each in range(row, row + count)])
 

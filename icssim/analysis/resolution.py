@@ -12,8 +12,8 @@ from scipy.special import ndtri
 
 from icssim.base.arrays import Floats
 from icssim.base.errors import InputError
+from icssim.engines.simulate import mean_time_ms
 from icssim.profiles.durations import TABLE_SIZE, Duration, Lognormal, Samples, Uniform, quantile_table
-from icssim.workload.ordering import mean_time_ms
 from icssim.workload.work import Leg
 from icssim.workload.workload import Workload
 
@@ -54,8 +54,8 @@ def sources_of_spread(workload: Workload) -> Sources:
     sources: dict[Duration | None, _Spread] = {}
     drawn_once: set[str] = set()
     for work, count in workload.work_counts:
-        for leg in work.legs:
-            if work.once or leg.period_ms:
+        for leg in work.drawn:
+            if work.draws_once:
                 count = leg.stream not in drawn_once
                 drawn_once.add(leg.stream)
             if leg.varying:
@@ -86,12 +86,14 @@ def masked_legs(workload: Workload, observed_variance: float) -> Counter[Leg]:
     """
     masked: Counter[Leg] = Counter()
     for work, count in workload.work_counts:
-        for leg in work.legs:
+        for leg in work.drawn:
             spread = _Spread().plus(_spread_of(leg.varying), 1, leg.factor) if leg.varying else _Spread()
             for loss in leg.losses:
                 spread = spread.plus(_Spread(*loss.lost_moments), 1, loss.lost_ms)
-            if spread.variance > observed_variance and spread.third > _LONG_TAIL * spread.variance**1.5:
-                masked[leg] = 1 if work.once else masked[leg] + count
+            is_amplified = bool(leg.losses) and leg in work.luck  # a few more losses may cost an hour's wait
+            is_masked = spread.variance > observed_variance or is_amplified
+            if is_masked and spread.third > _LONG_TAIL * spread.variance**1.5:
+                masked[leg] = 1 if work.draws_once else masked[leg] + count
     return masked
 
 
@@ -122,7 +124,7 @@ def failure_chance(workload: Workload) -> float:
     """The chance that some frame uses up its retries."""
     log_success = 0.0
     for work, count in workload.work_counts:
-        for loss in (loss for leg in work.legs for loss in leg.losses):
+        for loss in (loss for leg in work.drawn for loss in leg.losses):
             if loss.frame_failure == 1:
                 return 1.0
             log_success += count * loss.frames * math.log1p(-loss.frame_failure)
@@ -133,7 +135,7 @@ def cut_tails(workload: Workload) -> Counter[Duration]:
     """The distributions whose rarest times a table replaces by their mean, each with its draws in one run."""
     draws: Counter[Duration] = Counter()
     for work, count in workload.work_counts:
-        for duration in (leg.varying for leg in work.legs if leg.varying):
+        for duration in (leg.varying for leg in work.drawn if leg.varying):
             is_whole = isinstance(duration, Samples) and len(duration.values) <= TABLE_SIZE
             if not is_whole and not isinstance(duration, Uniform):
                 draws[duration] += count

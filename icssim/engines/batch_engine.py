@@ -1,6 +1,6 @@
-"""The fast engine: the precedence form, for a block of replications at once, in NumPy.
+"""The shortcut: the precedence form, for a block of replications at once, in NumPy.
 
-It makes the same additions in the same order as the SimPy engine, so the two agree to the last bit.
+It makes the same additions in the same order as `serve` and the SimPy engine, so all agree to the last bit.
 """
 
 from collections.abc import Iterator
@@ -11,8 +11,9 @@ from numpy.typing import NDArray
 
 from icssim.base.arrays import Floats
 from icssim.base.collector import paused_collector
+from icssim.engines.precedence import HOLDING, REST, Precedence
 from icssim.engines.sampler import Sampler, failure_ms
-from icssim.workload.precedence import HOLDING, REST, Precedence
+from icssim.profiles.links.rules import Clock
 from icssim.workload.work import Leg
 
 _VALUES_AT_ONCE = 16_384  # more would push the quantile table out of the processor's cache
@@ -28,6 +29,13 @@ class _Draw:
     count: int = 1
     holding_node: int | None = None
     """If set, a failure is not endless, but takes as long as it holds this node's resources."""
+    clock: Clock | None = None
+    """If set, what is drawn is its first tick."""
+
+    def continues_with(self, leg: Leg, row: int) -> bool:
+        return (
+            self.row + self.count == row and self.holding_node is None and not self.clock and self.leg == leg
+        )
 
 
 @dataclass(slots=True)
@@ -44,11 +52,7 @@ class _Chain:
         last = self.parts[-1] if self.parts else None
         if not leg.is_random:
             self.parts += [leg.fixed_ms] * count
-        elif isinstance(last, _Draw) and (last.row + last.count, last.holding_node, last.leg) == (
-            row,
-            None,
-            leg,
-        ):
+        elif isinstance(last, _Draw) and last.continues_with(leg, row):
             last.count += count
         else:
             self.parts.append(_Draw(leg, row, count))
@@ -99,7 +103,9 @@ class BatchEngine:
                 index = len(self._chains)
                 self._chains.append(_Chain([chain_of[each] for each in before], form.needs.get(vertex)))
             chain_of[vertex + count - 1], chain = index, self._chains[index]
-            if part >= 0:
+            if vertex in form.clocks:
+                chain.parts.append(_Draw(workload.works[node].legs[0], 0, clock=form.clocks[vertex]))
+            elif part >= 0:
                 chain.extend(workload.works[node].legs[part], workload.rows[node], count)
             elif part == REST:
                 chain.parts.append(form.rests_ms[vertex])
@@ -123,10 +129,10 @@ class BatchEngine:
             for part in chain.parts:
                 if not isinstance(part, _Draw):
                     time = time + part
-                elif part.leg.period_ms:
+                elif part.clock:
                     if part.leg.stream not in first_ticks:
                         first_ticks[part.leg.stream] = sampler.draw(part.leg, part.row)[0]
-                    time = _next_tick(time, first_ticks[part.leg.stream], part.leg.period_ms)
+                    time = _next_tick(time, first_ticks[part.leg.stream], part.clock)
                 else:
                     time = self._after(time, part, sampler)
             ends[index] = time
@@ -139,9 +145,7 @@ class BatchEngine:
         for done in range(0, draw.count, rows):
             lengths = sampler.draw(draw.leg, draw.row + done, min(rows, draw.count - done))
             if draw.holding_node is not None:
-                lengths[np.isinf(lengths)] = failure_ms(
-                    self._workload, draw.holding_node, draw.leg, sampler.seed
-                )
+                lengths[np.isinf(lengths)] = failure_ms(self._workload, draw.holding_node, sampler.seed)
             for row in lengths:
                 end = end + row if end is time else np.add(end, row, out=end)  # others may read `time`
         return end
@@ -161,8 +165,7 @@ def _start(ends: list[Floats], need: int | None, width: int) -> Floats:
     return time
 
 
-def _next_tick(time: Floats, first_tick: Floats, period_ms: float) -> Floats:
-    """As `until_tick`. After a failure the wait is not a number, which fmax turns into 0."""
+def _next_tick(time: Floats, first_tick: Floats, clock: Clock) -> Floats:
+    """After a failure the wait is not a number, which fmax turns into 0."""
     with np.errstate(invalid="ignore"):
-        wait = np.ceil((time - first_tick) / period_ms) * period_ms + first_tick - time
-    return time + np.fmax(wait, 0.0)
+        return time + np.fmax(clock.until_tick(time, first_tick), 0.0)  # type: ignore[no-any-return]

@@ -1,6 +1,7 @@
 """The reference engine: one replication as a SimPy simulation, with a process for each node.
 
-This is one of the two places where the rules of execution stand; the other is the precedence form.
+It shares only the links' rules with `serve`. Who waits for whom follows from events and real queues. SimPy's
+clock counts whole nanoseconds, so that rounding decides no tie, and exact times are carried beside it.
 """
 
 import math
@@ -11,14 +12,17 @@ from typing import Any
 import simpy
 from simpy.events import NORMAL, EventPriority
 
+from icssim.base.arrays import NANOSECOND_MS
 from icssim.base.collector import paused_collector
 from icssim.base.errors import DeadlockError
-from icssim.engines.execution import Aborts, Execution, Span
+from icssim.engines.execution import Execution, Span
 from icssim.engines.sampler import failure_ms
-from icssim.workload.work import Leg, until_tick
+from icssim.engines.serving import Aborts
+from icssim.profiles.links.rules import Draws, State
 from icssim.workload.workload import Durations, Workload
 
 Process = Generator[simpy.Event, Any, None]
+Timed = Generator[simpy.Event, Any, float]
 
 
 @paused_collector()
@@ -42,167 +46,223 @@ class _AfterTies(simpy.Event):
         env.schedule(self, EventPriority(NORMAL + 1 + rank))
 
 
+class _Baton:
+    """A node's place in a planned line. The next node gets it with the time from which it may go."""
+
+    def __init__(self, env: simpy.Environment, ahead: "_Baton | None") -> None:
+        self.received = ahead.passed if ahead else env.event().succeed(0.0)
+        self.passed: simpy.Event = env.event()
+        self._is_given = False
+
+    def give(self, time_ms: float) -> None:
+        """Pass it on as soon as it has come."""
+        if self._is_given:
+            return
+        self._is_given = True
+
+        def pass_on(received: Any) -> None:
+            self.passed.succeed(max(time_ms, received.value))
+
+        if self.received.processed:
+            pass_on(self.received)
+        else:
+            self.received.callbacks.append(pass_on)
+
+
 class Simulation:
     """The processes of one replication, ready for `env` to run."""
 
     def __init__(self, workload: Workload, durations: Durations, aborts: Aborts | None, seed: int) -> None:
         self.workload, self.env = workload, simpy.Environment()
         self._durations, self._aborts, self._seed = durations, aborts or {}, seed
-        self._resources: dict[str, simpy.Resource] = defaultdict(lambda: simpy.Resource(self.env, capacity=1))
-        # A node is decided when it is ready or cancelled, and over when it has ended or is cancelled.
+        self._resources: dict[str, simpy.Resource] = {}
+        self._released_ms: dict[str, float] = defaultdict(float)
+        self._memories: dict[str, State] = {}
+        self._turns: dict[str, simpy.Resource] = defaultdict(lambda: simpy.Resource(self.env))
+        self._turn_passed_ms: dict[str, float] = defaultdict(float)
+        self._first_used: dict[str, simpy.Event] = defaultdict(self.env.event)
+        # A node is decided when it is ready or cancelled. It is over when it has ended or is cancelled.
         self._decided = [self.env.event() for _ in workload.works]
-        self._over = [self.env.event() for _ in workload.works]
+        self._over_ms: list[float | None] = [None] * len(workload.works)
         self._missing = [len(inputs) for inputs in workload.inputs]
         self._spare = [0] * len(workload.works)
         for node, need in workload.needs.items():
             self._missing[node], self._spare[node] = need, self._missing[node] - need
         self._unfinished = Counter(workload.phases if workload.lockstep else ())  # by phase, in rising order
         self._phase_open = {phase: self.env.event() for phase in self._unfinished}
-        self._rests: dict[str, tuple[float, simpy.Event]] = {}
-        self._firsts: dict[str, int] = {}  # by `once`
-        self._last_in_lane: dict[str, int] = {}
-        self._ahead_in_lane: dict[int, int] = {}
+        self._latest_ms = 0.0
+        self._in_queues: dict[int, list[_Baton]] = defaultdict(list)
+        self._in_memory: dict[int, _Baton] = {}
         self._spans: list[Span | None] = [None] * len(workload.works)
-        self._served: list[int] = []
         self.silenced: set[int] = set()
         self._open_next_phase()
-        self._start_processes()
+        if not workload.first_come:
+            self._line_up()
+        for node in workload.order:
+            self.env.process(self._live(node))
 
     def execution(self) -> Execution:
         """What happened, once `env` has no more to do."""
-        if stuck := [node for node, event in enumerate(self._over) if not event.triggered]:
+        if stuck := [node for node, time_ms in enumerate(self._over_ms) if time_ms is None]:
             raise DeadlockError(f"{len(stuck)} nodes wait for each other, the first being node {stuck[0]}")
-        return Execution(self.workload, self._durations, self._spans, self._served, frozenset(self.silenced))
+        return Execution(self.workload, self._spans, frozenset(self.silenced))
 
-    def spend(self, node: int, length_ms: float) -> Process:
-        """Let the time of one leg pass. A run with real parties does the node's work here."""
-        yield self.env.timeout(length_ms)
+    def spend(self, node: int, start_ms: float, until_ms: float) -> Timed:
+        """Let a node's first leg pass, and give its end. A run with real parties does the work here."""
+        yield from self.until(until_ms)
+        return until_ms
 
-    def _start_processes(self) -> None:
-        last_queued: dict[str, simpy.Event] = {}
+    def until(self, time_ms: float) -> Process:
+        """Wait for the nanosecond in which this time lies."""
+        if (ticks := round(time_ms / NANOSECOND_MS)) > self.env.now:
+            yield self.env.timeout(ticks - self.env.now)
+
+    def _line_up(self) -> None:
+        """In a planned order, a node waits for the one before it on each resource, and in its memory."""
+        last_in_queue: dict[str, _Baton] = {}
+        last_in_memory: dict[str, _Baton] = {}
         for node in self.workload.order:
-            if self.workload.first_come:
-                self.env.process(self._first_come(node))
-                continue
-            self._line_up(node)
-            resources = self.workload.works[node].resources
-            turn = [last_queued[resource] for resource in resources if resource in last_queued]
-            queued = self.env.event()
-            last_queued.update(dict.fromkeys(resources, queued))
-            self.env.process(self._in_planned_order(node, turn, queued))
+            work = self.workload.works[node]
+            for name in work.resources:
+                last_in_queue[name] = _Baton(self.env, last_in_queue.get(name))
+                self._in_queues[node].append(last_in_queue[name])
+            if work.rule and work.rule.initial:
+                last_in_memory[work.memory] = _Baton(self.env, last_in_memory.get(work.memory))
+                self._in_memory[node] = last_in_memory[work.memory]
 
-    def _line_up(self, node: int) -> None:
-        """Take the node's place in its lane, and among those whose work is done once."""
+    def _live(self, node: int) -> Process:
+        """A node's life: it gets ready, waits for its rule, queues, and works."""
+        ready_ms = yield from self._until_ready(node)
+        if self._over_ms[node] is not None:
+            return
         work = self.workload.works[node]
-        if work.once:
-            self._firsts.setdefault(work.once, node)
-        if work.lane:
-            if work.lane in self._last_in_lane:
-                self._ahead_in_lane[node] = self._last_in_lane[work.lane]
-            self._last_in_lane[work.lane] = node
+        allowed_ms = ready_ms
+        memory: State = ()
+        if work.rule:
+            turn_ms = max(ready_ms, (yield from self._until_its_turn(node)))
+            before = self._memories.get(work.memory, work.rule.initial)
+            allowed_ms, memory = work.rule.wait(before, turn_ms, self._draws(node)[0])
+            if self._is_silenced(node, allowed_ms):
+                self._cancel_itself(node, turn_ms)
+                return
+        if not work.resources and not (work.rule and work.rule.takes_turns):
+            yield from self._work(node, ready_ms, allowed_ms, memory, [])
+            return
 
-    def _until_ready(self, node: int) -> Process:
+        yield from self.until(allowed_ms)
+        if self.workload.first_come:
+            yield _AfterTies(self.env, node)
+        for baton in self._in_queues[node]:
+            allowed_ms = max(allowed_ms, (yield baton.received))
+        requests = [self._resource(name, work.cores).request() for name in work.resources]
+        for baton in self._in_queues[node]:
+            baton.give(allowed_ms)
+        yield from requests
+        start_ms = max([allowed_ms, *(self._released_ms[name] for name in work.resources)])
+        if work.rule and not work.rule.takes_turns:  # others with its memory may have started meanwhile
+            memory = self._memories.get(work.memory, work.rule.initial)
+        yield from self._work(node, ready_ms, start_ms, memory, requests)
+
+    def _until_ready(self, node: int) -> Timed:
+        workload = self.workload
         if self._missing[node] > 0:
             yield self._decided[node]
-        phase = self._phase_open.get(self.workload.phases[node])
-        if phase is not None and not phase.triggered and not self._over[node].triggered:
-            yield phase
+        opened_ms, phase = 0.0, self._phase_open.get(workload.phases[node])
+        if phase is not None and self._over_ms[node] is None:
+            opened_ms = yield phase
+        if node in workload.needs:
+            yield _AfterTies(self.env, node)
+        spans = (self._spans[earlier] for earlier in workload.inputs[node])
+        ends_ms = sorted(span.end_ms for span in spans if span and not span.failed)
+        return max([opened_ms, *ends_ms[: workload.needs.get(node)]])
 
-    def _in_planned_order(self, node: int, turn: list[simpy.Event], queued: simpy.Event) -> Process:
-        """A node joins its resources' queues only after the one that is planned before it."""
-        yield from self._until_ready(node)
-        ready_ms = self.env.now
-        yield from turn
-        is_cancelled = self._over[node].triggered
-        requests = self._request(() if is_cancelled else self.workload.works[node].resources)
-        queued.succeed()
-        yield from requests
-        if not is_cancelled:
-            yield from self._work(node, ready_ms)
-        self._release(requests)
+    def _until_its_turn(self, node: int) -> Timed:
+        """Wait until the node may read its memory, and give the time from which it may."""
+        work = self.workload.works[node]
+        assert work.rule
+        if self.workload.first_come:
+            if work.opens_message:
+                yield _AfterTies(self.env, node)
+            if work.opens_message and work.rule.takes_turns:
+                yield self._turns[work.memory].request()
+                yield _AfterTies(self.env, node)
+            return self._turn_passed_ms[work.memory]
+        if node not in self._in_memory:
+            return 0.0
+        received = self._in_memory[node].received
+        if not work.rule.is_chained:  # it waits only for the first that takes place
+            yield received | self._first_used[work.memory]
+            if work.memory in self._memories:
+                return 0.0
+        turn_ms: float = yield received
+        return turn_ms
 
-    def _first_come(self, node: int) -> Process:
-        """A node joins its resources' queues as soon as it could start. Ties go to the task listed first."""
-        yield from self._until_ready(node)
-        if self._over[node].triggered:
+    def _resource(self, name: str, cores: int) -> simpy.Resource:
+        if name not in self._resources:
+            self._resources[name] = simpy.Resource(self.env, cores)
+        return self._resources[name]
+
+    def _draws(self, node: int) -> tuple[Draws, bool]:
+        work, drawn = self.workload.works[node], self._durations[node]
+        hold_ms, *travel_ms = drawn[: len(work.legs)] or (0.0,)
+        if fails := math.inf in drawn:
+            hold_ms = failure_ms(self.workload, node, self._seed)
+        return Draws(hold_ms, travel_ms, drawn[len(work.legs) :], work.size), fails
+
+    def _work(
+        self, node: int, ready_ms: float, start_ms: float, memory: State, requests: list[Any]
+    ) -> Process:
+        work, (draws, fails) = self.workload.works[node], self._draws(node)
+        held_ms, end_ms = draws.ends(start_ms)
+        if work.rule:
+            held_ms, end_ms, memory = work.rule.length(memory, start_ms, draws)
+        if self._is_silenced(node, held_ms if fails else end_ms):
+            yield from self.until(start_ms)
+            self._release(node, requests, start_ms)
+            self._cancel_itself(node, start_ms)
             return
-        ready_ms, work, rank = self.env.now, self.workload.works[node], self.workload.tasks[node]
-        rest, requests = work.legs[0].rest if work.legs else None, []
-        if rest:  # she must not hold the others up while she rests
-            yield _AfterTies(self.env, rank)
-            requests = self._request((f"turn to rest: {rest.name}",))
-            yield from requests
-            if rest.name in self._rests:
-                yield self._rests[rest.name][1]
-        if work.resources:
-            yield _AfterTies(self.env, rank)
-            requests += self._request(work.resources)
-            yield from requests
-        self._line_up(node)
-        yield from self._work(node, ready_ms)
-        self._release(requests)
-
-    def _request(self, resources: tuple[str, ...]) -> list[Any]:
-        return [self._resources[resource].request() for resource in resources]
-
-    def _release(self, requests: list[Any]) -> None:
-        for request in requests:
-            request.resource.release(request)
-
-    def _work(self, node: int, ready_ms: float) -> Process:
-        self._served.append(node)
-        start_ms, once = self.env.now, self.workload.works[node].once
-        legs = self._legs(node)
-        while once and (first := self._firsts.setdefault(once, node)) != node:
-            yield self._over[first]
-            if self._spans[first]:
-                legs = []
-                break
-            if self._firsts.get(once) == first:  # it was cancelled, so the work falls to the next
-                del self._firsts[once]
-        if silent := self._silent_before_end(node, legs):
-            self.silenced.update(silent)
-            self._cancel([node])
-            return
-        spent = []
-        for leg, drawn_ms in legs:
-            if leg.rest and leg.rest.name in self._rests:
-                yield self._rests[leg.rest.name][1]
-            spent.append((self.env.now, _length(leg, drawn_ms, self.env.now)))
-            yield from self.spend(node, spent[-1][1])
-            if leg.rest:
-                rested_ms = self.env.now + leg.rest.length_ms
-                self._rests[leg.rest.name] = rested_ms, self.env.timeout(leg.rest.length_ms)
-        if node in self._ahead_in_lane:
-            yield self._over[self._ahead_in_lane[node]]
-        failed = math.inf in self._durations[node]
-        self._spans[node] = Span(ready_ms, spent[0][0] if spent else start_ms, self.env.now, spent, failed)
-        self._end(node)
-        if failed:
-            self._cancel(self._left_short(node))
+        if work.rule:
+            self._remember(node, memory, start_ms)
+        if work.legs:
+            held_ms = yield from self.spend(node, start_ms, held_ms)
+        self._release(node, requests, held_ms)
+        if fails or work.closes_message:
+            self._pass_the_turn(node, held_ms)
+        end_ms = held_ms if fails else max(end_ms, held_ms)
+        yield from self.until(end_ms)
+        self._spans[node] = Span(ready_ms, start_ms, held_ms, end_ms, fails)
+        self._end(node, end_ms)
+        if fails:
+            self._cancel(self._left_short(node), end_ms)
         else:
             self._pass_on(node)
 
-    def _legs(self, node: int) -> list[tuple[Leg, float]]:
-        """The legs that take place, with their draws: up to the first that fails, if one does."""
-        legs: list[tuple[Leg, float]] = []
-        for leg, drawn_ms in zip(self.workload.works[node].legs, self._durations[node], strict=True):
-            if drawn_ms == math.inf:
-                return [*legs, (leg, failure_ms(self.workload, node, leg, self._seed))]
-            legs.append((leg, drawn_ms))
-        return legs
+    def _remember(self, node: int, memory: State, start_ms: float) -> None:
+        name = self.workload.works[node].memory
+        if name not in self._memories:
+            self._first_used[name].succeed()
+        self._memories[name] = memory
+        if node in self._in_memory:
+            self._in_memory[node].give(start_ms)
 
-    def _silent_before_end(self, node: int, legs: list[tuple[Leg, float]]) -> list[int]:
-        """The users whom the node needs, and who abort before it would end."""
-        quitters = [user for user in self.workload.works[node].stopped_by if user in self._aborts]
-        if not quitters:
-            return []
-        end_ms = self.env.now
-        for leg, drawn_ms in legs:
-            if leg.rest and leg.rest.name in self._rests:
-                end_ms = max(end_ms, self._rests[leg.rest.name][0])
-            end_ms += _length(leg, drawn_ms, end_ms)
-        return [user for user in quitters if end_ms > self._aborts[user]]
+    def _release(self, node: int, requests: list[Any], time_ms: float) -> None:
+        for name, request in zip(self.workload.works[node].resources, requests, strict=True):
+            self._released_ms[name] = max(self._released_ms[name], time_ms)
+            request.resource.release(request)
+
+    def _pass_the_turn(self, node: int, time_ms: float) -> None:
+        work = self.workload.works[node]
+        if self.workload.first_come and work.rule and work.rule.takes_turns:
+            self._turn_passed_ms[work.memory] = time_ms
+            turn = self._turns[work.memory]
+            turn.release(turn.users[0])
+
+    def _is_silenced(self, node: int, end_ms: float) -> bool:
+        """Whether a user whom the node needs aborts before this time. If so, that is noted."""
+        quitters = (user for user in self.workload.works[node].stopped_by if user in self._aborts)
+        silent = [user for user in quitters if end_ms > self._aborts[user] + NANOSECOND_MS]
+        self.silenced.update(silent)
+        return bool(silent)
 
     def _pass_on(self, node: int) -> None:
         for later in self.workload.successors[node]:
@@ -219,17 +279,24 @@ class Simulation:
                 short.append(later)
         return short
 
-    def _cancel(self, nodes: list[int]) -> None:
+    def _cancel_itself(self, node: int, time_ms: float) -> None:
+        self._pass_the_turn(node, time_ms)
+        self._cancel([node], time_ms)
+
+    def _cancel(self, nodes: list[int], time_ms: float) -> None:
         """Cancel these nodes and all that they leave short, at once, so that nothing waits for their turn."""
         while nodes:
             node = nodes.pop()
             if not self._decided[node].triggered:
                 self._decided[node].succeed()
-            self._end(node)
+            for baton in filter(None, (*self._in_queues[node], self._in_memory.get(node))):
+                baton.give(time_ms)
+            self._end(node, time_ms)
             nodes += self._left_short(node)
 
-    def _end(self, node: int) -> None:
-        self._over[node].succeed()
+    def _end(self, node: int, time_ms: float) -> None:
+        self._over_ms[node] = time_ms
+        self._latest_ms = max(self._latest_ms, time_ms)
         if self.workload.lockstep:
             self._unfinished[self.workload.phases[node]] -= 1
             self._open_next_phase()
@@ -239,11 +306,7 @@ class Simulation:
         while self._unfinished:
             phase = next(iter(self._unfinished))
             if not self._phase_open[phase].triggered:
-                self._phase_open[phase].succeed()
+                self._phase_open[phase].succeed(self._latest_ms)
             if self._unfinished[phase]:
                 return
             del self._unfinished[phase]
-
-
-def _length(leg: Leg, drawn_ms: float, start_ms: float) -> float:
-    return until_tick(start_ms, drawn_ms, leg.period_ms) if leg.period_ms else drawn_ms

@@ -8,7 +8,7 @@ from icssim.base.documents import BadKeyError, Milliseconds, Share, key_of
 from icssim.base.errors import InputError
 from icssim.profiles.common_keys import Described
 from icssim.profiles.links import Link
-from icssim.profiles.links.model import Sharing
+from icssim.profiles.links.model import Losing, Sharing
 from icssim.profiles.timing import Timing
 
 Retries = Annotated[int, Field(ge=0, le=10_000)]
@@ -83,14 +83,15 @@ class Channel(Described):
         return self
 
     @property
-    def spreads_messages(self) -> bool:
-        """Whether a long message leaves the medium free between its frames, while it waits for events."""
-        return bool(self.link and self.link.events and self.link.events.frames_each_way)
+    def losing(self) -> Losing:
+        """Its keys on loss."""
+        return Losing(self.loss, self.timeout, self.retries)
 
     @property
-    def remembers(self) -> bool:
-        """Whether a message's time depends on those before it."""
-        return self.spreads_messages or bool(self.link and self.link.transmitter(self.loss))
+    def spreads_messages(self) -> bool:
+        """Whether a long message leaves the medium free between its frames."""
+        link = self.link
+        return bool(link and ((link.events and link.events.frames_each_way) or link.frame_rule(self.losing)))
 
     def round_trip(self, sender: str, replier: str) -> tuple[Timing, str | None]:
         """The round trip between two devices, and the rule that filled it in if the pair is missing."""

@@ -14,6 +14,7 @@ from icssim.profiles.common_keys import Described
 from icssim.profiles.links import LINK_TYPES
 from icssim.profiles.timing import Provenance, Timing
 
+MAX_CORES = 256
 MAX_BYTES = 10_000_000
 ByteCount = Annotated[int, Field(ge=0, le=MAX_BYTES)]
 
@@ -119,6 +120,9 @@ class Device(Described):
     """A device profile."""
 
     power: Power = Field(default_factory=Power)
+    cores: Annotated[int, Field(ge=1, le=MAX_CORES)] = Field(
+        default=1, description="How many operations it does side by side, each at the profile's speed."
+    )
     battery: Capacity | None = None
     unsupported: dict[str, str] = Field(
         default={}, description="Algorithms or families that the device cannot run, each with the reason."

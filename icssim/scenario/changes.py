@@ -10,7 +10,7 @@ from pydantic import ValidationError
 from icssim.base.documents import BadKeyError, blaming, first_problem, key_of
 from icssim.base.errors import InputError
 from icssim.profiles.channel import Channel
-from icssim.profiles.device import AlgorithmTimes, Device
+from icssim.profiles.device import MAX_CORES, AlgorithmTimes, Device
 from icssim.profiles.quantities import given_keys
 from icssim.profiles.timing import Timing
 from icssim.scenario.paths import CHANNEL_KEYS, Path, find_path
@@ -65,7 +65,10 @@ def checked_value(path: Path, value: Any) -> Any:
         return value
     if isinstance(value, list | tuple | range) or ".." in str(value):
         raise InputError("expected one value; lists and ranges are for sweep and plan")
-    return path.quantity.parse(value)
+    number = path.quantity.parse(value)
+    if path.kind == "cores" and not 1 <= number <= MAX_CORES:
+        raise InputError(f"give from 1 to {MAX_CORES} cores")
+    return number
 
 
 def number_at(scenario: Scenario, path: Path) -> float | None:
@@ -73,6 +76,8 @@ def number_at(scenario: Scenario, path: Path) -> float | None:
     party, channel = scenario.parties[(path.user or 1) - 1], scenario.media[path.medium].channel
     if path.kind == "speed":
         return party.speed_at(path.key)
+    if path.kind == "cores":
+        return party.device.cores
     if path.kind == "power":
         part, _, link_type = path.key.partition(".")
         value = party.device.power.radios.get(link_type) if link_type else getattr(party.device.power, part)
@@ -146,9 +151,12 @@ def _party(user: int, party: Party, changes: Changes, copies: _Copies, link_type
     own = [path for path in changes if path.kind != "link" and path.concerns(user)]
     speeds: dict[str, float] = {}
     powers: Changes = {}
+    cores = party.device.cores
     for path in sorted(own, key=lambda path: (path.user is not None, path.key)):
         if path.kind == "power":
             powers[path] = changes[path]
+        elif path.kind == "cores":
+            cores = int(changes[path])
         elif path.key:
             speeds[path.key] = changes[path]
         else:
@@ -157,6 +165,8 @@ def _party(user: int, party: Party, changes: Changes, copies: _Copies, link_type
     if powers:
         copy = _with_powers(device, powers, link_types)
         device = copies.setdefault((id(device), *powers), copy)
+    if cores != device.cores:
+        device = copies.setdefault((id(device), cores), device.model_copy(update={"cores": cores}))
     return replace(party, device=device, speeds=tuple(sorted(speeds.items())))
 
 

@@ -50,14 +50,16 @@ def _check_operations(parties: tuple[Party, ...], algorithm: str | None, *operat
 def check_size(settings: Settings, tasks: int, remedy: str) -> None:
     if tasks > MAX_TASKS:
         raise BadKeyError((), f"about {tasks:,} tasks are past the limit of {MAX_TASKS:,}; use {remedy}")
-    uses_simpy = settings.engine == "simpy" or settings.timing == "first-come" or settings.every_abort
     with blaming("replications"):
-        check_effort(tasks, settings.replications, bool(uses_simpy))
+        may_take_shortcut = settings.timing != "first-come" and not settings.every_abort
+        check_effort(tasks, settings.replications, settings.engine, may_take_shortcut)
 
 
-def check_effort(tasks: int, replications: int, uses_simpy: bool) -> None:
+def check_effort(tasks: int, replications: int, engine: str, takes_shortcut: bool) -> None:
     """Refuse a run that would take hours."""
-    limit, whose = (10**8, " for the SimPy engine") if uses_simpy else (2 * 10**11, "")
+    limit, whose = (2 * 10**11 if takes_shortcut else 10**10), ""
+    if engine == "simpy":
+        limit, whose = 10**8, " for the SimPy engine"
     if tasks * replications > limit:
         raise InputError(
             f"{replications:,} replications of about {tasks:,} tasks exceed the limit of {limit:,} "

@@ -102,7 +102,7 @@ class Keys:
         only_with="schedule",
     )
     set: values.Paths | None = key(
-        "Change a number of a profile: link.KEY, links.N.KEY, speed, speed.PARTY or power.PART. Repeatable.",
+        "Change a profile's number: link.KEY, links.N.KEY, speed[.PARTY], cores or power.PART. Repeatable.",
         flag="PATH=VALUE",
         shape=Shape.PATHS,
     )

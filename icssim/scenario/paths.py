@@ -9,7 +9,7 @@ from icssim.base.algorithms import operation_name
 from icssim.base.documents import key_of
 from icssim.base.errors import InputError
 from icssim.profiles.channel import ROUND_TRIP_KEYS, Channel
-from icssim.profiles.device import Power
+from icssim.profiles.device import Device, Power
 from icssim.profiles.links import LINK_TYPES
 from icssim.profiles.quantities import POWER, SPEED, Quantity, quantities_of
 from icssim.scenario.resolved import Party, Scenario
@@ -24,7 +24,7 @@ class Path(NamedTuple):
 
     name: str
     """In its usual spelling."""
-    kind: Literal["link", "speed", "power"]
+    kind: Literal["link", "speed", "power", "cores"]
     key: str = ""
     """The link's key, the one operation, or the part of the power."""
     quantity: Quantity | None = None
@@ -34,14 +34,14 @@ class Path(NamedTuple):
     """The one party whom it concerns."""
 
     def concerns(self, user: int) -> bool:
-        """Whether a speed or a power applies to this user."""
+        """Whether a number of a device applies to this user."""
         return self.user in (None, user)
 
 
 def find_path(scenario: Scenario, written: str) -> Path:
     """What a path names, or an error with the nearest valid paths."""
     head, _, rest = written.strip().partition(".")
-    finders = {"link": _general_link, "links": _named_link, "speed": _speed, "power": _power}
+    finders = {"link": _general_link, "links": _named_link, "speed": _speed, "power": _power, "cores": _cores}
     finder = finders.get(key_of(head))
     path = finder(scenario, rest) if finder else None
     if path is None:
@@ -129,6 +129,14 @@ def _power(scenario: Scenario, rest: str) -> Path | None:
     return None
 
 
+def _cores(scenario: Scenario, party: str) -> Path | None:
+    user = user_called(scenario, party)
+    if party and not user:
+        return None
+    name = f"cores.{scenario.parties[user - 1].name}" if user else "cores"
+    return Path(name, "cores", quantity=quantities_of(Device)["cores"], user=user)
+
+
 def user_called(scenario: Scenario, written: str) -> int | None:
     """The user of this name, or else of this name in another letter case, or else of this number."""
     names = [party.name for party in scenario.parties]
@@ -145,12 +153,14 @@ def _usual_paths(scenario: Scenario) -> Iterator[str]:
     yield "speed"
     yield from (f"speed.{party.name}" for party in scenario.parties)
     yield from (f"power.{part}" for part in quantities_of(Power))
+    yield "cores"
 
 
 def _finer_paths(scenario: Scenario) -> Iterator[str]:
     yield from (f"power.{part}" for part in _power_parts())
     for party in scenario.parties:
         yield from (f"speed.{party.name}.{operation}" for operation in _operations(party))
+        yield f"cores.{party.name}"
         yield from (f"power.{part}.{party.name}" for part in quantities_of(Power))
 
 

@@ -175,8 +175,6 @@ def _default_notes(request: Request, settings: Settings, users: int) -> list[Not
 def _aborts(scenario: Scenario) -> dict[int, float]:
     """A user falls silent only once, so of her aborts the earliest counts."""
     settings, aborts = scenario.settings, []
-    if settings.every_abort and settings.engine == "batch":
-        raise BadKeyError("engine", "only the SimPy engine can abort; use auto or simpy")
     for index, (name, time_ms) in enumerate(settings.every_abort):
         user = user_called(scenario, name) or user_called(scenario, name.removeprefix("user-"))
         if user is None:

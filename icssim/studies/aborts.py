@@ -38,7 +38,7 @@ def describe_aborts(outcome: Outcome) -> list[Aborted]:
     kinds = [task.kind for task, _ in wasted if task.repeats]
     described = []
     for user, time_ms in scenario.aborts.items():
-        largest = outcome.max_advantage(user) if settings.schedule else None
+        largest = outcome.max_advantages[user] if settings.schedule else None
         described.append(
             Aborted(
                 user=user,

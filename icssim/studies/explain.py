@@ -2,15 +2,20 @@
 
 import math
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 
-from icssim.analysis.bounds import critical_times_ms, lower_bound_ms
+from icssim.analysis.bounds import lower_bound_ms
 from icssim.analysis.ratios import ratio
-from icssim.engines.simulate import on_mean_times
+from icssim.engines.execution import Detail
+from icssim.engines.sampler import Means
+from icssim.engines.simulate import Simulator
+from icssim.profiles.links.rules import Clock
 from icssim.protocols.graph import CREATE, VERIFY
 from icssim.studies.outcome import Outcome
-from icssim.workload.precedence import Precedence
+from icssim.workload.work import Purpose
 
+_MOST_PHASES, _NODES_FOR_PHASES = 64, 200_000
 _PART_OF_ACTIVITY = {"sending": "transfer", "travelling": "travel", "waiting": "waiting"}
 
 
@@ -54,7 +59,7 @@ def critical_path(outcome: Outcome) -> CriticalPath:
     """Where the time goes."""
     by_part = dict.fromkeys((CREATE, VERIFY, *_PART_OF_ACTIVITY.values(), "other"), 0.0)
     by_holder: dict[str, float] = defaultdict(float)
-    for purpose, length in critical_times_ms(_form_on_mean_times(outcome)).items():
+    for purpose, length in _critical_times_ms(outcome):
         computed = purpose.operation if purpose.operation in (CREATE, VERIFY) else "other"
         by_part[_PART_OF_ACTIVITY.get(purpose.activity, computed)] += length
         by_holder[purpose.label] += length
@@ -68,11 +73,19 @@ def critical_path(outcome: Outcome) -> CriticalPath:
     )
 
 
-def _form_on_mean_times(outcome: Outcome) -> Precedence:
-    """Without a planned order, or with a quorum that may have lost a member, SimPy shows the order."""
-    workload = outcome.workload
-    if workload.finish is not None:
-        execution = on_mean_times(workload, outcome.scenario.aborts, certain_failures=True)
-        if math.isfinite(execution.time_ms):
-            return Precedence.of(execution.as_served())
-    return Precedence.of(on_mean_times(workload).as_served()) if workload.first_come else outcome.form
+def _critical_times_ms(outcome: Outcome) -> Iterator[tuple[Purpose, float]]:
+    """What the critical path is spent on, on mean durations. It is averaged over the phases of clocks."""
+    workload, cases = outcome.workload, 1
+    if any(isinstance(work.rule, Clock) for work, _ in workload.work_counts):
+        cases = min(max(_NODES_FOR_PHASES // len(workload.works), 1), _MOST_PHASES)
+    if cases == 1 and workload.finish is None and outcome.simulator.takes_shortcut:
+        yield from outcome.simulator.form.critical_times_ms(workload.mean_durations)
+        return
+    log = None
+    if workload.finish is not None:  # a quorum may have lost a member for good
+        log = outcome.simulator.log_of(Means(cases, certain_failures=True), Detail.SPANS)
+    if log is None or math.isinf(log.times_ms.max()):
+        log = Simulator(workload).log_of(Means(cases), Detail.SPANS)
+    for case in range(cases):
+        for stretch in log.execution(case).critical_path():
+            yield stretch.purpose, stretch.length_ms / cases

@@ -13,7 +13,7 @@ from icssim.analysis.resolution import NORMAL_95, unseen_error_ms
 from icssim.analysis.statistics import Interval, Times, mean_interval
 from icssim.base.errors import InputError
 from icssim.base.units import format_ms
-from icssim.engines.simulate import Progress
+from icssim.engines.simulate import mean_time_ms
 from icssim.profiles.quantities import TIME
 from icssim.reports.sections import Facts, Table
 from icssim.reports.wording import format_quantile
@@ -21,7 +21,6 @@ from icssim.scenario import Scenario
 from icssim.scenario.changes import number_at
 from icssim.scenario.paths import Path, find_path, link_paths, speed_path
 from icssim.studies.outcome import Outcome, evaluate
-from icssim.workload.ordering import mean_time_ms
 
 _STEP = 0.10
 _ROUNDING = 1e-12
@@ -85,9 +84,8 @@ def _tried(outcome: Outcome, subjects: list[tuple[str, Path]]) -> list[Improveme
         improved, trial = better
         after = outcome.times
         if (trial.workload.works, trial.workload.order) != (outcome.workload.works, outcome.workload.order):
-            trial.progress = outcome.progress and partial(_overall, outcome.progress, done, len(subjects))
-            after = trial.times
-        if outcome.progress and not outcome.uses_simpy:  # SimPy tells of each replication itself
+            after = Times(trial.times_ms, exact=not trial.workload.is_random)
+        if outcome.progress:
             outcome.progress(done + 1, len(subjects))
         saving, (low, high) = measure(outcome.times, after)
         if path.key in ("loss", "timeout") and measure is _saving_in_mean and math.isfinite(high):
@@ -100,10 +98,6 @@ def _tried(outcome: Outcome, subjects: list[tuple[str, Path]]) -> list[Improveme
         figures = (saving, (low, high), saving * _STEP / change)
         rows.append(Improvement(what, path.name, value, improved, change, statistic, *figures))
     return rows
-
-
-def _overall(progress: Progress, runs_done: int, runs: int, done: int, total: int) -> None:
-    progress(runs_done * total + done, runs * total)
 
 
 def _operations(outcome: Outcome) -> Iterator[tuple[str, Path]]:

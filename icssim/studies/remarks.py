@@ -37,16 +37,6 @@ def _on_timing(outcome: Outcome) -> list[Note]:
             f"ended, and each core and link {service}."
         )
         notes.append(Note("steps-have-no-phases", "protocol", text))
-    if workload.first_come:
-        text = (
-            "The engine is SimPy, since the batch engine needs a planned order and cannot serve first come."
-        )
-        notes.append(Note("engine", "scenario", text))
-    elif workload.finish is not None and outcome.settings.engine == "auto":
-        text = "The batch engine is used, since in the planned order no spare step can hold the finish up."
-        if outcome.uses_simpy:
-            text = "The engine is SimPy, since the batch engine cannot abort."
-        notes.append(Note("engine", "scenario", text))
     schedule = outcome.scenario.schedule
     if schedule and schedule.follows_order and outcome.settings.order in DRAWN_ORDERS:
         text = "The order is drawn once from the seed; other seeds can give times beyond these intervals."
@@ -79,7 +69,7 @@ def _on_intervals(outcome: Outcome) -> list[Note]:
 
 
 def _on_figures_per_user(outcome: Outcome) -> list[Note]:
-    if outcome.stopped:
+    if outcome.is_stopped:
         if not outcome.workload.is_random:
             return []
         text = "Figures per user are those of the first replication, up to where it stopped."

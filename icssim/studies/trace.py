@@ -2,14 +2,13 @@
 
 import math
 from collections import defaultdict
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from icssim.engines.execution import Span
 from icssim.protocols.graph import JOIN, Task
 from icssim.reports.timeline import FAILED, HOLDING, PAUSING, TRAVELLING, WAITING, Bar, Timeline
 from icssim.studies.outcome import Outcome
-from icssim.workload.precedence import Precedence
-from icssim.workload.work import Purpose
+from icssim.workload.work import Purpose, Work
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -36,9 +35,7 @@ class _Replication:
         self.needed = execution.needed()
         self.critical: set[int] = set()
         if math.isfinite(execution.time_ms):
-            is_as_planned = not outcome.needs_simpy and workload.finish is None
-            form = outcome.form if is_as_planned else Precedence.of(execution.as_served())
-            self.critical = {node for node, _ in form.critical_path(execution.served_durations())}
+            self.critical = {stretch.node for stretch in execution.critical_path()}
         self.by_task: dict[int, list[tuple[int, Purpose, Span]]] = defaultdict(list)
         for node, (work, span) in enumerate(zip(workload.works, execution.spans, strict=True)):
             is_join = workload.graph.tasks[workload.tasks[node]].kind == JOIN
@@ -102,14 +99,14 @@ def timeline_of(outcome: Outcome) -> Timeline:
         task = outcome.workload.graph.tasks[index]
         for node, purpose, span in parts:
             if purpose.activity != "joining" and not task.offline:
-                bar = _bar(index, task, purpose, span, len(users), len(other_lanes))
-                bars.append(
-                    bar._replace(
-                        both_ways=task.is_exchange and not _is_link(outcome, purpose),
-                        critical=node in replication.critical,
-                        needed=node in replication.needed,
-                    )
-                )
+                marks: dict[str, Any] = {
+                    "both_ways": task.is_exchange and not _is_link(outcome, purpose),
+                    "critical": node in replication.critical,
+                    "needed": node in replication.needed,
+                }
+                work = outcome.workload.works[node]
+                own = _bars(index, task, work, span, len(users), len(other_lanes))
+                bars += [bar._replace(**marks) for bar in own]
     if any(bar.lane == len(users) + len(other_lanes) for bar in bars):
         other_lanes.append("waits")
     has_finish = outcome.workload.finish is not None and math.isfinite(execution.time_ms)
@@ -121,15 +118,20 @@ def _is_link(outcome: Outcome, purpose: Purpose) -> bool:
     return purpose.medium is not None and outcome.scenario.media[purpose.medium].channel.link is not None
 
 
-def _bar(index: int, task: Task, purpose: Purpose, span: Span, users: int, media: int) -> Bar:
+def _bars(index: int, task: Task, work: Work, span: Span, users: int, media: int) -> list[Bar]:
+    """A message may wait for its sender's duty cycle, holds its medium, and may then travel."""
+    purpose = work.purpose
     if purpose.activity == "computing":
-        return Bar(task.kind, span.start_ms, span.end_ms, task.user - 1, index, _listed(task.signatures))
+        return [Bar(task.kind, span.start_ms, span.end_ms, task.user - 1, index, _listed(task.signatures))]
     if purpose.medium is None:
-        return Bar(PAUSING, span.start_ms, span.end_ms, users + media, index)
+        return [Bar(PAUSING, span.start_ms, span.end_ms, users + media, index)]
     lane, message = users + purpose.medium, (index, purpose.users)
     if purpose.activity == "waiting":
-        return Bar(WAITING, span.ready_ms, span.end_ms, lane, message)
-    if purpose.activity == "travelling":
-        return Bar(TRAVELLING, span.start_ms, span.end_ms, lane, message)
+        return [Bar(WAITING, span.ready_ms, span.end_ms, lane, message)]
     lanes = tuple(user - 1 for user in purpose.users)
-    return Bar(FAILED if span.failed else HOLDING, span.start_ms, span.end_ms, lane, message, users=lanes)
+    bars = [Bar(FAILED if span.failed else HOLDING, span.start_ms, span.held_ms, lane, message, users=lanes)]
+    if work.rule and work.rule.takes_turns and span.start_ms > span.ready_ms:
+        bars.insert(0, Bar(WAITING, span.ready_ms, span.start_ms, lane, message))
+    if span.end_ms > span.held_ms:
+        bars.append(Bar(TRAVELLING, span.held_ms, span.end_ms, lane, message))
+    return bars

@@ -1,10 +1,7 @@
 """Collecting a workload's nodes, task by task."""
 
-from collections.abc import Sequence
-
 from icssim.base.errors import InputError
 from icssim.protocols.graph import Graph
-from icssim.workload.precedence import Precedence
 from icssim.workload.work import Work
 from icssim.workload.workload import Workload, compact_list
 
@@ -12,15 +9,12 @@ MAX_NODES = 2_000_000
 
 
 class Builder:
-    """Nodes are added in the order in which their resources will serve them."""
+    """Nodes are added as their tasks are listed."""
 
-    def __init__(self, graph: Graph, lockstep: bool) -> None:
-        self.workload = Workload(graph, last_nodes=compact_list([-1]) * len(graph.tasks), lockstep=lockstep)
+    def __init__(self, graph: Graph) -> None:
+        self.workload = Workload(graph, last_nodes=compact_list([-1]) * len(graph.tasks))
         self.task, self.phase, self.row = 0, 0, 0
         """Of the task whose nodes are being added."""
-        self._form = Precedence(self.workload)
-        self._means: list[Sequence[float]] = []
-        self._ends = [0.0]
 
     def add(self, work: Work, inputs: tuple[int, ...]) -> int:
         """Add a node to the current task, and return its index."""
@@ -42,12 +36,3 @@ class Builder:
         """Refuse to grow past the limit."""
         if len(self.workload.works) + nodes > MAX_NODES:
             raise InputError(f"its messages make more than the limit of {MAX_NODES:,} events; {remedy}")
-
-    def mean_start_ms(self, inputs: tuple[int, ...], resources: tuple[str, ...] = ()) -> float:
-        """When, on mean times, a node that was added next would start."""
-        added = range(len(self._means), len(self.workload.works))
-        self._means += [[leg.mean_ms for leg in self.workload.works[node].legs] for node in added]
-        self._form.place(added)
-        self._form.open_phase(self.phase)
-        self._form.ends(self._means, self._ends)
-        return max(self._ends[vertex] for vertex in self._form.awaited(inputs, resources))

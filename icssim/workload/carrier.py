@@ -94,21 +94,18 @@ class Carrier(ABC):
             for run in _few_runs(frames)
         )
 
-    def _held(self, senders: Users, rests: bool) -> tuple[str, ...]:
-        """The resources that these senders' frames hold. One who must rest sends one thing at a time."""
-        if self._channel.shared is True:
-            return (self.stream,)
-        link = self._channel.link
-        if self._channel.shared == "per-sender" or rests or (link and link.rations_airtime):
+    def _held(self, senders: Users) -> tuple[str, ...]:
+        """The resources that these senders' frames hold."""
+        if self._channel.shared == "per-sender":
             return tuple(f"{self.stream}: uplink of {sender}" for sender in senders)
-        return ()
+        return (self.stream,) if self._channel.shared else ()
 
-    def _sending(self, users: Users, senders: Users, leg: Leg) -> Work:
-        resources = self._held(senders, rests=leg.rest is not None)
+    def _sending(self, users: Users, senders: Users, leg: Leg, *travel: Leg) -> Work:
+        resources = self._held(senders)
         is_instant = not (leg.is_random or leg.fixed_ms)
         if is_instant and self._nodes.workload.graph.finish is not None:
             resources = ()  # a place in a queue is all that it could hold a quorum up by
-        return self._work("sending", "transfers", users, leg)._replace(resources=resources)
+        return self._work("sending", "transfers", users, leg, *travel)._replace(resources=resources)
 
     def _work(self, activity: Activity, doing: str, users: Users, *legs: Leg) -> Work:
         # A broadcast goes out even if one of its receivers has aborted.

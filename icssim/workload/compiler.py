@@ -1,7 +1,7 @@
 """Compiling a task graph into nodes, with the prices of a scenario's profiles."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import count
 
@@ -16,32 +16,18 @@ from icssim.workload.work import JOINING
 from icssim.workload.workload import Workload, compact_list
 
 
-def compile_graph(
-    scenario: Scenario,
-    graph: Graph,
-    *,
-    order: Sequence[int] | None = None,
-    lockstep: bool = True,
-    openers: Mapping[int, int] | None = None,
-) -> Workload:
-    """The nodes of these tasks, served in this order of tasks, or else as listed.
-
-    `openers` names the transfers whose pair starts to connect earlier, with another transfer's inputs.
-    """
-    compiler = _Compiler(scenario, graph, lockstep, openers or {})
-    compiler.add_tasks(range(len(graph.tasks)) if order is None else order)
+def compile_graph(scenario: Scenario, graph: Graph) -> Workload:
+    """The nodes of these tasks, in lockstep and as listed."""
+    compiler = _Compiler(scenario, graph)
+    compiler.add_tasks()
     return compiler.finished()
 
 
-def _sent_together(task: Task, message: Task) -> bool:
-    return task.kind == TRANSFER and (task.user, task.after) == (message.user, message.after)
-
-
 class _Compiler:
-    def __init__(self, scenario: Scenario, graph: Graph, lockstep: bool, openers: Mapping[int, int]) -> None:
-        self._scenario, self._graph, self._openers = scenario, graph, openers
+    def __init__(self, scenario: Scenario, graph: Graph) -> None:
+        self._scenario, self._graph = scenario, graph
         self._notes: Notes = {}
-        self._nodes = Builder(graph, lockstep)
+        self._nodes = Builder(graph)
         self._operations = Operations(scenario, self._notes)
         self._unanswered: list[tuple[int, LinkCarrier]] = []
         self._carriers: list[Carrier] = []
@@ -49,12 +35,11 @@ class _Compiler:
             kind = LinkCarrier if medium.channel.link else RoundTripCarrier
             self._carriers.append(kind(scenario, index, self._nodes, self._notes))
 
-    def add_tasks(self, order: Sequence[int]) -> None:
+    def add_tasks(self) -> None:
         nodes, tasks = self._nodes, self._graph.tasks
         last_nodes, rows, cold = nodes.workload.last_nodes, self._rows(), self._cold_tasks()
         same_numbers = True  # while each task is the node of its own number, the graph's tuples serve
-        for index in order:
-            task = tasks[index]
+        for index, task in enumerate(tasks):
             if self._unanswered and not _sent_together(task, tasks[self._unanswered[0][0]]):
                 self._add_answers(rows)
                 same_numbers = False
@@ -63,7 +48,9 @@ class _Compiler:
             if task.kind == TRANSFER:
                 node = self._transfer(index, task, inputs)
             elif task.kind == JOIN:
-                node = self._quorum(task) if task.need else nodes.add(JOINING, inputs)
+                node = nodes.add(JOINING, inputs)
+                if task.need:
+                    nodes.workload.needs[node] = task.need
             elif task.kind == WAIT:
                 node = nodes.add(self._operations.pause(task), inputs)
             else:
@@ -83,8 +70,6 @@ class _Compiler:
 
     def finished(self) -> Workload:
         workload, finish = self._nodes.workload, self._graph.finish
-        for node in workload.needs:
-            workload.inputs[node] = self._inputs(self._graph.tasks[workload.tasks[node]])
         sizes = [carrier.payload_bytes for carrier in self._carriers]
         return replace(
             workload,
@@ -98,18 +83,8 @@ class _Compiler:
     def _inputs(self, task: Task) -> tuple[int, ...]:
         return tuple(map(self._nodes.workload.last_nodes.__getitem__, task.after))
 
-    def _quorum(self, task: Task) -> int:
-        """In a forecast, the inputs that come too late have no nodes yet. `finished` adds them."""
-        assert task.need
-        node = self._nodes.add(JOINING, tuple(each for each in self._inputs(task) if each >= 0))
-        self._nodes.workload.needs[node] = task.need
-        return node
-
     def _transfer(self, index: int, task: Task, inputs: tuple[int, ...]) -> int:
         carrier = self._carriers[self._scenario.medium_between(task.user, task.receivers[0])]
-        if index in self._openers and isinstance(carrier, LinkCarrier):
-            opener = self._graph.tasks[self._openers[index]]
-            carrier.connect((opener.user, *opener.receivers), self._inputs(opener))
         if isinstance(carrier, LinkCarrier) and carrier.answers_apart(task):
             self._unanswered.append((index, carrier))
         return carrier.carry(task, inputs)
@@ -134,3 +109,7 @@ class _Compiler:
             if task.repeats:
                 firsts.setdefault((task.kind, task.user, task.algorithm or settings.algorithm), index)
         return set(firsts.values())
+
+
+def _sent_together(task: Task, message: Task) -> bool:
+    return task.kind == TRANSFER and (task.user, task.after) == (message.user, message.after)

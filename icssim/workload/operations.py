@@ -81,7 +81,7 @@ class Operations:
         leg = leg.scaled(task.repeats / party.speed_at(task.kind))
         if task.offline:
             return Work(stopped_by=stopped_by, purpose=purpose._replace(offline_ms=leg.mean_ms))
-        return Work((leg,), (core_of(task.user),), stopped_by=stopped_by, purpose=purpose)
+        return Work((leg,), (core_of(task.user),), device.cores, stopped_by=stopped_by, purpose=purpose)
 
     def _lacks_hash_time(self, task: Task, algorithm: str) -> bool:
         """The report counts hashing as free, so a schedule goes on without its time, and says so."""

@@ -1,43 +1,33 @@
-"""Overlapped timing: choosing the order on each resource by list scheduling, from mean durations.
+"""Overlapped timing: guesses at a good order on each resource, by list scheduling on mean durations.
 
-These are guesses at a good order, and need not be exact. The precedence form judges them.
+They need not be exact, and know little of a link's rules. An engine tries each.
 """
 
 import heapq
 from array import array
-from collections import defaultdict, deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Sequence
-from dataclasses import replace
 
-from icssim.workload.precedence import Precedence
+from icssim.profiles.links.rules import Connection, Places
 from icssim.workload.workload import Workload
 
 _GAPS_KEPT = 24  # per resource; looking further back would make the ordering quadratic
+_READY, _RELEASED, _ENDED = range(3)
 
 
-def overlap(workload: Workload) -> Workload:
-    """Drop the phases, and keep the best of several orders.
-
-    The listing order is among them, so on mean durations the result is never slower than lockstep.
-    """
-    lengths = [sum(legs) for legs in workload.mean_durations]
+def candidate_orders(workload: Workload) -> list[Sequence[int]]:
+    """The listed order comes first, so that the best is never slower than lockstep on mean durations."""
+    holds = workload.by_node(lambda work: work.legs[0].mean_ms if work.legs else 0.0)
+    lengths = workload.by_node(lambda work: sum(leg.mean_ms for leg in work.legs))
     remaining = remaining_work(workload, lengths)
     listed = range(len(lengths))
     urgent = sorted(listed, key=lambda node: -remaining[node])
-    orders = (
+    return [
         listed,
-        earliest_start_first(workload, listed),
-        earliest_start_first(workload, urgent),
-        _into_gaps(workload, lengths, urgent),
-    )
-    candidates = (replace(workload, order=order, lockstep=False) for order in orders)
-    return min(candidates, key=mean_time_ms)
-
-
-def mean_time_ms(workload: Workload) -> float:
-    """The time of a run in which everything takes its mean."""
-    form = Precedence.of(workload)
-    return form.ends(workload.mean_durations)[form.end]
+        _earliest_start_first(workload, holds, lengths, listed),
+        _earliest_start_first(workload, holds, lengths, urgent),
+        _into_gaps(workload, holds, lengths, urgent),
+    ]
 
 
 def remaining_work(workload: Workload, lengths: Sequence[float]) -> Sequence[float]:
@@ -51,81 +41,83 @@ def remaining_work(workload: Workload, lengths: Sequence[float]) -> Sequence[flo
     return remaining
 
 
-def earliest_start_first(workload: Workload, ranking: Sequence[int], *, forecast: bool = False) -> list[int]:
+def _earliest_start_first(
+    workload: Workload, holds: list[float], lengths: list[float], ranking: Sequence[int]
+) -> list[int]:
     """Never leave a resource idle while a node could use it. Among those that could, go by the ranking.
 
-    A plan must put a quorum after all its inputs, since any may come in time. A `forecast` need not.
+    A quorum comes after all its inputs, since any may be in time.
     """
-    works, means = workload.works, workload.mean_durations
+    works = workload.works
     rank = [0] * len(ranking)
     for place, node in enumerate(ranking):
         rank[node] = place
     missing = [len(inputs) for inputs in workload.inputs]
-    if forecast:
-        for node, need in workload.needs.items():
-            missing[node] = need
-    # An event is a node that ends, or one that becomes ready.
-    events = [(0.0, node, False) for node, count in enumerate(missing) if not count]
+    events = [(0.0, node, _READY) for node, count in enumerate(missing) if not count]
     queues: dict[str, list[int]] = defaultdict(list)
-    busy: set[str] = set()
-    rested: dict[str, float] = defaultdict(float)
-    done_once: dict[str, float] = {}
+    busy: Counter[str] = Counter()
+    free_ms: dict[str, float] = defaultdict(float)  # by memory: the end of a rest, or of connecting
     order: list[int] = []
 
     def start(node: int, now: float) -> None:
         order.append(node)
-        end, work = now, works[node]
-        for leg, length in zip(work.legs, means[node], strict=True):
-            if leg.rest:
-                end = max(end, rested[leg.rest.name]) + length
-                rested[leg.rest.name] = end + leg.rest.length_ms
-            else:
-                end += length
-        if work.once:
-            end = max(now, done_once.setdefault(work.once, end))
-        heapq.heappush(events, (end, node, True))
+        work = works[node]
+        if isinstance(work.rule, Connection):
+            heapq.heappush(
+                events, (max(now, free_ms.setdefault(work.memory, now + holds[node])), node, _ENDED)
+            )
+            return
+        if work.rule and work.rest_ms:
+            now = max(now, free_ms[work.memory])
+            places = work.rule.count if isinstance(work.rule, Places) else 1
+            free_ms[work.memory] = now + holds[node] + work.rest_ms / places
+        if work.resources:
+            heapq.heappush(events, (now + holds[node], node, _RELEASED))
+        heapq.heappush(events, (now + lengths[node], node, _ENDED))
 
     while events:
         now = events[0][0]
         touched: set[str] = set()
         while events and events[0][0] == now:
-            _, node, ended = heapq.heappop(events)
+            _, node, event = heapq.heappop(events)
             resources = works[node].resources[:1]
             touched.update(resources)
-            if ended:
-                busy.difference_update(resources)
+            if event == _RELEASED:
+                busy[resources[0]] -= 1
+            elif event == _ENDED:
                 for later in workload.successors[node]:
                     missing[later] -= 1
                     if not missing[later]:
-                        heapq.heappush(events, (now, later, False))
+                        heapq.heappush(events, (now, later, _READY))
             elif resources:
                 heapq.heappush(queues[resources[0]], rank[node])
             else:
                 start(node, now)
         for resource in sorted(touched, reverse=True):
-            while queues[resource] and resource not in busy:
-                node = ranking[heapq.heappop(queues[resource])]
-                free = max((rested[leg.rest.name] for leg in works[node].legs if leg.rest), default=0.0)
-                if free > now:
-                    heapq.heappush(events, (free, node, False))
+            queue = queues[resource]
+            while queue and busy[resource] < works[ranking[queue[0]]].cores:
+                node = ranking[heapq.heappop(queue)]
+                if free_ms.get(works[node].memory, 0.0) > now:
+                    heapq.heappush(events, (free_ms[works[node].memory], node, _READY))
                 else:
-                    busy.add(resource)
+                    busy[resource] += 1
                     start(node, now)
     return order
 
 
-def _into_gaps(workload: Workload, lengths: list[float], ranking: Sequence[int]) -> list[int]:
+def _into_gaps(
+    workload: Workload, holds: list[float], lengths: list[float], ranking: Sequence[int]
+) -> list[int]:
     """Place the most urgent nodes first, and fit the others into the gaps. This may idle on purpose."""
     starts, ends = [0.0] * len(lengths), [0.0] * len(lengths)
     gaps: dict[str, deque[tuple[float, float]]] = defaultdict(deque)
     free: dict[str, float] = defaultdict(float)
     for node in ranking:
-        length = lengths[node]
         start = max([ends[earlier] for earlier in workload.inputs[node]], default=0.0)
         for resource in workload.works[node].resources[:1]:
-            start = _occupy(gaps[resource], free[resource], start, length)
-            free[resource] = max(free[resource], start + length)
-        starts[node], ends[node] = start, start + length
+            start = _occupy(gaps[resource], free[resource], start, holds[node])
+            free[resource] = max(free[resource], start + holds[node])
+        starts[node], ends[node] = start, start + lengths[node]
     return sorted(range(len(lengths)), key=lambda node: (starts[node], ends[node]))
 
 

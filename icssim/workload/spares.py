@@ -5,6 +5,7 @@ A run that ends at its `finish` must never wait for a spare only because the spa
 
 from collections.abc import Iterator
 
+from icssim.profiles.links.rules import Connection
 from icssim.workload.work import Work
 from icssim.workload.workload import Workload
 
@@ -20,54 +21,43 @@ def blocking_spare(workload: Workload) -> Work | None:
     twins = _twins(workload)
     certain = _certainly_before(workload, twins)
     needed = certain[workload.finish] | 1 << twins[workload.finish]
-    messages = [(task, work.purpose.users) for task, work in zip(workload.tasks, workload.works, strict=True)]
-    first_nodes: dict[object, int] = {}
-    for node, message in enumerate(messages):
-        first_nodes.setdefault(message, node)
-    for ahead, behind, is_queue in _neighbours(workload):
+    for ahead, behind in _neighbours(workload):
         if (needed | certain[behind]) >> twins[ahead] & 1:
             continue
-        # One that is ready no later than the next is ahead under any rule. In a lane, its message is.
-        start = ahead if is_queue else first_nodes[messages[ahead]]
-        is_ready_first = all(certain[behind] >> twins[earlier] & 1 for earlier in workload.inputs[start])
+        # One that is ready no later than the next is ahead under any rule, unless its link makes it wait.
+        is_ready_first = all(certain[behind] >> twins[earlier] & 1 for earlier in workload.inputs[ahead])
         work = workload.works[ahead]
-        if not is_ready_first or _rests_on_a_medium(work) or not _has_a_precedence_form(work):
+        if not is_ready_first or (work.rule and work.rule.takes_turns):
             return work
     return None
 
 
-def _rests_on_a_medium(work: Work) -> bool:
-    """In a planned order, a sender keeps her turn while she sits out her duty cycle."""
-    return work.purpose.activity == "sending" and any(leg.rest for leg in work.legs)
-
-
-def _has_a_precedence_form(work: Work) -> bool:
-    """How long a failure holds a queue up is known there for a single leg."""
-    return len(work.legs) == 1 or not any(leg.may_fail for leg in work.legs)
-
-
-def _neighbours(workload: Workload) -> Iterator[tuple[int, int, bool]]:
-    """Each two nodes of which the second waits for the first by the order, and whether in a queue."""
+def _neighbours(workload: Workload) -> Iterator[tuple[int, int]]:
+    """Each two nodes of which the second waits for the first by the order."""
     latest: dict[str, int] = {}
     for node in workload.order:
         work = workload.works[node]
-        for name in filter(None, (*work.resources, work.lane, work.once)):
+        for name in work.resources:
             if name in latest:
-                yield latest[name], node, name in work.resources
-            if name not in latest or name != work.once:
-                latest[name] = node
+                yield latest[name], node
+            latest[name] = node
+        if work.rule and work.rule.initial:
+            if work.memory in latest:
+                yield latest[work.memory], node
+            if work.rule.is_chained or work.memory not in latest:
+                latest[work.memory] = node
 
 
 def _twins(workload: Workload) -> list[int]:
     """For each node, the first that is certain to end at the same time, as connecting to several does."""
     twins: list[int] = []
     firsts: dict[object, int] = {}
-    done_once: set[str] = set()
+    connected: set[str] = set()
     for node, work in enumerate(workload.works):
         key: object = node
-        if work.once and work.once not in done_once and not work.is_random:
+        if isinstance(work.rule, Connection) and work.memory not in connected and not work.is_random:
             key = (workload.inputs[node], tuple(workload.mean_durations[node]))
-        done_once.add(work.once)
+        connected.add(work.memory)
         twins.append(firsts.setdefault(key, node))
     return twins
 

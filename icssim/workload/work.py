@@ -1,22 +1,15 @@
 """What a node does: what it holds, for how long, and what the time is spent on."""
 
-import math
 from typing import Literal, NamedTuple, Self
 
 from icssim.profiles.durations import Constant, Duration, Shifted
 from icssim.profiles.links.model import Frames
+from icssim.profiles.links.rules import Rule
 from icssim.workload.loss import Loss
 
 
-class Rest(NamedTuple):
-    """After a leg, the next leg with a rest of the same name may start only this much later."""
-
-    name: str
-    length_ms: float
-
-
 class Leg(NamedTuple):
-    """An unbroken stretch of a node's time: an operation, a round trip, one direction of an exchange."""
+    """An unbroken stretch of a node's time: an operation, a round trip, a message's frames or its travel."""
 
     fixed_ms: float = 0.0
     varying: Duration | None = None
@@ -26,9 +19,6 @@ class Leg(NamedTuple):
     stream: str = ""
     part: str = "0"
     """The stream and the part name the leg's random numbers."""
-    period_ms: float = 0.0
-    """If set, the leg lasts until a clock of this period next ticks. What is drawn is the first tick."""
-    rest: Rest | None = None
     frames: tuple[Frames, ...] = ()
     """Where the radios pause within the leg: its frames, each with the silence that follows it."""
 
@@ -69,17 +59,10 @@ class Leg(NamedTuple):
             fixed_ms=self.fixed_ms * factor,
             losses=tuple(loss._replace(frame_ms=loss.frame_ms * factor) for loss in self.losses),
             factor=self.factor * factor,
-            period_ms=self.period_ms * factor,
-            rest=self.rest and Rest(self.rest.name, self.rest.length_ms * factor),
             frames=tuple(
                 Frames(run.number, run.air_ms * factor, run.rest_ms * factor) for run in self.frames
             ),
         )
-
-
-def until_tick(now_ms: float, first_tick_ms: float, period_ms: float) -> float:
-    """The wait for a clock's next tick. The batch engine makes the same operations on arrays."""
-    return max(math.ceil((now_ms - first_tick_ms) / period_ms) * period_ms + first_tick_ms - now_ms, 0.0)
 
 
 Activity = Literal["computing", "sending", "travelling", "waiting", "pausing", "joining"]
@@ -106,20 +89,61 @@ class Work(NamedTuple):
     """What a node does once its inputs are there. Equal nodes share one."""
 
     legs: tuple[Leg, ...] = ()
+    """The first holds the resources. Any others are a message's travel, and hold nothing."""
     resources: tuple[str, ...] = ()
-    """Held from the start of the first leg to the end of the last. Each serves one node at a time."""
-    lane: str = ""
-    """Nodes in one lane cannot overtake: each ends no earlier than the one that started before it."""
-    once: str = ""
-    """Of the nodes with this name only the first does the work, and the others wait for it to end."""
+    cores: int = 1
+    """How many nodes its one resource serves side by side."""
+    rule: Rule | None = None
+    memory: str = ""
+    """Names the rule's state, which all nodes of this name share."""
+    size: float = 0.0
+    luck: tuple[Leg, ...] = ()
+    """Drawn as legs are, for the rule to read with the size."""
+    opens_message: bool = True
+    closes_message: bool = True
+    """Where a message is several nodes, which of them are its first and its last."""
     stopped_by: tuple[int, ...] = ()
     """The users whose abort cancels it."""
     purpose: Purpose = Purpose()
 
     @property
+    def drawn(self) -> tuple[Leg, ...]:
+        """All that is drawn for it."""
+        return self.legs + self.luck
+
+    @property
     def is_random(self) -> bool:
         """Whether its length differs from one replication to the next."""
-        return any(leg.is_random for leg in self.legs)
+        return any(leg.is_random for leg in self.drawn)
+
+    @property
+    def may_fail(self) -> bool:
+        """Whether a frame can use up its retries, however seldom."""
+        return any(leg.may_fail for leg in self.drawn)
+
+    @property
+    def draws_once(self) -> bool:
+        """Whether all nodes with its memory meet the same draw."""
+        return self.rule is not None and self.rule.draws_once
+
+    @property
+    def rest_ms(self) -> float:
+        """The least silence that its rule keeps after it."""
+        return self.rule.least_rest_ms(self.size) if self.rule else 0.0
+
+    @property
+    def purpose_of_waiting(self) -> Purpose:
+        """Of the time for which its rule keeps it from its queue."""
+        label = self.purpose.label.replace("transfers", "waiting for credit or pauses", 1)
+        return self.purpose._replace(activity="waiting", label=label)
+
+    def purpose_of(self, leg: int) -> Purpose:
+        """What one of its legs is spent on."""
+        if not leg:
+            return self.purpose
+        return self.purpose._replace(
+            activity="travelling", label=self.purpose.label.replace("transfers", "travel", 1)
+        )
 
 
 JOINING = Work()

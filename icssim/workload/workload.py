@@ -13,7 +13,7 @@ from icssim.workload.work import Work
 
 T = TypeVar("T")
 Durations = Sequence[Sequence[float]]
-"""For each node, what was drawn for each of its legs in one replication. A leg that fails is endless."""
+"""For each node, what was drawn for its legs and its luck in one replication. A failure is endless."""
 
 
 def compact_list(numbers: Iterable[int] = ()) -> "array[int]":
@@ -38,12 +38,10 @@ class Workload:
     """For each task, the node with which it ends."""
     needs: dict[int, int] = field(default_factory=dict)
     """The nodes that wait for only so many of their inputs."""
-    waits_out_of_turn: set[int] = field(default_factory=set)
-    """Waits for credit that the order has put behind a message which is ready later."""
     finish: int | None = None
     """The node that ends the run. Without one, every node must end."""
     order: Sequence[int] = ()
-    """Every resource serves its nodes in this order. Each follows its inputs, but for a first-come quorum."""
+    """Every resource and every memory serves its nodes in this order, in which each follows its inputs."""
     lockstep: bool = True
     """Whether a phase starts only when all of the one before has ended."""
     first_come: bool = False
@@ -71,7 +69,7 @@ class Workload:
     @cached_property
     def mean_durations(self) -> Durations:
         """Every leg at its mean length, and every clock half a period from its first tick."""
-        return self.by_node(lambda work: tuple(leg.mean_ms for leg in work.legs))
+        return self.by_node(lambda work: tuple(leg.mean_ms for leg in work.drawn))
 
     @cached_property
     def successors(self) -> list[list[int]]:

@@ -66,7 +66,6 @@ def check(run, *parts):
         ("run --loss 5%", ["no timeout", "--timeout"]),
         ("run --abort 4@1s", ["no such user", "1, 2, 3"]),
         ("run --abort 2", ["USER@TIME"]),
-        ("run --abort 2@1s --engine batch", ["only the SimPy engine"]),
         ("run --protocol llk --device nokia-e50", ["multiply", "nokia-6630"]),
         ("run --protocol llk --prolongations 3", ["no meaning"]),
         ("run --protocol ake1 --event leave --users 2", ["3 or more"]),

@@ -9,11 +9,11 @@ from hypothesis import strategies as st
 
 import icssim
 from icssim.base.errors import DeadlockError
+from icssim.engines.precedence import Precedence
 from icssim.engines.sampler import BLOCK
 from icssim.engines.simpy_engine import execute
 from icssim.scenario import load_scenario
 from icssim.studies.outcome import evaluate
-from icssim.workload.precedence import Precedence
 
 LORA = {
     "type": "lora",
@@ -103,16 +103,9 @@ def random_quorums(draw):
 @settings(max_examples=100)
 @given(random_quorums(), channels())
 def test_the_engines_agree_on_quorums(keys, link):
-    """Where only SimPy can run, the precedence form of the order that it served must give its time."""
     keys = keys | {"channel": link, "replications": 8}
-    simpy = icssim.run(**keys, engine="simpy")
-    if not simpy._outcome.workload.first_come:
-        assert list(simpy.times_ms) == list(icssim.run(**keys, engine="batch").times_ms)
-    for execution in simpy._outcome.examples(finished=True):
-        if not any(span and span.failed for span in execution.spans):
-            form = Precedence.of(execution.as_served())
-            assert form.ends(execution.durations)[form.end] == pytest.approx(execution.time_ms)
-    simpy.to_dict()
+    simpy, batch = (icssim.run(**keys, engine=engine) for engine in ("simpy", "batch"))
+    assert list(simpy.times_ms) == list(batch.times_ms)
 
 
 def test_a_replication_is_the_same_however_many_are_run():

@@ -1,6 +1,5 @@
 """Whoever aborts, and whenever, she gains at most one level."""
 
-import math
 import random
 from collections import defaultdict
 
@@ -10,13 +9,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import icssim
-from icssim.engines.simulate import executions
+from icssim.engines.planning import build_workload
+from icssim.engines.simulate import Simulator
 from icssim.profiles.device import Device
 from icssim.protocols.fairness import unfair_releases
 from icssim.protocols.graph import TRANSFER, contract_levels
 from icssim.protocols.schedules import BUILT_IN
 from icssim.scenario import load_scenario
-from icssim.workload.planning import build_workload
 
 WAYS = ("signature", "hash-chain")
 TIMINGS = ("lockstep", "overlapped", "first-come")
@@ -45,11 +44,11 @@ def received_level(user, users, tasks):
 def leads(users, **keys):
     """The lead of each user, when she aborts at each task boundary and just before it."""
     workload = build_workload(load_scenario(devices=unequal_devices(users), **keys))
-    [whole] = executions(workload, 0, [0], None)
+    [whole] = Simulator(workload).executions(0, range(1))
     ends = {0.0} | {span.end_ms for span in whole.spans if span}
-    for time_ms in ends | {math.nextafter(end, 0) for end in ends}:
+    for time_ms in ends | {end - 1e-3 for end in ends}:
         for user in range(1, users + 1):
-            [aborted] = executions(workload, 0, [0], {user: time_ms})
+            [aborted] = Simulator(workload, {user: time_ms}).executions(0, range(1))
             done = [workload.graph.tasks[index] for index in aborted.succeeded]
             others = [level for other, level in enumerate(contract_levels(users, done), 1) if other != user]
             yield received_level(user, users, done) - min(others)

@@ -131,12 +131,14 @@ def test_the_lowest_level_under_an_abort_is_not_only_the_first_replications():
     assert icssim.sweep(**keys)["lowest_level"][0] == 0
 
 
-def test_the_lowest_level_is_empty_where_it_is_unknown():
-    """Nearly all failures come late, and there are too many to look at each."""
-    keys = {"users": 2, "prolongations": 3000, "device": device(), "rtt": 1, "timeout": 5, "retries": 0}
-    row = icssim.sweep(**keys, loss="0.05%", replications=50)
+def test_the_lowest_level_looks_at_every_replication_that_failed():
+    """Nearly all failures come late. Each level is one exchange, which SimPy sees fail or not."""
+    keys = {"users": 2, "prolongations": 300, "device": device(), "rtt": 1, "timeout": 5, "retries": 0}
+    row = icssim.sweep(**keys, loss="0.5%", replications=12)
     assert row["completed"][0] < 0.5
-    assert row["lowest_level"].isna().all()
+    outcome = evaluate(load_scenario(**keys, loss="0.5%", replications=12))
+    runs = outcome.simulator.executions(outcome.settings.seed, range(12))
+    assert row["lowest_level"][0] == min(min(outcome.levels(each)) for each in runs) > 0
 
 
 def test_steps_say_how_they_were_timed(cli):

@@ -100,9 +100,7 @@ def test_a_spare_party_of_a_quorum_saves_nothing_and_progress_covers_all_runs():
     seen.clear()
     savings = result.improvements().set_index("path")["saving_ms"]
     assert savings["speed.b.create"] == pytest.approx(10, rel=0.05) and savings["speed.c.create"] == 0
-    assert (
-        savings["link.rtt"] == 0 and len(seen) == 4 * 20
-    )  # no message is sent, so the link is not simulated
+    assert savings["link.rtt"] == 0 and seen[-1] == (len(savings), len(savings))
     assert seen == sorted(seen) and len({total for _, total in seen}) == 1
 
 

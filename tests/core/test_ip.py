@@ -1,7 +1,6 @@
 """The ip link without loss, against the closed forms of docs/links.md."""
 
 import math
-import pickle
 
 import numpy as np
 import pytest
@@ -11,8 +10,6 @@ from hypothesis import strategies as st
 
 import icssim
 from icssim.base.units import parse_bit_s
-from icssim.profiles.durations import Shifted
-from icssim.profiles.links.model import Message
 
 RTT, RATE = 80, 10e6
 CONNECTING = RTT + 8000 * 172 / RATE
@@ -69,9 +66,16 @@ def test_udp_has_smaller_headers_and_no_window():
     assert result.counts["frames"] == 34
 
 
-def test_the_window_grows_with_use_and_is_reset_by_silence():
+def test_the_window_grows_with_use_and_halves_with_each_timer_of_silence():
     link, size = ip(connected=True), 30 * 1448
-    for silence_ms, window in ((RTT + 199, 40), (RTT + 201, 10)):
+    timer_ms = RTT + 200
+    for idle_ms, window in (
+        (timer_ms - 1, 40),
+        (timer_ms + 1, 20),
+        (2 * timer_ms + 1, 10),
+        (9 * timer_ms, 10),
+    ):
+        silence_ms = idle_ms - RTT / 2  # it is idle from when the last byte left
         steps = [send(size), {"wait": silence_ms}, send(size)]
         assert time_ms(steps, link) == pytest.approx(one_way(size) + silence_ms + one_way(size, window))
 
@@ -107,11 +111,9 @@ def test_a_random_round_trip_also_sets_the_stalls():
 
 
 def test_many_messages_share_a_few_tables():
-    transmit = ip(rtt={"mean": 80, "sd": 10}).link.transmitter(0.0)
-    travels = [transmit(Message(1, (2,), 500 + 7 * number, 3.0 * number)).travel for number in range(1000)]
-    tables = {travel.duration if isinstance(travel, Shifted) else travel for travel in travels}
-    assert len(tables) == 1
-    assert pickle.loads(pickle.dumps(travels)) == travels
+    steps = [send(500 + 7 * number) for number in range(1000)]
+    workload = run(steps, ip(rtt={"mean": 80, "sd": 10}, connected=True), replications=2)._outcome.workload
+    assert len({leg.varying for work in workload.works for leg in work.drawn if leg.varying}) == 1
 
 
 def test_a_chain_that_outgrows_the_first_window_costs_a_round_trip():

@@ -11,7 +11,7 @@ from icssim.engines.simpy_engine import execute
 from icssim.protocols.fairness import advantage, unfair_releases
 from icssim.protocols.graph import JOIN, contract_levels
 from icssim.protocols.schedules import SCHEDULES
-from icssim.workload.ordering import overlap
+from icssim.workload.ordering import candidate_orders
 
 
 @given(signings(lengths), st.sampled_from([None, "lora-sf7", "ieee-802154", "gsm-2s"]))
@@ -112,7 +112,8 @@ def test_an_early_release_lets_an_abort_gain_two_levels():
     )
     assert unfair_releases(unfair.graph)
     assert largest_advantage(replace(unfair, order=order, lockstep=False)) == 2
-    assert largest_advantage(overlap(workload)) == 1
+    for order in candidate_orders(workload):
+        assert largest_advantage(replace(workload, order=order, lockstep=False)) == 1
 
 
 def test_an_abort_reports_levels_advantage_and_waste(cli):

@@ -83,9 +83,7 @@ def test_a_spare_never_holds_a_shared_channel_up_by_her_place():
     result = quorum(**keys)
     assert result.time_ms["mean"] == 3 + 30 + 1
     assert any("serve first come" in note for note in result.notes)
-    assert any("The engine is SimPy" in note for note in result.notes)
-    with pytest.raises(InputError, match="only SimPy"):
-        quorum(**keys, engine="batch")
+    assert quorum(**keys, engine="simpy").time_ms == quorum(**keys, engine="batch").time_ms
 
 
 def test_work_and_energy_count_up_to_the_finish():
@@ -192,15 +190,17 @@ def test_all_timings_are_the_two_with_a_planned_order():
     assert list(table["timing"]) == ["lockstep", "overlapped", "first-come"]
 
 
-@pytest.mark.parametrize("keys", [{"timing": "first-come"}, {"abort": "1@3s"}, {"engine": "simpy"}])
-def test_simpy_runs_each_replication_once_and_reports_its_progress(monkeypatch, keys):
+@pytest.mark.parametrize(
+    ("keys", "in_simpy"), [({"timing": "first-come"}, 0), ({"abort": "1@3s"}, 0), ({"engine": "simpy"}, 20)]
+)
+def test_only_the_simpy_engine_runs_replications_in_simpy(monkeypatch, keys, in_simpy):
     heard, runs = [], []
     monkeypatch.setattr("icssim.engines.simulate.execute", lambda *given: runs.append(1) or execute(*given))
     icssim.run(
         **keys, prolongations=3, replications=20, progress=lambda *counts: heard.append(counts)
     ).to_dict()
-    assert heard == [(done, 20) for done in range(1, 21)]
-    assert len(runs) <= 20 + 1  # and one on mean times, for the critical path
+    assert heard[-1] == (20, 20) and len(heard) == max(in_simpy, 1)
+    assert in_simpy <= len(runs) <= in_simpy + 1  # an abort is described by the first replication
 
 
 def test_threshold_signing_takes_three_round_trips_and_outlives_two_signers():

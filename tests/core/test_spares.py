@@ -1,7 +1,7 @@
 """A spare must not change a quorum's time, through a queue or through what a link remembers."""
 
 import pytest
-from helpers import HOURLY, RESTING, channel, device
+from helpers import RESTING, WINDOW, channel, device
 
 import icssim
 
@@ -48,37 +48,32 @@ def test_a_slow_spare_does_not_reset_the_tcp_window(timing):
 
 
 def credit_runs_out_ms(frames):
-    """When a sender who starts with 36 s of credit can start her last frame, and has sent it."""
-    return (frames * FULL_FRAME_MS - 36_000) / 0.01 + FULL_FRAME_MS
+    """When a sender who has 36 s of credit an hour, for 90 frames, has sent so many."""
+    hours, last = divmod(frames, 90)
+    return hours * 3.6e6 + last * FULL_FRAME_MS
 
 
 @pytest.mark.parametrize("timing", TIMINGS)
 def test_a_slow_spare_does_not_refill_the_credit(timing):
-    time = mean(two_rounds(80 * 242, 9e6), channel(link=HOURLY), timing=timing)
+    time = mean(two_rounds(80 * 242, 9e6), channel(link=WINDOW), timing=timing)
     assert time == pytest.approx(credit_runs_out_ms(160), rel=1e-3)
 
 
 def test_first_come_does_not_overdraw_the_credit_of_a_second_sender():
     steps = [send("other", 1, 3, 160 * 242), send("end", 2, 3, 100 * 242)]
-    time = mean(steps, channel(link=HOURLY), timing="first-come")
-    assert time == pytest.approx(credit_runs_out_ms(100), rel=1e-3)
+    time = mean(steps, channel(link=WINDOW), timing="first-come")
+    # Her window opens as the other's second frame is ready, and her last ten take turns with his.
+    assert time == pytest.approx(credit_runs_out_ms(100) + 11 * FULL_FRAME_MS)
 
 
 @pytest.mark.parametrize("shared", [True, False])
 @pytest.mark.parametrize("timing", TIMINGS)
 def test_a_later_spare_does_not_spend_the_credit_first(timing, shared):
     steps = [wait("slow", 1e8), send("spare", 1, 2, 100 * 242, "slow"), send("end", 1, 3, 20)]
-    assert mean(steps, channel(link=HOURLY, shared=shared), timing=timing) == pytest.approx(SHORT_FRAME_MS)
+    assert mean(steps, channel(link=WINDOW, shared=shared), timing=timing) == pytest.approx(SHORT_FRAME_MS)
 
 
-@pytest.mark.parametrize(("users", "unsettled"), [(2, False), (4, True)])
-def test_a_forecast_that_does_not_settle_says_so(users, unsettled):
-    keys = {"device": "cortex-m4", "algorithm": "ml-dsa-87", "channel": "lora-sf7", "timing": "first-come"}
-    result = icssim.run(schedule="semi-sequential", users=users, prolongations=3, replications=1, **keys)
-    assert any("only a rough estimate" in note for note in result.notes) == unsettled
-
-
-def test_the_forecast_connects_a_pair_once():
+def test_first_come_connects_a_pair_once():
     sizes = {16: 28_000, 20: 28_000}
     steps = [send(0, 1, 2, 10)]
     steps += [send(i, 1 + i % 2, 2 - i % 2, sizes.get(i, 10), i - 1) for i in range(1, 21)]

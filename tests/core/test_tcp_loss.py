@@ -8,7 +8,6 @@ from helpers import channel, device
 
 import icssim
 from icssim.profiles.durations import TABLE_SIZE, mixture_table, quantile_table
-from icssim.profiles.links.model import Message
 
 RTT = 50
 
@@ -19,7 +18,10 @@ def ip(**keys):
 
 
 def travel(size, loss, **keys):
-    return channel(link=ip(**keys)).link.transmitter(loss)(Message(1, (2,), size, 0.0)).travel
+    """The table of a lone message's times, where the round trip is constant."""
+    link = channel(link=ip(connected=True, **keys), loss=loss)
+    (added,) = link.link.message_rule(link.losing).luck(size)[:1]
+    return quantile_table(added) + run(size, link, loss=0).time_ms["mean"]
 
 
 def run(size, link, **keys):
@@ -49,7 +51,7 @@ def one_run(left, window, loss, chance):
             clock += 3 * RTT if is_last and not arrived[-1] else RTT
             window, timer = threshold, RTT + 200
         elif is_last and not probed:
-            clock, window, probed = clock + 3 * RTT + 200 * (sent == 1), 1, True
+            clock, window, probed = clock + min(2 * RTT + 200 * (sent == 1), RTT + 200), 1, True
         else:
             clock, window, timer = clock + timer, 1, min(2 * timer, 120_000)
 
@@ -61,15 +63,15 @@ def one_run(left, window, loss, chance):
 def test_the_table_agrees_with_a_draw_for_each_packet(segments, window, loss):
     chance = random.Random(1)
     drawn = np.sort([one_run(segments, window, loss, chance) for _ in range(4000)])
-    table = quantile_table(travel(1448 * segments, loss, initial_window=window))
+    table = travel(1448 * segments, loss, initial_window=window)
     probes = np.unique(drawn) + 1
     gaps = np.searchsorted(drawn, probes) / len(drawn) - np.searchsorted(table, probes) / TABLE_SIZE
     assert np.abs(gaps).max() < 1.95 / np.sqrt(len(drawn))  # Kolmogorov's limit at 0.1%
 
 
 def test_one_segment_waits_for_a_probe_and_then_for_a_doubling_timer():
-    table = quantile_table(travel(100, 0.2))
-    for losses, wait_ms in enumerate(np.cumsum([0, 3 * RTT + 200, RTT + 200, 2 * (RTT + 200)])):
+    table = travel(100, 0.2)
+    for losses, wait_ms in enumerate(np.cumsum([0, RTT + 200, RTT + 200, 2 * (RTT + 200)])):
         assert share(table, RTT / 2 + wait_ms) == pytest.approx(0.8 * 0.2**losses, rel=0.08)
 
 
@@ -81,15 +83,36 @@ def test_each_lost_syn_costs_twice_the_last():
 
 @pytest.mark.parametrize("loss", [1e-4, 1e-7])
 def test_a_rare_loss_keeps_its_share_of_the_mean(loss):
-    lossless_ms = travel(14480, 0.0).mean
-    assert travel(14480, loss).mean - lossless_ms == pytest.approx(loss * (9 * RTT + 3 * RTT), rel=0.03)
+    lossless_ms = run(14480, channel(link=ip(connected=True))).time_ms["mean"]
+    assert travel(14480, loss).mean() - lossless_ms == pytest.approx(loss * (9 * RTT + 3 * RTT), rel=0.03)
 
 
 def test_a_random_round_trip_keeps_its_spread_under_loss():
-    table = quantile_table(travel(100, 0.1, rtt={"samples": [20, 200]}))
-    assert (np.diff(table) >= 0).all()
-    for ms, expected in ((10, 0.45), (100, 0.45), (270, 0.045), (900, 0.045)):
-        assert share(table, ms) == pytest.approx(expected, rel=0.05)
+    link = channel(link=ip(rtt={"samples": [20, 200]}, connected=True), loss=0.1)
+    times = run(100, link, replications=200_000).times_ms
+    # The probe's timer has a draw of its own.
+    for ms, expected in ((10, 0.45), (100, 0.45), (230, 0.0225), (320, 0.0225), (410, 0.0225), (500, 0.0225)):
+        assert share(times, ms) == pytest.approx(expected, rel=0.07)
+
+
+def test_a_grown_window_also_holds_for_what_loss_adds():
+    """After a first message, a second meets loss as it would on a connection that starts with that window."""
+    size, keys = 1448 * 30, {"users": 2, "device": device(), "algorithm": "rsa-1024", "replications": 100_000}
+    first = [{"from": 1, "to": 2, "bytes": size}, {"wait": RTT}]
+    link = channel(link=ip(connected=True), loss=0.0009)
+    one, both = (
+        icssim.run(steps=steps, channel=link, **keys).times_ms for steps in (first, first + first[:1])
+    )
+    assert (both - one).mean() == pytest.approx(travel(size, 0.0009, initial_window=40).mean(), rel=0.01)
+
+
+def test_loss_keeps_the_remembered_window_down():
+    steps = [{"from": 1, "to": 2, "bytes": 1448 * 30}, {"wait": RTT}] * 8
+    keys = {"users": 2, "device": device(), "algorithm": "rsa-1024", "replications": 4000}
+    mean_ms = icssim.run(steps=steps, channel=channel(link=ip(connected=True), loss=0.05), **keys).time_ms[
+        "mean"
+    ]
+    assert mean_ms == pytest.approx(8 * (travel(1448 * 30, 0.05).mean() + RTT), rel=0.02)
 
 
 def test_a_mixture_keeps_the_mean_of_a_part_far_smaller_than_a_slice():

@@ -3,7 +3,7 @@
 import math
 
 import pytest
-from helpers import HOURLY, channel, device
+from helpers import WINDOW, channel, device
 
 import icssim
 from icssim import InputError
@@ -137,7 +137,7 @@ def test_the_critical_path_names_waiting_and_travel():
         ("lora-sf7", True),
         ("ble-1m", False),
         ("sms", False),
-        (channel(link=HOURLY | {"delay": 9}), False),
+        (channel(link=WINDOW | {"delay": 9}), False),
     ],
 )
 def test_airtime_is_called_a_floor_only_where_it_is(on, is_floor):
@@ -145,19 +145,19 @@ def test_airtime_is_called_a_floor_only_where_it_is(on, is_floor):
 
 
 @pytest.mark.parametrize("per_message", [1, 10, 200])
-def test_an_hours_credit_is_spent_freely_and_then_refills(per_message):
-    """The last frame starts when 36 s and 1% of the time so far cover all the airtime."""
-    on, frame = channel(link=HOURLY), load_profile("lora-sf7").link.frame_ms(255)
+def test_an_hours_credit_is_spent_freely_and_then_renewed(per_message):
+    """An hour holds 90 frames, so the last 20 go in the third."""
+    on, frame = channel(link=WINDOW), load_profile("lora-sf7").link.frame_ms(255)
     assert mean(on, [message(1, 2, 242, times=90)]) == pytest.approx(90 * frame)
     steps = [message(1, 2, 242 * per_message, times=200 // per_message)]
     result = run(on, steps)
-    assert result.time_ms["mean"] == pytest.approx((200 * frame - 36_000) / 0.01 + frame)
+    assert result.time_ms["mean"] == pytest.approx(2 * 3.6e6 + 20 * frame)
     assert result.per_user["radio_ms"][0] == pytest.approx(200 * frame)
-    assert result.to_dict()["critical_path"]["bottleneck"] == "waiting for credit on link"
+    assert result.to_dict()["critical_path"]["bottleneck"] == "waiting for credit or pauses on link"
 
 
 def test_each_sender_has_a_credit_that_never_exceeds_an_hours():
-    on, frame = channel(link=HOURLY), load_profile("lora-sf7").link.frame_ms(255)
+    on, frame = channel(link=WINDOW), load_profile("lora-sf7").link.frame_ms(255)
     assert mean(on, [message(1, 2, 242 * 90), message(2, 1, 242 * 90)]) == pytest.approx(180 * frame)
     late = mean(on, [{"wait": "10 h"}, message(1, 2, 242 * 200)])
     assert late == pytest.approx(36e6 + mean(on, [message(1, 2, 242 * 200)]))
@@ -166,7 +166,7 @@ def test_each_sender_has_a_credit_that_never_exceeds_an_hours():
 @pytest.mark.parametrize("low_data_rate", [None, True, False])
 def test_the_low_data_rate_switch(low_data_rate):
     """Semtech's formula: 128 bytes at SF11 are 1,024 bits in blocks of 44, or of 36 with the optimisation."""
-    slow = HOURLY | {"spreading_factor": 11, "header_bytes": 0, "low_data_rate": low_data_rate}
+    slow = WINDOW | {"spreading_factor": 11, "header_bytes": 0, "low_data_rate": low_data_rate}
     blocks = math.ceil(1024 / (44 if low_data_rate is False else 36))
     assert mean(channel(link=slow), [message(1, 2, 128)]) == pytest.approx(16.384 * (20.25 + 5 * blocks))
 
@@ -182,9 +182,8 @@ def test_frames_on_a_linear_link_cost_and_are_lost_one_by_one():
     ("link", "complaint"),
     [
         ({"type": "ble", "phy": 1, "packet_bytes": 27, "interval": 50, "mtu": 10}, "from 23 to 517"),
-        (HOURLY | {"duty_cycle": None}, "needs a duty cycle"),
-        (HOURLY | {"duty_cycle": "0.001%"}, "less than one frame; give 0.0112% to 100%"),
-        (HOURLY | {"duty_rule": "daily"}, "'rest' or 'hourly'"),
+        (WINDOW | {"duty_cycle": "0.001%"}, "less than one frame; give 0.0112% to 100%"),
+        (WINDOW | {"duty_rule": "daily"}, "'window' or 'rest'"),
         ({"type": "linear", "per_byte": 1}, "latency is missing"),
         ({"type": "linear", "per_byte": 1, "delay": -1}, "must not be negative"),
     ],

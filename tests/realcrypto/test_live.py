@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 
+from icssim.engines.planning import build_workload
 from icssim.engines.simpy_engine import execute
 from icssim.protocols.graph import contract_levels
 from icssim.protocols.schedules import BUILT_IN, SCHEDULES
@@ -18,7 +19,6 @@ from icssim.realcrypto.contract.settlement import settle
 from icssim.realcrypto.live import conductor, processes, rehearsal
 from icssim.realcrypto.live.deal import live
 from icssim.realcrypto.machine import machine_scenario
-from icssim.workload.planning import build_workload
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
 

@@ -8,6 +8,8 @@ import pytest
 
 from icssim import signers
 from icssim.engines.batch_engine import BatchEngine
+from icssim.engines.planning import build_workload
+from icssim.engines.precedence import Precedence
 from icssim.profiles.catalogue import load
 from icssim.profiles.device import Device
 from icssim.protocols.schedules import SCHEDULES
@@ -15,8 +17,6 @@ from icssim.realcrypto.machine import machine_scenario
 from icssim.realcrypto.validate import claims, timed_calls, validate
 from icssim.realcrypto.validate.trial import predict
 from icssim.studies.outcome import evaluate
-from icssim.workload.planning import build_workload
-from icssim.workload.precedence import Precedence
 
 with (Path(__file__).parent.parent / "known-answers.csv").open() as file:
     KNOWN = [row for row in csv.DictReader(file) if row["closing"] == "false"]

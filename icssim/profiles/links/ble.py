@@ -38,6 +38,10 @@ class Ble(LinkModel):
         description="The ATT MTU, with which one header covers several packets. Without it, each packet has "
         "its own.",
     )
+    per_frame: Milliseconds | None = Field(
+        default=None,
+        description="The host's time for each write of `mtu - 3` bytes, or of one packet without an `mtu`.",
+    )
 
     @model_validator(mode="after")
     def _settings_exist(self) -> Self:
@@ -64,12 +68,17 @@ class Ble(LinkModel):
         *earlier, last = [self._acknowledged_ms(length) for length in self._packet_lengths(payload)]
         runs = [Frames(len(list(equal)), air_ms) for air_ms, equal in groupby(earlier)]
         frames = (*(runs or [Frames(0, last)]), Frames(1, last))
-        return Transmission(frames, self._pause_ms(earlier))
+        writes = fragments(payload, self._write_bytes)[0] + 1
+        return Transmission(frames, self._pause_ms(earlier), host_ms=writes * (self.per_frame or 0.0))
+
+    @property
+    def _write_bytes(self) -> int:
+        """The payload that one header covers."""
+        return self.mtu - _ATT_BYTES if self.mtu else self.packet_bytes - _HEADER_BYTES
 
     def _packet_lengths(self, payload: int) -> list[int]:
-        per_header = self.mtu - _ATT_BYTES if self.mtu else self.packet_bytes - _HEADER_BYTES
-        full, last = fragments(payload, per_header)
-        return self._split(per_header) * full + self._split(last)
+        full, last = fragments(payload, self._write_bytes)
+        return self._split(self._write_bytes) * full + self._split(last)
 
     def _split(self, payload: int) -> list[int]:
         """The packets that carry one header with its payload."""
@@ -88,7 +97,7 @@ class Ble(LinkModel):
         return pause_ms
 
     def notes(self, channel: str) -> list[Note]:
-        if self.latency or self.delay:
+        if self.latency or self.delay or self.per_frame:
             return []
         text = (
             f"{channel} has no `delay`, so its host stacks take no time; slow ones add 5 to 30 ms a message."

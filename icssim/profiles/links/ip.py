@@ -9,17 +9,9 @@ from icssim.base.errors import InputError
 from icssim.base.notes import Note
 from icssim.base.units import parse_bit_s
 from icssim.profiles.durations import Duration, shifted
-from icssim.profiles.links.model import (
-    Frames,
-    LinkModel,
-    Message,
-    Sharing,
-    Transmission,
-    Transmitter,
-    fragments,
-)
+from icssim.profiles.links.model import Frames, LinkModel, Losing, Sharing, Transmission, fragments
 from icssim.profiles.links.route import PACKET_BYTES, TCP_HEADER_BYTES, Route
-from icssim.profiles.links.tcp import Connections
+from icssim.profiles.links.tcp import Window
 from icssim.profiles.links.tcp_loss import MOST_LOSS, LossyConnecting
 from icssim.profiles.timing import Timing
 
@@ -74,28 +66,17 @@ class Ip(LinkModel):
         return self.transport == "tcp"
 
     def transmit(self, payload: int) -> Transmission:
-        if self.is_reliable:
-            return Transmission(
-                self._packets(payload), travel=self._route.travel(payload, self.initial_window)
-            )
-        return Transmission(self._packets(payload), travel=self._route.travel())
-
-    def _packets(self, payload: int) -> tuple[Frames, Frames]:
         header = TCP_HEADER_BYTES if self.is_reliable else _UDP_HEADER_BYTES
         full, last = fragments(payload, PACKET_BYTES - header)
-        sending_ms = self._route.sending_ms
-        return Frames(full, sending_ms(PACKET_BYTES)), Frames(1, sending_ms(last + header))
+        route = self._route
+        packets = Frames(full, route.sending_ms(PACKET_BYTES)), Frames(1, route.sending_ms(last + header))
+        return Transmission(packets, travel=route.half_trip)
 
-    def transmitter(self, loss: float) -> Transmitter | None:
+    def message_rule(self, losing: Losing) -> Window | None:
         if not self.is_reliable:
             return None
-        _check_loss(loss)
-        connections = Connections(self._route, self.initial_window, loss)
-
-        def transmit(message: Message) -> Transmission:
-            return Transmission(self._packets(message.size), travel=connections.travel(message))
-
-        return transmit
+        _check_loss(losing.chance)
+        return Window(self._route, self.initial_window, losing.chance)
 
     def connecting(self, loss: float) -> Duration | None:
         if not self.is_reliable or self.connected:

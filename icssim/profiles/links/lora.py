@@ -1,15 +1,19 @@
 """LoRa, and the two ways of keeping its duty cycle."""
 
 import math
+from dataclasses import dataclass
 from typing import Annotated, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import BeforeValidator, Field, model_validator
 
-from icssim.base.documents import AnyCase, BadKeyError, Hertz, Share
+from icssim.base.arrays import NANOSECOND_MS, Numbers, anywhere, floor, maximum, where
+from icssim.base.documents import AnyCase, BadKeyError, Hertz, Milliseconds, Share
 from icssim.base.notes import Note
 from icssim.base.units import MS_PER_HOUR, format_ms
-from icssim.profiles.links.model import Frames, LinkModel, Message, Transmission, Transmitter, fragments
+from icssim.profiles.links.model import FrameRule, Frames, LinkModel, Losing, Transmission, fragments
+from icssim.profiles.links.rules import LONG_AGO_MS, Draws, Rule, State
 
+_SAVED_NAME = BeforeValidator(lambda rule: "window" if rule == "hourly" else rule)  # in files of release 1.1
 _LOW_RATE_SYMBOL_MS = 16  # SF11 and SF12 at 125 kHz are slower than this
 
 
@@ -27,10 +31,15 @@ class Lora(LinkModel):
     duty_cycle: Share | None = Field(
         default=None, description="The share of the time for which a sender may be on the air."
     )
-    duty_rule: Annotated[Literal["rest", "hourly"], AnyCase] = Field(
-        default="rest",
-        description="`rest` pauses for t / duty_cycle - t after a frame of length t; `hourly` first spends "
-        "a credit.",
+    duty_rule: Annotated[Literal["window", "rest"], _SAVED_NAME, AnyCase] = Field(
+        default="window",
+        description="`window` grants a credit for each hour; `rest` pauses for t / duty_cycle - t after a "
+        "frame of length t.",
+    )
+    pause: Milliseconds | None = Field(
+        default=None,
+        description="The least time from the end of a sender's frame to her next: 2 s for LoRaWAN's receive "
+        "windows.",
     )
     low_data_rate: bool | None = Field(
         default=None,
@@ -48,19 +57,18 @@ class Lora(LinkModel):
             )
         if self.duty_cycle is not None and self.duty_cycle < 1e-6:
             raise BadKeyError("duty_cycle", "nothing could ever be sent; leave the key out for no limit")
-        if self.duty_rule == "hourly":
-            self._check_credit()
-        return self
-
-    def _check_credit(self) -> None:
-        if self.duty_cycle is None:
-            raise BadKeyError("duty_rule", "needs a duty cycle beside it; add one, such as duty_cycle: 1%")
         least = self.frame_ms(self.payload_bytes + self.header_bytes) / MS_PER_HOUR
-        if self.duty_cycle < least:
+        if self._credit_ms <= least * MS_PER_HOUR:
             raise BadKeyError(
                 "duty_cycle",
-                f"an hour's credit is less than one frame; give {math.ceil(1e6 * least) / 1e4:g}% to 100%",
+                f"an hour's credit is less than one frame; give {math.ceil(1e6 * least) / 1e4:g}% to 100%, "
+                "or duty_rule: rest",
             )
+        return self
+
+    @property
+    def _credit_ms(self) -> float:
+        return self.duty_cycle * MS_PER_HOUR if self.duty_cycle and self.duty_rule == "window" else math.inf
 
     def frame_ms(self, length: int) -> float:
         """The airtime of a frame of this many bytes."""
@@ -74,7 +82,7 @@ class Lora(LinkModel):
 
     def _frames(self, number: int, payload: int) -> Frames:
         air_ms = self.frame_ms(payload + self.header_bytes)
-        if self.duty_cycle and self.duty_rule == "rest":
+        if self.duty_cycle and self.duty_rule == "rest" and not self.pause:
             return Frames(number, air_ms, air_ms / self.duty_cycle - air_ms)
         return Frames(number, air_ms)
 
@@ -82,60 +90,79 @@ class Lora(LinkModel):
         full, last = fragments(payload, self.payload_bytes)
         return Transmission((self._frames(full, self.payload_bytes), self._frames(1, last)))
 
-    @property
-    def rations_airtime(self) -> bool:
-        return self.duty_rule == "hourly"
-
-    def transmitter(self, loss: float) -> Transmitter | None:
-        if self.duty_cycle and self.duty_rule == "hourly":
-            return _Credits(self, self.duty_cycle, loss).transmit
-        return None
+    def frame_rule(self, losing: Losing) -> FrameRule | None:
+        if math.isinf(self._credit_ms) and not self.pause:
+            return None
+        rest_factor = 1 / self.duty_cycle - 1 if self.duty_cycle and self.duty_rule == "rest" else 0.0
+        rule = _Airtime(
+            self._credit_ms, self.pause or 0.0, rest_factor, losing.timeout_ms or 0.0, losing.retries
+        )
+        return FrameRule(rule, f"LoRa by {self.duty_rule} at {self.duty_cycle}")
 
     def notes(self, channel: str) -> list[Note]:
         notes = self._floor_notes()
-        if self.duty_cycle and self.duty_rule == "hourly":
+        if math.isfinite(self._credit_ms):
             text = (
-                f"On {channel}, each sender starts with an hour's credit, "
-                f"{format_ms(self.duty_cycle * MS_PER_HOUR)} of air, so runs that follow each other are "
-                "slower."
+                f"On {channel}, each sender starts with an hour's credit, {format_ms(self._credit_ms)} "
+                "of air, so runs that follow each other are slower."
             )
             notes.append(Note("full-credit", "links", text))
         return notes
 
 
-class _Credits:
-    """Each sender's credit of airtime, as in LoRaMac-node: it starts full, and refills at the duty cycle."""
+@dataclass(frozen=True)
+class _Airtime(Rule):
+    """A sender's credit, as in LoRaMac-node since 4.7.0, and her silence after each frame."""
 
-    def __init__(self, link: Lora, duty_cycle: float, loss: float) -> None:
-        self._link, self._duty_cycle = link, duty_cycle
-        self._full_ms = duty_cycle * MS_PER_HOUR
-        # A lost frame was on the air too. Where all are lost, the run fails whatever the credit.
-        self._attempts = 1 / (1 - loss) if loss < 1 else 1.0
-        self._balances: dict[int, tuple[float, float]] = {}  # by sender: a time, and the credit then
+    credit_ms: float
+    pause_ms: float
+    rest_factor: float
+    timeout_ms: float
+    retries: int | None
 
-    def transmit(self, message: Message) -> Transmission:
-        """A frame starts once the credit covers it. The message's waits are made one, before its start.
+    takes_turns = True
 
-        They count from when it is ready, since real frames would go out between those of other senders.
-        """
-        sent = self._link.transmit(message.size)
-        since_ms, credit_ms = self._balances.get(message.sender, (0.0, self._full_ms))
-        asked_ms = message.start_ms - message.queued_ms
-        ready_ms = max(asked_ms, since_ms)
-        credit_ms = min(credit_ms + self._duty_cycle * (ready_ms - since_ms), self._full_ms)
-        waited_ms = aired_ms = 0.0
-        for run in sent.frames:
-            air_ms = run.air_ms * self._attempts
-            for _ in range(run.number):
-                lacking_ms = max(air_ms - credit_ms, 0.0)
-                waited_ms += lacking_ms / self._duty_cycle
-                credit_ms += lacking_ms - air_ms * (1 - self._duty_cycle)
-                aired_ms += air_ms
-        start_ms = max(ready_ms + waited_ms, message.start_ms)
-        earned_in_queue_ms = self._duty_cycle * (start_ms - (ready_ms + waited_ms))
-        most_ms = self._full_ms - aired_ms * (1 - self._duty_cycle)  # had she started with a full credit
-        credit_ms = max(credit_ms, min(credit_ms + earned_in_queue_ms, most_ms))
-        self._balances[message.sender] = start_ms + aired_ms, credit_ms
-        if not waited_ms:
-            return sent
-        return sent._replace(wait_ms=ready_ms + waited_ms - asked_ms)
+    @property
+    def initial(self) -> State:
+        """When her window opened, the credit that is left in it, and when her silence ends."""
+        return LONG_AGO_MS, self.credit_ms, 0.0
+
+    def least_rest_ms(self, size: Numbers) -> Numbers:
+        return maximum(self.pause_ms, self.rest_factor * size)
+
+    def wait(self, state: State, now_ms: Numbers, draws: Draws) -> tuple[Numbers, State]:
+        """Make the attempts that are lost, and give the start of the one that gets through."""
+        if not draws.luck:
+            return self._earliest_ms(state, now_ms, draws.size), state
+        lost_ms = maximum(self.timeout_ms, draws.size + self.least_rest_ms(draws.size))
+        fails = draws.luck[0] == math.inf
+        lost = where(fails, (self.retries or 0) + 1.0, draws.luck[0] / lost_ms)
+        attempts = floor(lost + 1e-9)
+        now_ms = now_ms + (lost - attempts) * lost_ms * (
+            lost > attempts + 1e-9
+        )  # on mean times, a part of one
+        while anywhere(is_lost := attempts > 0):
+            start_ms = self._earliest_ms(state, now_ms, draws.size)
+            spent = self._spent(state, start_ms, start_ms + draws.size, draws.size)
+            state = [where(is_lost, new, old) for new, old in zip(spent, state, strict=True)]
+            now_ms = where(is_lost, start_ms + lost_ms, now_ms)
+            attempts = attempts - 1
+        return where(fails, now_ms, self._earliest_ms(state, now_ms, draws.size)), state
+
+    def length(self, state: State, start_ms: Numbers, draws: Draws) -> tuple[Numbers, Numbers, State]:
+        held_ms, end_ms = draws.ends(start_ms)
+        spent = self._spent(state, start_ms, held_ms, draws.size)
+        if draws.luck and anywhere(fails := draws.luck[0] == math.inf):
+            spent = [where(fails, old, new) for new, old in zip(spent, state, strict=True)]
+        return held_ms, end_ms, spent
+
+    def _earliest_ms(self, state: State, now_ms: Numbers, air_ms: Numbers) -> Numbers:
+        opened_ms, credit_ms, silent_until_ms = state
+        now_ms = maximum(now_ms, silent_until_ms)
+        return where(credit_ms > air_ms + NANOSECOND_MS, now_ms, maximum(now_ms, opened_ms + MS_PER_HOUR))
+
+    def _spent(self, state: State, start_ms: Numbers, end_ms: Numbers, air_ms: Numbers) -> State:
+        opened_ms, credit_ms, _ = state
+        opens = start_ms > opened_ms + MS_PER_HOUR - NANOSECOND_MS
+        credit_ms = where(opens, self.credit_ms, credit_ms) - air_ms
+        return where(opens, start_ms, opened_ms), credit_ms, end_ms + self.least_rest_ms(air_ms)

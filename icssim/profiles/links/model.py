@@ -1,6 +1,5 @@
 """What every link model is asked, and the words in which it answers."""
 
-from collections.abc import Callable
 from typing import Any, ClassVar, Literal, NamedTuple
 
 from pydantic import BeforeValidator, Field
@@ -8,6 +7,7 @@ from pydantic import BeforeValidator, Field
 from icssim.base.documents import Model
 from icssim.base.notes import Note, Weight
 from icssim.profiles.durations import Duration
+from icssim.profiles.links.rules import Rule
 from icssim.profiles.quantities import OneOf
 from icssim.profiles.timing import Timing
 
@@ -29,8 +29,8 @@ class Transmission(NamedTuple):
     frames: tuple[Frames, ...]
     pause_ms: float = 0.0
     """Silence between frames that the link's own rhythm forces."""
-    wait_ms: float = 0.0
-    """How long after it is ready it may start, however soon the medium is free. The wait holds nothing."""
+    host_ms: float = 0.0
+    """For how long the sender's host works on it first, which holds no medium."""
     travel: Duration | None = None
     """From the end of the last frame to the arrival, besides the link's `delay`. It holds nothing."""
 
@@ -50,16 +50,20 @@ class Transmission(NamedTuple):
         return self.pause_ms + sum(run.number * run.rest_ms for run in self.frames) - self.rest_ms
 
 
-class Message(NamedTuple):
-    """A payload, as a link that remembers earlier ones is shown it."""
+class Losing(NamedTuple):
+    """How a channel loses frames, and how they are repeated."""
 
-    sender: int
-    receivers: tuple[int, ...]
-    size: int
-    start_ms: float
-    """When, on mean times, it is ready, its pair is connected, and the medium is free for it."""
-    queued_ms: float = 0.0
-    """For how long before that it has waited for the medium alone."""
+    chance: float
+    timeout_ms: float | None
+    retries: int | None
+
+
+class FrameRule(NamedTuple):
+    """A rule for each frame by itself, whose `Draws.size` is the frame's airtime."""
+
+    rule: Rule
+    allowance: str
+    """A sender has one memory over all her links that name the same."""
 
 
 class Events(NamedTuple):
@@ -68,9 +72,6 @@ class Events(NamedTuple):
     interval_ms: float
     frames_each_way: int | None = None
     """The most frames that one event carries in a direction, across messages."""
-
-
-Transmitter = Callable[[Message], Transmission]
 
 
 class LinkModel(Model):
@@ -86,11 +87,15 @@ class LinkModel(Model):
     """Applies where the channel does not give `shared`."""
 
     def transmit(self, payload: int) -> Transmission:
-        """How a payload of this many bytes is sent, with nothing sent before it."""
+        """How a payload of this many bytes is sent."""
         raise NotImplementedError
 
-    def transmitter(self, loss: float) -> Transmitter | None:
-        """For a link that remembers earlier messages: a new memory, which is shown them in planned order."""
+    def message_rule(self, losing: Losing) -> Rule | None:
+        """What each direction remembers from one message to the next. Its `Draws.size` is the bytes."""
+        return None
+
+    def frame_rule(self, losing: Losing) -> FrameRule | None:
+        """What a sender remembers from one frame to the next. Its luck is the time of the lost attempts."""
         return None
 
     def connecting(self, loss: float) -> Duration | None:
@@ -105,11 +110,6 @@ class LinkModel(Model):
     @property
     def is_reliable(self) -> bool:
         """Whether it delivers in order and repairs loss itself, in the time of its travel."""
-        return False
-
-    @property
-    def rations_airtime(self) -> bool:
-        """Whether a sender's messages draw on one allowance, so that they must go one at a time."""
         return False
 
     def notes(self, channel: str) -> list[Note]:

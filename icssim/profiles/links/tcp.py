@@ -1,95 +1,128 @@
-"""What TCP remembers from one message to the next: each direction's window, and what is still on its way."""
+"""What TCP remembers of one direction: its window, the burst in progress, and the newest arrival."""
 
+import math
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
-from icssim.profiles.durations import Duration, shifted
-from icssim.profiles.links.model import Message
-from icssim.profiles.links.route import Route, segments
-from icssim.profiles.links.tcp_loss import TIMER_MARGIN_MS, LossyTravel
+import numpy as np
+
+from icssim.base.arrays import NANOSECOND_MS, Numbers, anywhere, ceil, floor, maximum, minimum, where
+from icssim.profiles.durations import TABLE_SIZE, Duration, Uniform, quantile_table
+from icssim.profiles.links.route import PACKET_BYTES, SEGMENT_BYTES, Route, segments
+from icssim.profiles.links.rules import LONG_AGO_MS, Draws, Rule, State
+from icssim.profiles.links.tcp_loss import TIMER_MARGIN_MS, LossDelay
+
+_MATHIS = 1.22  # over the root of the loss, the window that TCP keeps up on average
 
 
-@dataclass
-class _Burst:
-    """Messages in one direction that follow each other so closely that slow start takes them as one."""
+@dataclass(frozen=True)
+class Window(Rule):
+    """Slow start over bursts: messages that follow each other so closely that they share their windows."""
 
-    start_ms: float
-    window: int
-    size: int = 0
-    arrival_ms: float = 0.0
-    """Of the newest message, on mean times."""
-    is_stalled: bool = False
-    """Whether the newest message had to wait for the window."""
+    route: Route
+    initial_window: int
+    loss: float
 
     @property
-    def grown_window(self) -> int:
-        """Each acknowledged segment adds one, but a window that is not used does not grow."""
-        if not self.size:
-            return self.window
-        sent = segments(self.size)
-        return max(self.window, min(self.window + sent, 2 * sent))
+    def initial(self) -> State:
+        """A burst's start, window and segments; and when its newest message left, and arrived.
 
+        The last says whether that message had to wait for the window.
+        """
+        return LONG_AGO_MS, float(self.initial_window), 0.0, LONG_AGO_MS, 0.0, 0.0
 
-class Connections:
-    """The TCP connections of one medium, which are shown their messages in planned order."""
+    def length(self, state: State, start_ms: Numbers, draws: Draws) -> tuple[Numbers, Numbers, State]:
+        *_, last_left_ms, last_arrival_ms, was_stalled = state
+        began_ms, window, before = self._burst(state, start_ms)
+        total = before + maximum(ceil(draws.size / SEGMENT_BYTES), 1.0)
+        half_trip_ms, *delays_ms = draws.travel_ms
+        held_ms = left_ms = start_ms + draws.hold_ms
 
-    def __init__(self, route: Route, initial_window: int, loss: float) -> None:
-        self._route, self._initial_window, self._loss = route, initial_window, loss
-        self._bursts: dict[tuple[int, tuple[int, ...]], _Burst] = {}
+        is_stalled: Numbers = 0.0
+        if anywhere(total > window):
+            turn_ms = 2 * half_trip_ms + self.route.turn_sending_ms
+            behind_ms = where(was_stalled * before > 0, last_left_ms, LONG_AGO_MS)
+            resumed_ms = maximum(self._resumed_ms(began_ms, window, before, total, turn_ms), behind_ms)
+            left_ms = maximum(left_ms, resumed_ms + draws.hold_ms)
+            is_stalled = 1.0 * (left_ms > held_ms + NANOSECOND_MS)
 
-    def travel(self, message: Message) -> Duration:
-        """The time from the end of the message's wire time to its arrival."""
-        route, burst = self._route, self._burst_of(message)
-        window = burst.grown_window
-        burst.size += message.size
+        if draws.luck:
+            left_ms = left_ms + self._loss_delay_ms(draws, window)
+        arrival_ms = left_ms + half_trip_ms
+        for delay_ms in delays_ms:
+            arrival_ms = arrival_ms + delay_ms
+        arrival_ms = maximum(arrival_ms, last_arrival_ms)
+        return held_ms, arrival_ms, (began_ms, window, total, left_ms, arrival_ms, is_stalled)
 
-        sent_ms = message.start_ms + route.wire_ms(message.size)
-        own_stall_ms = route.stall_ms(message.size, window)
-        stall_ms = own_stall_ms
-        if burst.size > message.size:
-            stall_ms = max(stall_ms, self._stall_in_burst(burst, sent_ms))
-        alone = _travel(route, message.size, window, self._loss)
-        travel = shifted(alone, stall_ms - own_stall_ms)
-
-        burst.arrival_ms = sent_ms + travel.mean
-        burst.is_stalled = stall_ms > 0
-        return travel
-
-    def _stall_in_burst(self, burst: _Burst, sent_ms: float) -> float:
-        """How long after `sent_ms` the window lets the burst's last byte leave."""
-        stall_ms = self._route.stall_ms(burst.size, burst.window)
-        if not stall_ms:
-            return 0.0
-        return burst.start_ms + self._route.wire_ms(burst.size) + stall_ms - sent_ms
-
-    def _burst_of(self, message: Message) -> _Burst:
-        """The burst that the message continues, or a new one with the window that the last one left."""
-        direction = message.sender, message.receivers
-        rtt_ms, last = self._route.rtt.mean, self._bursts.get(direction)
-        if last is None or message.start_ms - last.arrival_ms > rtt_ms + TIMER_MARGIN_MS:
-            burst = _Burst(message.start_ms, self._initial_window)
-        elif self._continues(last, message.start_ms):
-            burst = last
-        else:
-            burst = _Burst(message.start_ms, last.grown_window)
-        self._bursts[direction] = burst
-        return burst
-
-    def _continues(self, burst: _Burst, start_ms: float) -> bool:
-        rtt_ms = self._route.rtt.mean
-        last_byte_left_ms = burst.arrival_ms - rtt_ms / 2
-        if start_ms >= last_byte_left_ms + rtt_ms:
-            return False
+    def _burst(self, state: State, start_ms: Numbers) -> tuple[Numbers, Numbers, Numbers]:
+        """The start and the window of the burst that a message joins or opens, and its segments so far."""
+        began_ms, window, sent, left_ms, _, was_stalled = state
+        round_trip_ago_ms = start_ms - (self._rtt_ms - NANOSECOND_MS)
         # A trickle that never waits for its window must not save up turns for a later, large message.
-        return burst.is_stalled or start_ms < burst.start_ms + rtt_ms
+        goes_on = (left_ms > round_trip_ago_ms) & ((began_ms > round_trip_ago_ms) | (was_stalled > 0))
+
+        # Each acknowledged segment adds one, but a window that is not used does not grow.
+        grown = maximum(window, minimum(window + sent, 2 * sent))
+        if anywhere(grown > self.initial_window):
+            timers = ceil((start_ms - left_ms - NANOSECOND_MS) / (self._rtt_ms + TIMER_MARGIN_MS))
+            kept = floor(minimum(grown, self._largest_window) * 0.5 ** maximum(timers - 1, 0.0))
+            window = where(goes_on, window, maximum(kept, float(self.initial_window)))
+        if not anywhere(goes_on):
+            return start_ms, window, 0.0
+        return where(goes_on, began_ms, start_ms), window, sent * goes_on
+
+    def _resumed_ms(
+        self, began_ms: Numbers, window: Numbers, before: Numbers, total: Numbers, turn_ms: Numbers
+    ) -> Numbers:
+        """The start from which a message, sent without a stop, would end as late as slow start makes it."""
+        resumed_ms, turns, allowed = LONG_AGO_MS, 1, window
+        while anywhere(exceeds := total > allowed):
+            sent_early_ms = maximum(allowed - before, 0.0) * self.route.sending_ms(PACKET_BYTES)
+            opened_ms = began_ms + turns * turn_ms - sent_early_ms
+            resumed_ms = where(exceeds, maximum(resumed_ms, opened_ms), resumed_ms)
+            turns, allowed = turns + 1, 2 * allowed + window
+        return resumed_ms
+
+    @cached_property
+    def _rtt_ms(self) -> float:
+        return self.route.rtt.mean
+
+    @cached_property
+    def _largest_window(self) -> float:
+        """That a connection remembers. Loss keeps it down."""
+        return max(_MATHIS / math.sqrt(self.loss), self.initial_window) if self.loss else math.inf
+
+    def luck(self, size: float) -> tuple[Duration, ...]:
+        """What loss adds under the initial window; and where the window matters, that draw's quantile."""
+        if not self.loss:
+            return ()
+        first = _loss_delay(self.route, int(size), self.initial_window, self.loss)
+        can_double = self._largest_window >= 2 * self.initial_window
+        return (first, Uniform(1.0)) if can_double and segments(int(size)) > self.initial_window else (first,)
+
+    def _loss_delay_ms(self, draws: Draws, window: Numbers) -> Numbers:
+        """The same quantile of the table for this window. Windows share tables, by their doublings."""
+        delay_ms, *quantile = draws.luck
+        if not quantile or not anywhere(window >= 2 * self.initial_window):
+            return delay_ms
+        is_one_run = not any(isinstance(each, np.ndarray) for each in (delay_ms, window))
+        delays_ms, shares, sizes, windows = np.broadcast_arrays(
+            *np.atleast_1d(delay_ms, quantile[0], draws.size, window)
+        )
+        delays_ms, slices = delays_ms.copy(), (shares * TABLE_SIZE).astype(int)
+        doublings = np.log2(windows / self.initial_window).astype(int)
+        for size in np.unique(sizes).astype(int).tolist():
+            first = quantile_table(_loss_delay(self.route, size, self.initial_window, self.loss))
+            for doubled in np.unique(doublings[doublings > 0]).tolist():
+                table = quantile_table(
+                    _loss_delay(self.route, size, self.initial_window << doubled, self.loss)
+                )
+                runs = (sizes == size) & (doublings == doubled)
+                delays_ms[runs] += table[slices[runs]] - first[slices[runs]]
+        return delays_ms.item() if is_one_run else delays_ms
 
 
-def _travel(route: Route, size: int, window: int, loss: float) -> Duration:
-    """The travel of a message with nothing before it on the way."""
-    if not loss:
-        return route.travel(size, window)
+@lru_cache(maxsize=4096)  # one object keeps its mean
+def _loss_delay(route: Route, size: int, window: int, loss: float) -> Duration:
     # Windows far beyond the message behave alike, and so share a table.
-    return _lossy_travel(route, size, min(window, 2 * segments(size)), loss)
-
-
-_lossy_travel = lru_cache(maxsize=4096)(LossyTravel)  # one object keeps its mean
+    return LossDelay(route, size, min(window, 2 * segments(size)), loss)

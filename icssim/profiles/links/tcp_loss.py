@@ -6,6 +6,7 @@ on the condition that something is. So a rare loss keeps its share.
 
 import math
 from dataclasses import dataclass
+from itertools import accumulate
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,12 +14,11 @@ from numpy.typing import NDArray
 from icssim.base.arrays import Floats
 from icssim.base.errors import InputError
 from icssim.profiles.durations import TABLE_SIZE, Tabulated, mixture_table, quantile_table
-from icssim.profiles.links.route import SEGMENT_BYTES, Route, SlowStart, segments
+from icssim.profiles.links.route import PACKET_BYTES, SEGMENT_BYTES, Route, segments
 
 TIMER_MARGIN_MS = 200.0  # TCP_RTO_MIN
 _LONGEST_TIMER_MS = 120_000.0  # TCP_RTO_MAX
 _SYN_TIMER_MS = 1000.0  # RFC 6298
-_PROBE_ROUND_TRIPS = 3  # one until the last acknowledgement, and two until the tail loss probe of RFC 8985
 _WINDOW_KEPT = 0.7  # CUBIC's beta, RFC 9438
 
 MOST_LOSS = 0.5
@@ -52,8 +52,8 @@ class LossyConnecting(Tabulated):
 
 
 @dataclass(frozen=True)
-class LossyTravel(Tabulated):
-    """A message's travel, with all that lost segments and acknowledgements add to it."""
+class LossDelay(Tabulated):
+    """What lost segments and acknowledgements add to a message that has nothing before it on the way."""
 
     route: Route
     size: int
@@ -74,7 +74,6 @@ class LossyTravel(Tabulated):
         return segments(self.size) * math.sqrt(self.loss) / (1 - self.loss) ** 2
 
     def slice_means(self) -> Floats:
-        lossless = SlowStart.of(self.route, self.size, self.window)
         windows = _lossless_windows(segments(self.size), self.window)
         hazard = segments(self.size) * _hazard(self.loss)
         hazard += sum(float(_hazard(self.loss**sent)) for sent in windows[:-1])
@@ -87,9 +86,13 @@ class LossyTravel(Tabulated):
         luck = _hazard(trouble * evenly)
 
         sender = _Sender(self, rtt_ms, luck, generator)
-        sent_ms = sender.finish()
-        travel_ms = np.maximum(sent_ms - self.route.wire_ms(self.size) + rtt_ms / 2, lossless.given(rtt_ms))
-        return mixture_table((1 - trouble, quantile_table(lossless)), (trouble, np.sort(travel_ms)))
+        stalls_ms = [
+            turns * (rtt_ms + self.route.turn_sending_ms) - self.route.sending_ms(sent * PACKET_BYTES)
+            for turns, sent in enumerate(accumulate(windows[:-1]), 1)
+        ]
+        lossless_ms = self.route.wire_ms(self.size) + np.max([np.zeros(draws), *stalls_ms], axis=0)
+        added_ms = np.maximum(sender.finish() - lossless_ms, 0)
+        return mixture_table((1 - trouble, np.zeros(1)), (trouble, np.sort(added_ms)))
 
 
 def _hazard(chance: float | Floats) -> Floats:
@@ -115,7 +118,7 @@ class _Sender:
     """
 
     def __init__(
-        self, message: LossyTravel, rtt_ms: Floats, luck: Floats, generator: np.random.Generator
+        self, message: LossDelay, rtt_ms: Floats, luck: Floats, generator: np.random.Generator
     ) -> None:
         self._route, self._loss, self._generator = message.route, message.loss, generator
         self._segment_ms = message.route.wire_ms(message.size) / segments(message.size)
@@ -175,9 +178,13 @@ class _Sender:
         probes = is_last & ~self._has_probed & silent
 
         timer_ms = np.minimum((self._rtt_ms + TIMER_MARGIN_MS) * 2**self._timeouts, _LONGEST_TIMER_MS)
-        probe_ms = _PROBE_ROUND_TRIPS * self._rtt_ms + TIMER_MARGIN_MS * (sent == 1)
+        # As in Linux's tcp_schedule_loss_probe. An acknowledgement of a part of the window restarts it.
+        probe_ms = np.minimum(
+            2 * self._rtt_ms + TIMER_MARGIN_MS * (sent == 1), self._rtt_ms + TIMER_MARGIN_MS
+        )
         turn_ms = self._rtt_ms + self._route.turn_sending_ms
-        wait_ms = np.select([probes, silent, lost_the_last], [probe_ms, timer_ms, probe_ms], turn_ms)
+        waits_ms = [probe_ms, timer_ms, probe_ms + self._rtt_ms]
+        wait_ms = np.select([probes, silent, lost_the_last], waits_ms, turn_ms)
         self._clock_ms += np.maximum(wait_ms, sent * self._segment_ms)
 
         troubled = silent | (lost > 0)

@@ -13,8 +13,9 @@ from typing import NamedTuple
 
 import simpy
 
-from icssim.engines.execution import Aborts
-from icssim.engines.simpy_engine import Process, Simulation
+from icssim.base.arrays import NANOSECOND_MS
+from icssim.engines.serving import Aborts
+from icssim.engines.simpy_engine import Simulation, Timed
 from icssim.protocols.graph import TRANSFER, Task
 from icssim.realcrypto.live.processes import Group, lost
 from icssim.realcrypto.live.wire import ANSWER_TIMEOUT_S, Line, Message
@@ -53,7 +54,9 @@ class Conductor(Simulation):
         origin = time.perf_counter()
         self._catch_up()
         while self._awaited or math.isfinite(self.env.peek()):
-            due_ms = min([self.env.peek(), *(awaited.overdue_ms for awaited in self._awaited.values())])
+            due_ms = min(
+                [self.env.peek() * NANOSECOND_MS, *(awaited.overdue_ms for awaited in self._awaited.values())]
+            )
             wait_s = max(0.0, origin + due_ms / 1000 - time.perf_counter())
             # Idle parties are watched too: a death shows as a line that can be read.
             answering = select.select(list(self._users), [], [], wait_s)[0]
@@ -70,21 +73,23 @@ class Conductor(Simulation):
 
     def _catch_up(self) -> None:
         """Move the simulation's clock to the wall's, and do all that is due."""
-        self.env.run(self.env.timeout(max(self.now_ms - self.env.now, 0.0)))
+        self.env.run(self.env.timeout(max(round(self.now_ms / NANOSECOND_MS) - self.env.now, 0)))
         while self.env.peek() <= self.env.now:
             self.env.step()
 
-    def spend(self, node: int, length_ms: float) -> Process:
+    def spend(self, node: int, start_ms: float, until_ms: float) -> Timed:
         """Have the party do the task, and wait for her answer."""
-        task, start_ms = self._tasks[node], self.env.now
+        task = self._tasks[node]
         line = self._group.cores[task.user]
         if task.kind == TRANSFER:
             line = self._group.radios[task.user]
-            yield self.env.timeout(self._rtt_ms)
+            yield from self.until(start_ms + self._rtt_ms)
         self._group.tell(task.user, line, _order_for(task))
         self._awaited[line] = _Awaited(self.env.event(), self.now_ms + _PATIENCE_MS)
         yield self._awaited[line].answered
-        self.took_ms[task.kind].append(self.env.now - start_ms)
+        end_ms = self.env.now * NANOSECOND_MS
+        self.took_ms[task.kind].append(end_ms - start_ms)
+        return end_ms
 
 
 def _order_for(task: Task) -> Message:

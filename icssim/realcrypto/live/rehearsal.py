@@ -6,12 +6,12 @@ from collections.abc import Mapping
 from statistics import fmean
 from typing import Any, NamedTuple
 
+from icssim.engines.planning import build_workload
 from icssim.protocols.graph import CREATE, HASH, TRANSFER, VERIFY
 from icssim.realcrypto.live.conductor import Conductor
 from icssim.realcrypto.live.processes import Group
 from icssim.realcrypto.machine import UNMEASURED, Samples, machine_scenario
 from icssim.scenario import Scenario
-from icssim.workload.planning import build_workload
 
 _TRANSFERS_WANTED = 40
 _MOST_PROLONGATIONS = 4

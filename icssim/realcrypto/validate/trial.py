@@ -15,6 +15,8 @@ import numpy as np
 
 from icssim.base.arrays import Floats
 from icssim.engines.batch_engine import BatchEngine
+from icssim.engines.planning import build_workload
+from icssim.engines.precedence import Precedence
 from icssim.engines.sampler import Sampler
 from icssim.engines.simpy_engine import execute
 from icssim.protocols.graph import CREATE, HASH, TRANSFER, Task
@@ -24,8 +26,6 @@ from icssim.realcrypto.parties import AnyParty, compute, new_party
 from icssim.realcrypto.validate.timed_calls import Calibrator, Stopwatch
 from icssim.scenario import Scenario
 from icssim.signers import PrivateKey
-from icssim.workload.planning import build_workload
-from icssim.workload.precedence import Precedence
 from icssim.workload.work import Leg
 
 _LEVEL = timedelta(hours=4)
@@ -137,7 +137,8 @@ class _Dealer(Sampler):
     """
 
     def __init__(self, calls: Calls, generator: np.random.Generator, replications: int) -> None:
-        super().__init__(0, 0, replications)
+        super().__init__(0, 0, slice(0))
+        self.width = replications
         self._undealt = {
             operation: generator.permuted(np.tile(np.array(times, float), (replications, 1)), axis=1).T
             for operation, times in calls.items()

@@ -1,17 +1,18 @@
 """The precedence form: a workload as a network in which a vertex starts when its last predecessor ends.
 
-Once the order on each resource is fixed, queues, phases, rests and lanes are all just edges. This is one of
-the two places where the rules of execution stand; the other is the SimPy engine. The batch engine, the
-ordering, the bound and the critical path all read this form. Edges that others imply are left out, since
-each costs the batch engine a pass over its replications.
+Once the order on each resource is fixed, queues, phases and rests are all just edges, and a run's time is a
+longest path. That is a shortcut for the workloads that `has_precedence_form` names, and learns no further
+rule. Edges that others imply are left out, since each costs the batch engine a pass over its replications.
 """
 
 from array import array
-from collections.abc import Collection, Iterable, Iterator, MutableSequence, Sequence
+from collections import defaultdict, deque
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import count
 
 from icssim.base.errors import DeadlockError
-from icssim.workload.work import Work, until_tick
+from icssim.profiles.links.rules import Clock, Places
+from icssim.workload.work import Purpose, Work
 from icssim.workload.workload import Durations, Workload, compact_list
 
 # What a vertex stands for, where it is not the number of one of its node's legs:
@@ -21,11 +22,16 @@ HOLDING = -3  # a leg that may fail, for as long as it then holds its resources
 _UNPLACED = -1
 
 
+def has_precedence_form(workload: Workload) -> bool:
+    """Whether it has a planned order, one core for each device, and no rules but clocks and rests."""
+    works = (work for work, _ in workload.work_counts)
+    return not workload.first_come and all(
+        work.cores == 1 and (work.rule is None or isinstance(work.rule, Clock | Places)) for work in works
+    )
+
+
 def _is_plain(work: Work) -> bool:
-    if len(work.legs) != 1 or work.lane or work.once:
-        return False
-    (leg,) = work.legs
-    return not (leg.rest or leg.period_ms or leg.losses)
+    return len(work.legs) == 1 and not work.rule and not work.legs[0].losses
 
 
 class Precedence:
@@ -40,18 +46,18 @@ class Precedence:
         self.nodes = compact_list([-1])
         self.parts = compact_list([MEETING])
         self.rests_ms: dict[int, float] = {}
-        self.periods_ms: dict[int, float] = {}
+        self.clocks: dict[int, Clock] = {}
         """The vertices that last until a clock ticks."""
         self.needs: dict[int, int] = {}
         """The vertices that wait for only so many of their predecessors."""
-        self.last_vertices = compact_list()
+        self.last_vertices = compact_list([_UNPLACED]) * len(workload.works)
         """For each node that has been placed, the vertex with which it ends."""
         self.end = 0
         self._gate, self._phase = 0, 0
         self._unawaited = {0}
-        self._latest: dict[str, int] = {}  # by resource or lane
-        self._rested: dict[str, int] = {}
-        self._done_once: dict[str, int] = {}
+        self._latest: dict[str, int] = {}  # by resource
+        self._rested: dict[str, deque[int]] = {}  # by memory, the rest of each of its places
+        self._last_to_rest: dict[str, int] = {}
         self._plain: set[int] = set()  # works, by identity
 
     @classmethod
@@ -59,23 +65,22 @@ class Precedence:
         """The form of a whole workload."""
         form = cls(workload)
         form._plain = {id(work) for work, _ in workload.work_counts if _is_plain(work)}
-        form.place(workload.order)
+        form._place(workload.order)
         if workload.finish is None:
             form.end = form._add(sorted(form._unawaited))
         else:
             form.end = form._vertex_of(workload.finish)
         return form
 
-    def place(self, nodes: Iterable[int]) -> None:
+    def _place(self, nodes: Iterable[int]) -> None:
         """Add these nodes, each behind all that were placed before it."""
         workload, last_vertices, latest = self.workload, self.last_vertices, self._latest
-        last_vertices += compact_list([_UNPLACED]) * (len(workload.works) - len(last_vertices))
         works, inputs, phases, needs = workload.works, workload.inputs, workload.phases, workload.needs
         # Where the run can outlive a failure, a resource's queue does not pass that failure on.
         queue_implies_input = workload.graph.finish is None
         for node in nodes:
             if phases[node] != self._phase:
-                self.open_phase(phases[node])
+                self._open_phase(phases[node])
             if node in needs:
                 self._place_quorum(node)
                 continue
@@ -88,27 +93,23 @@ class Precedence:
             for earlier in inputs[node]:
                 if (awaited := last_vertices[earlier]) == _UNPLACED:
                     raise DeadlockError(f"node {node} waits for node {earlier}, which can only come after it")
-                if awaited > gate and not (
-                    resources and queue_implies_input and works[earlier].resources == resources
-                ):
+                if awaited <= gate:
+                    continue
+                is_ahead_in_queue = resources and works[earlier].resources == resources
+                if not (is_ahead_in_queue and queue_implies_input and len(works[earlier].legs) == 1):
                     before.add(awaited)
             if len(before) < 2 and id(work) in self._plain:
                 last_vertices[node] = self._place_plain(node, resources, before.pop() if before else gate)
             else:
                 last_vertices[node] = self._place_work(node, work, before or {gate})
 
-    def open_phase(self, phase: int) -> None:
+    def _open_phase(self, phase: int) -> None:
         """In lockstep, make all that follows wait for all that has been placed."""
         if self.workload.lockstep and phase != self._phase:
             unawaited = self._unawaited
             self._gate = self._add(sorted(unawaited)) if len(unawaited) > 1 else next(iter(unawaited))
             self._unawaited = {self._gate}
         self._phase = phase
-
-    def awaited(self, inputs: Iterable[int], resources: Iterable[str]) -> list[int]:
-        """The vertices that a node with these inputs and resources would wait for, if it were placed next."""
-        queues = [self._latest.get(resource, 0) for resource in resources]
-        return [self._gate, *map(self._vertex_of, inputs), *queues]
 
     def _vertex_of(self, node: int) -> int:
         vertex = self.last_vertices[node]
@@ -127,9 +128,7 @@ class Precedence:
         return vertex
 
     def _place_quorum(self, node: int) -> None:
-        """Inputs that are placed later, as in an order taken from a run, came too late to count."""
-        placed = [self.last_vertices[earlier] for earlier in self.workload.inputs[node]]
-        vertex = self._add([each for each in placed if each != _UNPLACED], node)
+        vertex = self._add([self._vertex_of(earlier) for earlier in self.workload.inputs[node]], node)
         self.needs[vertex] = self.workload.needs[node]
         self.last_vertices[node] = vertex
 
@@ -146,35 +145,33 @@ class Precedence:
         return vertex
 
     def _place_work(self, node: int, work: Work, before: set[int]) -> int:
-        legs = work.legs
-        if work.once and work.once in self._done_once:
-            legs = ()
-            before.add(self._done_once[work.once])
-        if not legs and len(before) == 1:
+        if not work.legs and len(before) == 1:
             return before.pop()
         self._unawaited -= before
-        vertex = released = 0 if legs else self._add(before)
-        for number, leg in enumerate(legs):
-            if leg.rest and leg.rest.name in self._rested:
-                before.add(self._rested[leg.rest.name])
-            vertex = released = self._add(before, node, number)
-            if leg.period_ms:
-                self.periods_ms[vertex] = leg.period_ms
-            if leg.rest:
-                self._rested[leg.rest.name] = self._add((vertex,), node, REST)
-                self.rests_ms[self._rested[leg.rest.name]] = leg.rest.length_ms
-            if leg.losses and self.workload.graph.finish is not None and len(legs) == 1 and leg.may_fail:
-                released = self._add(before, node, HOLDING)
-            before = {vertex}
+        vertex = self._place_first_leg(node, work, before) if work.legs else self._add(before)
+        for number in range(1, len(work.legs)):
+            vertex = self._add((vertex,), node, number)
+        self._unawaited.add(vertex)
+        return vertex
+
+    def _place_first_leg(self, node: int, work: Work, before: set[int]) -> int:
+        rule = work.rule
+        if isinstance(rule, Places):
+            rests = self._rested.setdefault(work.memory, deque(maxlen=rule.count))
+            if len(rests) == rule.count:
+                before.add(rests[0])
+            if rests and rule.count > 1:
+                before.add(self._last_to_rest[work.memory])
+        vertex = released = self._add(before, node, 0)
+        if work.may_fail and self.workload.graph.finish is not None:
+            released = self._add(before, node, HOLDING)
+        if isinstance(rule, Clock):
+            self.clocks[vertex] = rule
+        if isinstance(rule, Places):
+            rests.append(self._add((released,), node, REST))
+            self.rests_ms[rests[-1]], self._last_to_rest[work.memory] = rule.rest_ms, released
         for resource in work.resources:
             self._latest[resource] = released
-        if work.lane:
-            if work.lane in self._latest:
-                vertex = self._add((vertex, self._latest[work.lane]))
-            self._latest[work.lane] = vertex
-        if work.once and legs:
-            self._done_once[work.once] = vertex
-        self._unawaited.add(vertex)
         return vertex
 
     def predecessors(self, vertex: int) -> tuple[int, ...]:
@@ -199,32 +196,30 @@ class Precedence:
             return sorted(before, key=ends.__getitem__)[self.needs[vertex] - 1]
         return max(before, key=ends.__getitem__)
 
-    def ends(self, durations: Durations, known: MutableSequence[float] | None = None) -> Sequence[float]:
-        """When each vertex ends. `known` holds the ends of the first vertices, and is extended."""
-        ends = known or array("d", [0.0])
-        done, merges, periods_ms = len(ends), self.merges, self.periods_ms
-        for vertex, first, node, part in zip(
-            count(done), self.firsts[done:], self.nodes[done:], self.parts[done:]
-        ):
+    def ends(self, durations: Durations) -> Sequence[float]:
+        """When each vertex ends."""
+        ends, merges, clocks = array("d", [0.0]), self.merges, self.clocks
+        for vertex, first, node, part in zip(count(1), self.firsts[1:], self.nodes[1:], self.parts[1:]):
             start = ends[self.last_awaited(vertex, ends) if vertex in merges else first]
             length = durations[node][part] if part >= 0 else self.drawn_ms(vertex, durations)
-            if vertex in periods_ms:
-                length = until_tick(start, length, periods_ms[vertex])
+            if vertex in clocks:
+                length = clocks[vertex].until_tick(start, length)
             ends.append(start + length)
         return ends
 
-    def node_ends(self, durations: Durations) -> list[float]:
-        """When each node ends."""
-        ends = self.ends(durations)
-        return [ends[self._vertex_of(node)] for node in range(len(self.last_vertices))]
-
-    def critical_path(self, durations: Durations) -> Iterator[tuple[int, float]]:
-        """The nodes on a longest path from its end backwards, each with the time that it puts on the path."""
-        ends, vertex = self.ends(durations), self.end
+    def critical_times_ms(self, durations: Durations) -> Iterator[tuple[Purpose, float]]:
+        """What a longest path is spent on."""
+        ends, vertex, works = self.ends(durations), self.end, self.workload.works
+        by_part: dict[tuple[int, int], float] = defaultdict(float)
         while vertex:
-            earlier = self.last_awaited(vertex, ends)
-            if vertex in self.periods_ms:
-                yield self.nodes[vertex], ends[vertex] - ends[earlier]
-            elif self.parts[vertex] != MEETING:
-                yield self.nodes[vertex], self.drawn_ms(vertex, durations)
+            earlier, part = self.last_awaited(vertex, ends), self.parts[vertex]
+            if vertex in self.clocks:
+                by_part[id(works[self.nodes[vertex]]), part] += ends[vertex] - ends[earlier]
+            elif part != MEETING:
+                by_part[id(works[self.nodes[vertex]]), part] += self.drawn_ms(vertex, durations)
             vertex = earlier
+        for work, _ in self.workload.work_counts:
+            for part in (REST, HOLDING, *range(len(work.legs))):
+                if (id(work), part) in by_part:
+                    purpose = work.purpose_of_waiting if part == REST else work.purpose_of(max(part, 0))
+                    yield purpose, by_part[id(work), part]
