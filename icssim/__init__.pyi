@@ -1,5 +1,7 @@
 from .base.errors import InputError as InputError
 from .base.version import __version__ as __version__
+from .link_validation import LinkValidation as LinkValidation
+from .link_validation import validate_links as validate_links
 from .measurements.importing import import_profile as import_profile
 from .measurements.measuring import measure_profile as measure_profile
 from .measurements.profile_plots import plot_profile as plot_profile
@@ -18,15 +20,13 @@ from .studies.break_even import BreakEven as BreakEven
 from .studies.break_even import break_even as break_even
 from .studies.calibrate import calibrate as calibrate
 from .studies.calibrate.calibration import Calibration as Calibration
-from .studies.comparison import Comparison as Comparison
-from .studies.comparison import compare as compare
-from .studies.link_validation import LinkValidation as LinkValidation
-from .studies.link_validation import validate_links as validate_links
 from .studies.plan import Plan as Plan
 from .studies.plan import plan as plan
 from .studies.ratios import ratios as ratios
 from .studies.report import report as report
-from .studies.result import Result as Result
 from .studies.run import run as run
+from .studies.run.comparison import Comparison as Comparison
+from .studies.run.comparison import compare as compare
+from .studies.run.result import Result as Result
 from .studies.sweep import sweep as sweep
 from .studies.sweep.plot import plot_sweep as plot_sweep

@@ -8,7 +8,7 @@ from functools import lru_cache
 import numpy as np
 from scipy.special import bdtr, stdtrit
 
-from icssim.analysis.resolution import replications_for_mean
+from icssim.analysis.rare_events import replications_for_mean
 from icssim.base.arrays import Floats
 
 Interval = tuple[float, float]

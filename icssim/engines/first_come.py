@@ -12,7 +12,7 @@ import numpy as np
 from icssim.base.arrays import NANOSECOND_MS, Floats, Indices, Numbers
 from icssim.engines.execution import Log
 from icssim.engines.sampler import Source, draws_of
-from icssim.engines.serving import Aborts, Kind, Layout, Seat, Served, admission, serve
+from icssim.engines.serving import Aborts, Kind, Seat, Served, StateRow, admission, serve
 from icssim.profiles.links.rules import Draws
 from icssim.workload.workload import Workload
 
@@ -27,9 +27,9 @@ class FirstCome:
     """Lays a workload out in tables with an entry for each node, and then runs any number of blocks."""
 
     def __init__(self, workload: Workload, aborts: Aborts) -> None:
-        self.workload, layout = workload, Layout(workload, aborts)
-        self.initial = layout.initial
-        kinds, seats = zip(*workload.by_node(lambda work: layout.of_work[id(work)]), strict=True)
+        self.workload, state_row = workload, StateRow(workload, aborts)
+        self.initial = state_row.initial
+        kinds, seats = zip(*workload.by_node(lambda work: state_row.of_work[id(work)]), strict=True)
         self.kinds: list[Kind] = list({id(kind): kind for kind in kinds}.values())
         numbers = {id(kind): number for number, kind in enumerate(self.kinds)}
         self.kind_of = np.array([numbers[id(kind)] for kind in kinds])

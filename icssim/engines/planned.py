@@ -12,7 +12,7 @@ from icssim.base.arrays import Numbers, anywhere, maximum, minimum, where
 from icssim.base.errors import DeadlockError
 from icssim.engines.execution import Log
 from icssim.engines.sampler import Source, draws_of
-from icssim.engines.serving import Aborts, Kind, Layout, Seat, Served, latest, serve
+from icssim.engines.serving import Aborts, Kind, Seat, Served, StateRow, latest, serve
 from icssim.workload.workload import Workload
 
 
@@ -28,12 +28,12 @@ class Planned:
     """Lays a workload out once, and then runs any number of blocks of replications."""
 
     def __init__(self, workload: Workload, aborts: Aborts) -> None:
-        self._workload, self._layout = workload, Layout(workload, aborts)
+        self._workload, self._row = workload, StateRow(workload, aborts)
         self._readers = Counter(chain.from_iterable(workload.inputs))
 
     def run(self, source: Source, log: Log) -> Numbers:
         """The time of each of the source's replications. One that does not finish is endless."""
-        workload, state = self._workload, list(self._layout.initial)
+        workload, state = self._workload, list(self._row.initial)
         unread, over = dict(self._readers), dict[int, _Over]()
         phase, opened_ms, any_lost = 0, 0.0, False
         unawaited: dict[int, Numbers] = {}  # the ends that no later node is known to outlast
@@ -46,7 +46,7 @@ class Planned:
             ready_ms, doomed = self._readiness(node, over, opened_ms, phase)
 
             work = workload.works[node]
-            kind, seat = self._layout.of_work[id(work)]
+            kind, seat = self._row.of_work[id(work)]
             draws, fails = draws_of(workload, node, source)
             served = serve(kind, seat, ready_ms, draws, state, fails, doomed)
             if kind.rule:

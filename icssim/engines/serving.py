@@ -41,7 +41,7 @@ class Seat(NamedTuple):
     latest_end_ms: Numbers
 
 
-class Layout:
+class StateRow:
     """The state of a run as a row of numbers: when each resource is free, and what each memory holds."""
 
     def __init__(self, workload: Workload, aborts: Aborts) -> None:

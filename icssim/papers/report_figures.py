@@ -13,7 +13,7 @@ from icssim.reports.plots.panels import bars, curves, tiles
 from icssim.scenario.settings import Settings
 from icssim.studies.ratios import ratios
 from icssim.studies.run import run
-from icssim.studies.trace import CSV_COLUMNS
+from icssim.studies.run.trace import CSV_COLUMNS
 
 PHONES = {"M600i": "sony-ericsson-m600i", "E50": "nokia-e50", "5800xm": "nokia-5800xm", "6300": "nokia-6300"}
 BASES = {"rsa": "rsa-512", "ecdsa": "ecdsa-192"}

@@ -9,8 +9,8 @@ from icssim.profiles.catalogue import load
 from icssim.profiles.device import Device, Entry
 from icssim.scenario.request import bundled_scenarios
 from icssim.studies.judge import Name, leaders, rank_figures
-from icssim.studies.result import Result
 from icssim.studies.run import run
+from icssim.studies.run.result import Result
 
 
 def entry(

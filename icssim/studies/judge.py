@@ -9,7 +9,7 @@ from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, TypeVar
 
-from icssim.analysis import resolution
+from icssim.analysis import rare_events
 from icssim.analysis.statistics import Interval, Times, mean_interval, variance_of
 from icssim.base.arrays import Floats
 from icssim.reports.wording import listed
@@ -29,7 +29,7 @@ class Entrant(NamedTuple):
     """What the judge needs of a run. It is small, so that many can wait for their rivals."""
 
     times: Times
-    sources: resolution.Sources
+    sources: rare_events.Sources
     stops_short: bool
 
     @classmethod
@@ -124,7 +124,7 @@ def margin_ms(values: Floats, *entrants: Entrant) -> float:
     if all(entrant.times.exact for entrant in entrants):
         return 0.0
     _, (low, high) = mean_interval(values)
-    unseen = (resolution.unseen_error_ms(entrant.sources, values) for entrant in entrants)
+    unseen = (rare_events.unseen_error_ms(entrant.sources, values) for entrant in entrants)
     return (high - low) / 2 + math.hypot(*unseen)
 
 
@@ -142,8 +142,8 @@ def paired_difference(one: Entrant, other: Entrant) -> Difference:
     is_exact = one.times is other.times or (one.times.exact and other.times.exact)
     mean, interval = mean_interval(differences, exact=is_exact)
     # What both share cancels, so a rare event can weigh far more on the difference than on either.
-    skew = max(abs(resolution.skewness(each.sources, variance_of(differences))) for each in (one, other))
-    if not is_exact and len(differences) < resolution.replications_for_mean(skew):
+    skew = max(abs(rare_events.skewness(each.sources, variance_of(differences))) for each in (one, other))
+    if not is_exact and len(differences) < rare_events.replications_for_mean(skew):
         return Difference(mean, None)
     return Difference(mean, interval)
 
@@ -227,5 +227,5 @@ def _replications_to_decide(probability: float, quantile: float, drawn: int) -> 
     gap = abs(probability - quantile)
     if gap < _ROUNDING:
         return None
-    needed = (resolution.NORMAL_95 / gap) ** 2 * quantile * (1 - quantile)
-    return resolution.rounded_up(max(1.1 * needed, 1.25 * drawn, drawn + 1))
+    needed = (rare_events.NORMAL_95 / gap) ** 2 * quantile * (1 - quantile)
+    return rare_events.rounded_up(max(1.1 * needed, 1.25 * drawn, drawn + 1))

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from icssim.analysis import resolution
+from icssim.analysis import rare_events
 from icssim.analysis.energy import Energy, energy_of
 from icssim.analysis.hidden_tails import hidden_skewness
 from icssim.analysis.statistics import Times, variance_of
@@ -64,7 +64,7 @@ class Outcome:
             nodes, replications = len(self.workload.works), self.settings.replications
             check_effort(nodes, replications, self.settings.engine, self.simulator.takes_shortcut)
         if self.settings.deadline is not None:
-            resolution.check_quantile(self.workload, self.settings.quantile)
+            rare_events.check_quantile(self.workload, self.settings.quantile)
 
     @cached_property
     def times_ms(self) -> Floats:
@@ -77,9 +77,9 @@ class Outcome:
         return self._times_of(self.times_ms)
 
     @cached_property
-    def sources_of_spread(self) -> resolution.Sources:
+    def sources_of_spread(self) -> rare_events.Sources:
         """What the times vary by, known from the distributions and not from the sample."""
-        return resolution.sources_of_spread(self.workload)
+        return rare_events.sources_of_spread(self.workload)
 
     def further_times(self, replications: range) -> Times:
         """The times of other replications than the scenario's own, for their quantiles."""
@@ -89,11 +89,11 @@ class Outcome:
         if not self.workload.is_random:
             return Times(values, exact=True)
         variance = variance_of(values)
-        skew = resolution.skewness(self.sources_of_spread, variance)
+        skew = rare_events.skewness(self.sources_of_spread, variance)
         has_interval = (
-            len(values) >= max(resolution.replications_for_mean(skew), 2) and np.isfinite(values).all()
+            len(values) >= max(rare_events.replications_for_mean(skew), 2) and np.isfinite(values).all()
         )
-        if has_interval and (masked := resolution.masked_legs(self.workload, variance)):
+        if has_interval and (masked := rare_events.masked_legs(self.workload, variance)):
             hidden = hidden_skewness(self.workload, masked, len(values), self.scenario.aborts)
             skew = max(skew, hidden, key=abs)
         return Times(values, exact=False, skew=skew)

@@ -15,8 +15,8 @@ from icssim.protocols.schedules import SCHEDULES
 
 if TYPE_CHECKING:
     from icssim.scenario import Scenario
-    from icssim.studies.comparison import Comparison
-    from icssim.studies.result import Result
+    from icssim.studies.run.comparison import Comparison
+    from icssim.studies.run.result import Result
 
 _TRACE_HEADER = rb'"?kind"?,"?start_ms"?,"?end_ms"?,"?user"?,"?peer"?,'
 _OFTEN_LISTED = ("users", "prolongations", "algorithm")
@@ -84,8 +84,8 @@ def _loaded(scenario: str | None, keys: dict[str, Any], check: bool) -> "Scenari
 def _run_one(scenario: "Scenario", sensitivity: bool, trace: Path | None) -> "Result":
     with importing():
         from icssim.studies.outcome import evaluate
-        from icssim.studies.result import Result
-        from icssim.studies.trace import CSV_COLUMNS
+        from icssim.studies.run.result import Result
+        from icssim.studies.run.trace import CSV_COLUMNS
 
     with progress_bar("Replications") as progress:
         result = Result(evaluate(scenario, progress=progress), with_sensitivity=sensitivity)
@@ -97,7 +97,7 @@ def _run_one(scenario: "Scenario", sensitivity: bool, trace: Path | None) -> "Re
 
 def _compare(scenario: str | None, keys: dict[str, Any]) -> "Comparison":
     with importing():
-        from icssim.studies.comparison import compare
+        from icssim.studies.run.comparison import compare
 
     with progress_bar("Replications") as progress:
         return compare(scenario, progress=progress, **keys)

@@ -9,8 +9,8 @@ from icssim.cli.output import print_answer, progress_bar, warn
 from icssim.cli.own_schedules import ScheduleFiles
 
 if TYPE_CHECKING:
+    from icssim.link_validation import LinkValidation
     from icssim.realcrypto.validate.validation import Validation
-    from icssim.studies.link_validation import LinkValidation
 
 
 def _option(metavar: str, text: str) -> Any:
@@ -55,7 +55,7 @@ def validate_command(
 
 
 def _check_links(json: bool) -> "LinkValidation":
-    from icssim.studies.link_validation import validate_links
+    from icssim.link_validation import validate_links
 
     with progress_bar("Simulating") as progress:
         result = validate_links(progress=progress)

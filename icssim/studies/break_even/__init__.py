@@ -8,7 +8,7 @@ from icssim.base.files import PathLike
 from icssim.studies.break_even.answer import BreakEven
 from icssim.studies.break_even.curves import Curves
 from icssim.studies.break_even.question import Question, Vary
-from icssim.studies.call import Call
+from icssim.studies.invocation import Call
 
 __all__ = ["BreakEven", "break_even"]
 

@@ -10,11 +10,11 @@ from icssim.base.version import __version__
 from icssim.reports.answer import Reportable
 from icssim.reports.sections import Facts, Lead, Notes, ReportPage, Section, Table
 from icssim.reports.wording import counted, format_percent, format_quantile, in_common, listed
-from icssim.studies.background import background, shared_traits
 from icssim.studies.break_even.curves import FAILS, FITS, Curves
 from icssim.studies.break_even.question import Question
-from icssim.studies.call import Call
+from icssim.studies.invocation import Call
 from icssim.studies.judge import marked, not_counted
+from icssim.studies.provenance import background, shared_traits
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -9,7 +9,7 @@ from icssim.base.notes import Note, Weight
 from icssim.studies.break_even.question import Question
 from icssim.studies.judge import Entrant, are_equal, check_deadline, leaders, margin_ms, rank_runs
 from icssim.studies.outcome import Outcome, evaluate
-from icssim.studies.remarks import notes_of
+from icssim.studies.run_notes import notes_of
 
 FITS, FAILS = "fits", "fails"
 

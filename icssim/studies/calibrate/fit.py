@@ -27,7 +27,7 @@ from icssim.studies.calibrate.calibration import Calibration, Parameter, Stage
 from icssim.studies.calibrate.copies import Copies, Subject
 from icssim.studies.calibrate.runs import ENERGY, TIME, blaming_row, on_linear_channel, read_runs, request_of
 from icssim.studies.outcome import Outcome, evaluate
-from icssim.studies.remarks import notes_of
+from icssim.studies.run_notes import notes_of
 
 _RATE_LIMITS = {SPEED: (SLOWEST, FASTEST), DATA_RATE: (1.0, 1e13)}
 _GROWTH, _MOST_GROWTHS = 8, 7

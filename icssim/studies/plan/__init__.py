@@ -14,10 +14,10 @@ from icssim.base.notes import Note, Weight
 from icssim.reports.wording import exact_time
 from icssim.scenario.keys import KEYS
 from icssim.scenario.request import Request
-from icssim.studies.call import Call
+from icssim.studies.invocation import Call
 from icssim.studies.judge import leaders, rank_figures, rank_runs
 from icssim.studies.plan.advice import Plan
-from icssim.studies.plan.search import Cap, Ladder, Option, confirmed
+from icssim.studies.plan.ladder import Cap, Ladder, Option, confirmed
 from icssim.studies.plan.space import MOST_PROLONGATIONS, search_space
 
 __all__ = ["Plan", "plan"]

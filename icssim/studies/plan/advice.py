@@ -11,13 +11,13 @@ from icssim.reports.sections import ReportPage, Section
 from icssim.reports.wording import LINK_TYPES_ATTRIBUTE, format_quantile
 from icssim.scenario.axes import column_name, label
 from icssim.scenario.paths import link_types_of
-from icssim.studies.background import background
-from icssim.studies.call import Call
-from icssim.studies.explain import critical_path
+from icssim.studies.invocation import Call
 from icssim.studies.judge import how_to_decide, marked, not_counted
 from icssim.studies.outcome import evaluate
-from icssim.studies.plan.search import Option
-from icssim.studies.plan.sections import plan_sections
+from icssim.studies.plan.ladder import Option
+from icssim.studies.plan.printout import plan_sections
+from icssim.studies.provenance import background
+from icssim.studies.run.critical_path import critical_path
 
 if TYPE_CHECKING:
     import pandas as pd

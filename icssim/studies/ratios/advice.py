@@ -13,7 +13,7 @@ from icssim.profiles.channel import Channel
 from icssim.protocols.schedules import BUILT_IN
 from icssim.protocols.schedules.schedule import Calls, Size
 from icssim.reports.wording import listed
-from icssim.studies.comparison import compare
+from icssim.studies.run.comparison import compare
 
 
 class Advice(NamedTuple):

@@ -15,7 +15,7 @@ from icssim.protocols.schedules.own import Function
 from icssim.scenario.axes import find_axes
 from icssim.scenario.request import gather
 from icssim.scenario.values import ScheduleName
-from icssim.studies.call import Call
+from icssim.studies.invocation import Call
 from icssim.studies.sweep.columns import COLUMNS, Figures
 from icssim.studies.sweep.fingerprints import Fingerprints
 from icssim.studies.sweep.grid import Grid

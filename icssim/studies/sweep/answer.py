@@ -24,12 +24,12 @@ from icssim.reports.wording import (
 )
 from icssim.scenario import Scenario
 from icssim.scenario.paths import link_types_of
-from icssim.studies.background import background, shared_traits
-from icssim.studies.call import Call
+from icssim.studies.invocation import Call
+from icssim.studies.provenance import background, shared_traits
 from icssim.studies.sweep.layout import independent_axes, label_columns, rows_that_ran
-from icssim.studies.sweep.notes import notes_in
+from icssim.studies.sweep.note_cells import notes_in
+from icssim.studies.sweep.printed_tables import paper_table, reading_table, records
 from icssim.studies.sweep.summary import summary_lines
-from icssim.studies.sweep.tables import paper_table, reading_table, records
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -10,7 +10,7 @@ from icssim.base.units import finite_or_none
 from icssim.base.version import __version__
 from icssim.studies.judge import DeadlineCheck, outlasts_the_contract
 from icssim.studies.outcome import Outcome
-from icssim.studies.sweep.notes import note_codes, note_texts
+from icssim.studies.sweep.note_cells import note_codes, note_texts
 
 Figures = dict[str, Any]
 """By column. One that is endless, unknown or does not apply is None."""

@@ -12,7 +12,7 @@ from icssim.protocols.schedules import allows
 from icssim.scenario import Scenario
 from icssim.studies.judge import Entrant, check_deadline, paired_difference, rank_runs
 from icssim.studies.outcome import Outcome, evaluate
-from icssim.studies.remarks import notes_of
+from icssim.studies.run_notes import notes_of
 from icssim.studies.sweep.columns import AgainstBaseline, Figures, Point, figures_of
 
 MOST_REPLICATIONS_FOR_PRECISION = 1_000_000

@@ -14,14 +14,14 @@ from icssim.reports.wording import format_interval, format_quantile
 from icssim.scenario.axes import alternatives, named_schedules
 from icssim.scenario.request import gather
 from icssim.scenario.resolve import resolve
-from icssim.studies.background import background, shared_traits
-from icssim.studies.call import Call
+from icssim.studies.invocation import Call
 from icssim.studies.judge import Entrant, leaders, marked, rank_runs
 from icssim.studies.outcome import evaluate
-from icssim.studies.record import RunRecord
-from icssim.studies.result import Result
-from icssim.studies.standings import standings
-from icssim.studies.trace import timeline_of
+from icssim.studies.provenance import background, shared_traits
+from icssim.studies.run.record import RunRecord
+from icssim.studies.run.result import Result
+from icssim.studies.run.standings import standings
+from icssim.studies.run.trace import timeline_of
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 import icssim
+from icssim.link_validation.replay import Point
 from icssim.studies import link_validation
-from icssim.studies.link_validation.replay import Point
 
 
 @pytest.fixture(scope="module")

@@ -9,7 +9,7 @@ from scipy import stats
 
 import icssim
 from icssim import InputError
-from icssim.analysis.resolution import skewness
+from icssim.analysis.rare_events import skewness
 from icssim.analysis.statistics import Times
 from icssim.profiles.catalogue import load_profile
 from icssim.scenario import load_scenario

@@ -7,7 +7,7 @@ from icssim.base.units import format_mj, format_ms
 from icssim.reports.sections import Facts, Lead, Notes, Prose, Section, Table
 from icssim.reports.wording import counted, format_interval, format_percent, format_quantile
 from icssim.studies.judge import how_to_decide, who_is_short
-from icssim.studies.record import RunRecord, UserFigures
+from icssim.studies.run.record import RunRecord, UserFigures
 
 PATH_PARTS = {
     "create_ms": "creating",

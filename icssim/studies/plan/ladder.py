@@ -15,7 +15,7 @@ from icssim.scenario.resolve import resolve
 from icssim.scenario.settings import MAX_REPLICATIONS
 from icssim.studies.judge import DeadlineCheck, Entrant, Verdict, check_deadline
 from icssim.studies.outcome import evaluate
-from icssim.studies.remarks import notes_of
+from icssim.studies.run_notes import notes_of
 
 CONFIRMATION_FACTOR = 10
 _FRESH = (MAX_REPLICATIONS // BLOCK + 1) * BLOCK  # the first replication that no run can reach

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from icssim.analysis.resolution import NORMAL_95, unseen_error_ms
+from icssim.analysis.rare_events import NORMAL_95, unseen_error_ms
 from icssim.analysis.statistics import Interval, Times, mean_interval
 from icssim.base.errors import InputError
 from icssim.base.units import format_ms

@@ -1,6 +1,6 @@
 """The notes of a simulated scenario: what was filled in, assumed, or could not be told."""
 
-from icssim.analysis import resolution
+from icssim.analysis import rare_events
 from icssim.analysis.energy import energy_notes
 from icssim.base.notes import Note, Weight
 from icssim.profiles.durations import TABLE_SIZE
@@ -47,22 +47,22 @@ def _on_timing(outcome: Outcome) -> list[Note]:
 def _on_intervals(outcome: Outcome) -> list[Note]:
     times, workload, notes = outcome.times, outcome.workload, []
     if times.completed == 1 and not times.has_enough_for_mean:
-        needed = resolution.rounded_up(resolution.replications_for_mean(times.skew))
+        needed = rare_events.rounded_up(rare_events.replications_for_mean(times.skew))
         text = (
             f"The mean's interval is open: rare events weigh on the mean, and {len(times.values):,} "
             "replications "
             f"hold too few of them. About {needed:,} would do."
         )
         notes.append(Note("open-interval", "statistics", text, Weight.DECISIVE))
-    chance = resolution.failure_chance(workload)
+    chance = rare_events.failure_chance(workload)
     if times.completed == 1 and chance > _NEGLIGIBLE_CHANCE:
         text = f"No replication failed, but a message uses up its retries in {100 * chance:.2g}% of runs."
         notes.append(Note("unseen-failures", "statistics", text))
-    if len(times.values) > TABLE_SIZE and resolution.cut_tails(workload):
+    if len(times.values) > TABLE_SIZE and rare_events.cut_tails(workload):
         text = (
             f"Times rarer than 1 in {TABLE_SIZE:,} are drawn as their mean, so the maximum, and any "
             "chance beyond "
-            f"p{100 * resolution.FINEST_QUANTILE:g}, are not resolved."
+            f"p{100 * rare_events.FINEST_QUANTILE:g}, are not resolved."
         )
         notes.append(Note("cut-tail", "statistics", text))
     return notes

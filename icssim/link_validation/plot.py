@@ -4,8 +4,8 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from icssim.link_validation.cases import CASES
 from icssim.reports.plots.style import MARKERS, PALETTE, label_log_axis, new_figure
-from icssim.studies.link_validation.cases import CASES
 
 _PANELS = {
     "IP without loss": ("udp", "tcp-new", "tcp-again", "tcp-after-idle", "tls", "all-to-all", "paquin"),

@@ -5,9 +5,9 @@ from typing import Any
 from icssim.base.files import PathLike
 from icssim.engines.simulate import Progress
 from icssim.scenario import load_scenario
-from icssim.studies.call import Call
+from icssim.studies.invocation import Call
 from icssim.studies.outcome import evaluate
-from icssim.studies.result import Result
+from icssim.studies.run.result import Result
 
 
 def run(scenario: PathLike | None = None, /, *, progress: Progress | None = None, **keys: Any) -> Result:

@@ -8,15 +8,15 @@ from icssim.base.notes import Note, suspicious, texts
 from icssim.base.units import finite_or_none, format_ms
 from icssim.reports.answer import Reportable
 from icssim.reports.sections import ReportPage, Section
-from icssim.studies.background import background
-from icssim.studies.call import Call
-from icssim.studies.improvements import Improvement, improvements, improvements_table
+from icssim.studies.invocation import Call
 from icssim.studies.judge import check_deadline, marked
 from icssim.studies.outcome import Outcome
-from icssim.studies.record import RunRecord, record_of, user_figures
-from icssim.studies.remarks import notes_of
-from icssim.studies.run_sections import run_sections
-from icssim.studies.trace import timeline_of, trace_table
+from icssim.studies.provenance import background
+from icssim.studies.run.improvements import Improvement, improvements, improvements_table
+from icssim.studies.run.printout import run_sections
+from icssim.studies.run.record import RunRecord, record_of, user_figures
+from icssim.studies.run.trace import timeline_of, trace_table
+from icssim.studies.run_notes import notes_of
 
 if TYPE_CHECKING:
     import pandas as pd

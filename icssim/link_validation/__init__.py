@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 
 from icssim.base.notes import Note, texts
+from icssim.link_validation.cases import CASES, MISSES, Tolerance
+from icssim.link_validation.replay import Point, measured_rows, replay
 from icssim.reports.answer import Answer
 from icssim.reports.sections import Notes, Section, Table
-from icssim.studies.link_validation.cases import CASES, MISSES, Tolerance
-from icssim.studies.link_validation.replay import Point, measured_rows, replay
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -46,7 +46,7 @@ class LinkValidation(Answer):
 
     def plot(self) -> "Figure":
         """Predicted against measured times, and their errors."""
-        from icssim.studies.link_validation.plot import link_validation_figure
+        from icssim.link_validation.plot import link_validation_figure
 
         return link_validation_figure(self.points)
 

@@ -11,9 +11,9 @@ from hypothesis import strategies as st
 
 import icssim
 from icssim.scenario import load_scenario
-from icssim.studies.call import Call
+from icssim.studies.invocation import Call
 from icssim.studies.outcome import evaluate
-from icssim.studies.trace import timeline_of
+from icssim.studies.run.trace import timeline_of
 
 # Any two of three signers suffice.
 QUORUM = """

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from icssim.base.units import format_ms
 from icssim.reports.wording import counted, format_percent, format_quantile, listed
 from icssim.studies.judge import leaders, not_counted
-from icssim.studies.record import RunRecord
-from icssim.studies.run_sections import PATH_PARTS
+from icssim.studies.run.printout import PATH_PARTS
+from icssim.studies.run.record import RunRecord
 
 Records = Mapping[str, RunRecord]
 

@@ -9,12 +9,12 @@ from icssim.base.notes import Note, texts
 from icssim.base.units import finite_or_none
 from icssim.base.version import __version__
 from icssim.protocols.fairness import advantage
-from icssim.studies import explain
-from icssim.studies.aborts import Aborted, describe_aborts, in_hours
-from icssim.studies.closed_form import closed_form
 from icssim.studies.judge import DeadlineCheck, check_deadline, outlasts_the_contract
 from icssim.studies.outcome import Counts, Outcome
-from icssim.studies.remarks import notes_of
+from icssim.studies.run.aborts import Aborted, describe_aborts, in_hours
+from icssim.studies.run.closed_form import closed_form
+from icssim.studies.run.critical_path import CriticalPath, LowerBound, critical_path, lower_bound
+from icssim.studies.run_notes import notes_of
 
 
 @dataclass(frozen=True)
@@ -66,8 +66,8 @@ class RunRecord:
     """The contract's expiry, if signing surely ends after it."""
     closed_form_ms: float | None
     closed_form_from_medians_ms: float | None
-    lower_bound: explain.LowerBound
-    critical_path: explain.CriticalPath
+    lower_bound: LowerBound
+    critical_path: CriticalPath
     channel_busy_share: float | None
     media: list[MediumFigures]
     energy_mj: float | None
@@ -99,7 +99,7 @@ def record_of(outcome: Outcome) -> RunRecord:
     scenario, media = outcome.scenario, _media(outcome)
     lead = advantage(outcome.final_levels, scenario.aborts) if outcome.final_levels else None
     aborts = describe_aborts(outcome)
-    path = explain.critical_path(outcome)
+    path = critical_path(outcome)
     formula = closed_form(outcome, path.total_ms)
     profiles = [*(party.device for party in scenario.parties), *(medium.channel for medium in scenario.media)]
     return RunRecord(
@@ -114,7 +114,7 @@ def record_of(outcome: Outcome) -> RunRecord:
         expired_ms=outlasts_the_contract(outcome),
         closed_form_ms=formula.from_means_ms if formula else None,
         closed_form_from_medians_ms=formula.from_medians_ms if formula else None,
-        lower_bound=explain.lower_bound(outcome),
+        lower_bound=lower_bound(outcome),
         critical_path=path,
         channel_busy_share=media[0].busy_share if scenario.channel else None,
         media=media,
