@@ -2,20 +2,32 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from icssim.base.arrays import Floats
 from icssim.base.errors import InputError
-from icssim.base.units import TIME_UNITS
 
-_CELL = re.compile(r"([-+]?[\d.,]*\d\.?)(e[-+]?\d{1,3})?\s*([^\s\d]*)")
-_PER_CALL = re.compile(r"(?<=s) ?/ ?(?:op|iter|call)$")
-_RATE = re.compile(r"(?:ops?)?/(.+)")
+_CELL = re.compile(
+    r"[~≈]? ?(?P<digits>[-+]?[\d.,]*\d\.?)(?P<exponent>[eE][-+]?\d{1,3})?"
+    r"(?: ?(?P<prefix>[kKM])\b)? ?(?P<unit>\D*)"
+)
+_PREFIXES = {"k": 1e3, "K": 1e3, "M": 1e6}
 _DIGIT_GAP = re.compile(r"(?<=\d)[ '\u2019](?=\d{3}(?!\d))")
 _GROUPED = {mark: re.compile(rf"[-+]?[1-9]\d{{0,2}}(?:[{mark}]\d{{3}})+") for mark in ".,"}
 _WHOLE = re.compile(r"[-+]?(?:\d*|\d{1,3}(?:[.,]\d{3})+)")
+
+
+class Parts(NamedTuple):
+    """A number as it was typed, and the text after it."""
+
+    digits: str
+    exponent: str
+    factor: float
+    unit: str
 
 
 def tidy(text: str) -> str:
@@ -34,39 +46,33 @@ def decimal_mark(digits: str) -> str | None:
     return str(marks[-1])
 
 
-def _parts(cell: object) -> re.Match[str] | None:
-    """A cell's digits, exponent and unit."""
-    return _CELL.fullmatch(_PER_CALL.sub("", _DIGIT_GAP.sub("", tidy(str(cell)).lower())))
+def parts_of(cell: object) -> Parts | None:
+    """A cell such as `1,200 us` or `40K ops/s` taken apart. None if it is no number."""
+    found = _CELL.fullmatch(_DIGIT_GAP.sub("", tidy(str(cell)[:100])))
+    if found is None:
+        return None
+    return Parts(found["digits"], found["exponent"] or "", _PREFIXES.get(found["prefix"], 1), found["unit"])
 
 
-def shows_decimal_point(cell: str) -> bool:
-    """Whether the cell is a number that can only be written so where points are decimal."""
-    parts = _parts(cell)
-    return parts is not None and parts[1].count(".") <= 1 and decimal_mark(parts[1]) == "."
+def marks_shown(cells: Iterable[str]) -> set[str | None]:
+    """What `decimal_mark` says of each number. A date or a version has several points, and is none."""
+    numbers = [parts.digits for cell in cells if (parts := parts_of(cell))]
+    return {decimal_mark(digits) for digits in numbers if digits.count(".") <= 1 or "," in digits}
 
 
-def typed_numbers(
-    path: str, cells: "pd.Series[str]", decimal: str, has_points: bool
-) -> tuple[Floats, Floats]:
-    """Each cell's number and the length of its own unit, NaN where it has none.
+def typed_numbers(path: str, cells: "pd.Series[Any]", usual_mark: str) -> Floats:
+    """The number in each of these `Parts`, or NaN.
 
-    A rate such as `500 ops/s` becomes the time that it stands for.
-    The rest of the column settles an ambiguous cell: `decimal` is what the file's first rows suggest,
-    and `has_points` whether any other cell has a fraction.
+    The rest of the column settles an ambiguous cell, or else `usual_mark`, the decimal mark of the table.
     """
-    found = [_parts(cell) for cell in cells]
-    marks = {decimal_mark(each[1]) for each in found if each}
-    commas = decimal == "," or "," in marks
-    points = "." in marks or (has_points and not commas)
-    numbers, units = np.full(len(cells), np.nan), np.full(len(cells), np.nan)
-    for index, each in enumerate(found):
+    marks = {decimal_mark(each.digits) for each in cells if each}
+    commas = usual_mark == "," or "," in marks
+    points = "." in marks or (usual_mark == "." and not commas)
+    numbers = np.full(len(cells), np.nan)
+    for index, each in enumerate(cells):
         if not each:
             continue
-        rate = _RATE.fullmatch(each[3])
-        unit = rate[1] if rate else each[3]
-        if unit and unit not in TIME_UNITS:
-            continue
-        digits, mark = each[1], decimal_mark(each[1])
+        digits, mark = each.digits, decimal_mark(each.digits)
         if mark is None and "," in digits and commas != points:
             mark = "," if commas else "."
         elif mark is None and ("," in digits or commas):
@@ -77,8 +83,5 @@ def typed_numbers(
             )
         whole, _, fraction = digits.partition(mark or ".")
         if _WHOLE.fullmatch(whole) and not re.search("[.,]", fraction):
-            numbers[index] = float(f"{re.sub('[.,]', '', whole)}.{fraction}{each[2] or ''}")
-            units[index] = TIME_UNITS.get(unit, np.nan)
-        if rate:
-            numbers[index] = 1 / float(numbers[index]) if numbers[index] else np.nan
-    return numbers, units
+            numbers[index] = float(f"{re.sub('[.,]', '', whole)}.{fraction}{each.exponent}") * each.factor
+    return numbers

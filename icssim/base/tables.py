@@ -14,9 +14,9 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from icssim.base.arrays import Floats
-from icssim.base.cells import decimal_mark, shows_decimal_point, tidy, typed_numbers
+from icssim.base.cells import decimal_mark, marks_shown, parts_of, tidy, typed_numbers
 from icssim.base.errors import InputError
-from icssim.base.headings import CYCLES, HEAD_CHARACTERS, Header, Heading, unit_cell
+from icssim.base.headings import CYCLES, HEAD_CHARACTERS, Header, Heading, unit_after_number, unit_of_cell
 from icssim.base.units import LARGEST_QUANTITY, TIME_UNITS
 
 _MOST_NAMES = 20_000
@@ -38,11 +38,10 @@ class CsvTable:
     rows: pd.DataFrame
     overlong: dict[int, str]
     """Rows left out because they have more cells than the header."""
-    decimal: str
-    units: dict[int, Heading]
-    """For each column of times, the heading or the cell under it that gives its unit."""
-    has_points: bool
-    """Whether a cell of the first rows shows that points are decimal, and so that commas group digits."""
+    mark: str
+    """The decimal mark that the first rows show, if they show one."""
+    cycle_ms: Callable[[], float] = lambda: np.nan
+    """The length of a cycle, which is asked for only if the table counts cycles."""
 
     def refuse_overlong(self) -> None:
         """For a table of which no row may be left out."""
@@ -70,6 +69,29 @@ class CsvTable:
         cells = self.rows[column]
         return cells.isna() if cells.dtype.kind in "fiu" else cells.isna() | cells.isin(["", " "])
 
+    def unit_ms(self, unit: Heading | None) -> float:
+        """The time that a 1 stands for in this unit, be it one of times, cycles or rates. NaN for none."""
+        if unit is None or unit.unit is None or (unit.unit == CYCLES and unit.is_rate):
+            return np.nan
+        length = self.cycle_ms() if unit.unit == CYCLES else TIME_UNITS[unit.unit]
+        return length / unit.scale if unit.is_rate else length * unit.scale
+
+    def numbers(self, column: int) -> tuple[Floats, "pd.Series[str]"]:
+        """A column's numbers, with NaN for each cell that holds none, and by line, any text after them."""
+        cells = self.rows[column]
+        if cells.dtype.kind in "fiu":
+            return cells.to_numpy(float), pd.Series([], dtype=object)
+        numbers = np.array(pd.to_numeric(cells, errors="coerce"), dtype=float)
+        typed = np.isnan(numbers) & cells.notna().to_numpy()
+        if self.mark == "," or cells[typed].astype(str).str.contains(r"\d,\d").any():
+            typed = np.array([isinstance(cell, str) for cell in cells], dtype=bool)
+        has_fractions = np.any(np.isfinite(numbers) & (numbers != np.round(numbers)))
+        parts = cells[typed].astype(object).map(parts_of)
+        numbers[typed] = typed_numbers(self.path, parts, self.mark or ("." if has_fractions else ""))
+        return numbers, pd.Series(
+            {line: each.unit for line, each in parts.items() if each and each.unit}, dtype=object
+        )
+
     def milliseconds(
         self, column: int, unit_ms: float | Floats | None, is_rate: bool | NDArray[np.bool_] = False
     ) -> Floats:
@@ -77,34 +99,25 @@ class CsvTable:
 
         A cell's own unit wins over `unit_ms`. With neither, a number is refused.
         """
-        cells = self.rows[column]
-        own_units = np.full(len(cells), np.nan)
-        if cells.dtype.kind in "fiu":
-            numbers = cells.to_numpy(float)
-        else:
-            numbers = np.array(pd.to_numeric(cells, errors="coerce"), dtype=float)
-            typed = np.isnan(numbers) & cells.notna().to_numpy()
-            if self.decimal == "," or cells[typed].astype(str).str.contains(r"\d,\d").any():
-                typed = np.array([isinstance(cell, str) for cell in cells], dtype=bool)
-            fractions = bool(np.any(np.isfinite(numbers) & (numbers != np.round(numbers))))
-            points = fractions or self.has_points or self.units[column].unit == CYCLES
-            numbers[typed], own_units[typed] = typed_numbers(self.path, cells[typed], self.decimal, points)
-        unitless = np.isnan(own_units)
-        if unit_ms is None and (bare := cells.index[unitless & np.isfinite(numbers)]).size:
+        numbers, written = self.numbers(column)
+        lines = self.rows.index
+        if unit_ms is None and (bare := lines[np.isfinite(numbers)].difference(written.index)).size:
             title = self.header.headings[column].written
             raise InputError(
                 f"{self.path}, line {bare[0]}: in the column {title}, the unit is missing; "
                 "name it in the heading, as in time_ms, or give it with --unit, as in --unit ms"
             )
+        lengths, rates = np.full(len(lines), unit_ms, float), np.full(len(lines), is_rate)
+        own, places = [unit_after_number(text) for text in written], lines.get_indexer(written.index)
+        lengths[places] = [self.unit_ms(unit) for unit in own]
+        rates[places] = [bool(unit and unit.is_rate) for unit in own]
         with np.errstate(all="ignore"):
-            if np.any(is_rate):
-                numbers = np.where(unitless & is_rate, 1 / numbers, numbers)
-            times = numbers * np.where(unitless, np.nan if unit_ms is None else unit_ms, own_units)
+            times = lengths * (np.where(rates, 1 / numbers, numbers) if rates.any() else numbers)
         return np.where((times >= 0) & (times <= LARGEST_QUANTITY), np.abs(times), np.nan)
 
     def times(self, column: int, unit_ms: float | None) -> Floats:
         """A column that must hold times. `unit_ms` is that of `--unit`, for a heading that names none."""
-        heading, place = self.units[column], f"{self.path}, line {self.header.line}"
+        heading, place = self.header.headings[column], f"{self.path}, line {self.header.line}"
         if heading.unit is None:
             return self.milliseconds(column, unit_ms)
         if heading.is_rate or heading.unit == CYCLES:
@@ -119,36 +132,55 @@ def read_table(path: str, text: str, header: Header, labels: Sequence[int], time
     """Read the rows under a header. `labels` and `times` are the positions of the columns wanted."""
     start, line, width = header.offset, header.line + 1, len(header.headings)
     first_rows = _split_rows(path, text[start : start + HEAD_CHARACTERS], header.separator, line)
-    numbered = list(islice(first_rows, 200))
-    head = [cells for _, cells in numbered]
-    units = {column: header.headings[column] for column in times}
-    below = {column: unit for column, cell in enumerate(head[0] if head else ()) if (unit := unit_cell(cell))}
-    if below.keys() >= set(times):
-        units = {column: below[column] for column in times}
-        start, line = text.find("\n", start) + 1 or len(text), line + 1
-    decimal = _decimal_of(header, [cells[at] for cells in head for at in times if at < len(cells)])
-    points = any(shows_decimal_point(cell) for cells in head for cell in cells)
-    if header.separator == ";":
-        if decimal == "." and not points:
-            _refuse_grouping_points(path, [(at, cells) for at, cells in numbered if at >= line], times)
-        points = False
-    fits = all(len(cells) <= width for cells in head)
+    head = dict(islice(first_rows, 200))
+    mark = _usual_mark(header, list(head.values()), times)
+    if header.separator == ";" and not mark:
+        _refuse_grouping_points(path, head, times)
     names = [*labels, *(at for at in range(width) if at not in times and _repeats_words(head, at))]
-    rows = _read_quickly(text, header._replace(offset=start), names, times, decimal) if fits else None
-    if rows is not None:
-        return CsvTable(
-            path, header, rows.set_axis(range(line, line + len(rows))), {}, decimal, units, points
-        )
-    split = dict(_split_rows(path, text[start:], header.separator, line))
-    overlong = {at: header.separator.join(cells) for at, cells in split.items() if any(cells[width:])}
-    kept = {at: (cells + [""] * width)[:width] for at, cells in split.items() if at not in overlong}
-    rows = pd.DataFrame(list(kept.values()), list(kept), range(width), dtype=object)
-    return CsvTable(path, header, rows, overlong, decimal, units, points)
+    widest = min(max([width, *map(len, head.values())]), 2 * width + 10)
+    rows = _parse(path, text, header, widest + 1, names, "," if mark == "," else ".")
+    rows.index = pd.RangeIndex(line, line + len(rows))
+    if text.find('"', start) >= 0 and text.count("\n", start, -1) >= len(rows):  # a cell has several lines
+        breaks = rows.astype(str).apply(lambda cells: cells.str.count("\n")).sum(axis="columns").to_numpy(int)
+        rows.index += breaks.cumsum() - breaks
+    too_long = rows.index[np.asarray(rows.iloc[:, width:].notna().any(axis=1), bool)]
+    lines = text[start:].split("\n") if len(too_long) else []
+    overlong = {at: lines[at - line] for at in too_long}
+    return CsvTable(path, header, rows.drop(index=too_long, columns=rows.columns[width:]), overlong, mark)
 
 
-def _refuse_grouping_points(path: str, rows: list[tuple[int, list[str]]], times: Sequence[int]) -> None:
+def _parse(
+    path: str, text: str, header: Header, width: int, names: Sequence[int], decimal: str
+) -> pd.DataFrame:
+    """A row for each line, with its first `width` cells. The columns `names` are text, whatever they hold."""
+    # pandas counts the columns in the first row, and converts a column unless some cell is a word.
+    first_row = header.separator.join("x" if at in names else "0" for at in range(width))
+    body = memoryview(text.encode())[len(text[: header.offset].encode()) :]
+    blanks: dict[Any, list[str]] = {at: [""] for at in range(width) if at not in names}
+    try:
+        with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
+            rows: pd.DataFrame = pd.read_csv(
+                io.BytesIO(f"{first_row}\n".encode() + body),
+                sep=header.separator,
+                decimal=decimal,
+                header=None,
+                usecols=list(range(width)),
+                dtype=dict.fromkeys(names, "category"),
+                na_values=blanks,
+                keep_default_na=False,
+                skip_blank_lines=False,
+                skipinitialspace=True,
+            )
+    except pd.errors.ParserError as error:
+        row = re.search(r"row (\d+)", str(error))
+        line = header.line + (int(row[1]) if row else 1)
+        raise InputError(f"{path}, line {line}: a cell never ends; close its quotation mark") from None
+    return rows.iloc[1:]
+
+
+def _refuse_grouping_points(path: str, head: dict[int, list[str]], times: Sequence[int]) -> None:
     """Where semicolons separate the cells, `1.250` is as likely to be 1250 as it is to be 1.25."""
-    for line, cells in rows:
+    for line, cells in head.items():
         for cell in (cells[at].strip() for at in times if at < len(cells)):
             if "." in cell and decimal_mark(cell) is None:
                 raise InputError(
@@ -157,49 +189,29 @@ def _refuse_grouping_points(path: str, rows: list[tuple[int, list[str]]], times:
                 )
 
 
-def _repeats_words(head: list[list[str]], column: int) -> bool:
+def _repeats_words(head: dict[int, list[str]], column: int) -> bool:
     """Whether a column's first cells are a few names, which are quickest to read as categories."""
-    names = {cells[column] for cells in head if column < len(cells)}
+    names = {cells[column] for cells in head.values() if column < len(cells)}
     return 0 < len(names) <= len(head) / 10 and all(name[:1].isalpha() for name in names)
 
 
-def _decimal_of(header: Header, numbers: list[str]) -> str:
-    """Semicolons separate the cells where commas are decimal. A single column has no separator to tell by."""
-    commas = [cell for cell in numbers if re.search(r"\d,\d", cell)]
-    sure = len(header.headings) > 1 or any(decimal_mark(cell.strip()) == "," for cell in commas)
-    return "," if header.separator == ";" and commas and sure and "." not in "".join(commas) else "."
-
-
-def _read_quickly(
-    text: str, header: Header, labels: Sequence[int], times: Sequence[int], decimal: str
-) -> pd.DataFrame | None:
-    """None unless each line is one row that fits under the header."""
-    body = io.BytesIO(text.encode())
-    blanks: dict[Any, list[str]] = {column: [""] for column in times}
-    # Categories are twice as quick, but pandas turns names that look like numbers into numbers.
-    for kind in ("category", "object"):
-        body.seek(len(text[: header.offset].encode()))
-        try:
-            with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
-                rows: pd.DataFrame = pd.read_csv(
-                    body,
-                    sep=header.separator,
-                    decimal=decimal,
-                    names=list(range(len(header.headings))),
-                    dtype=dict.fromkeys(labels, kind),
-                    na_values=blanks,
-                    keep_default_na=False,
-                    skip_blank_lines=False,
-                    skipinitialspace=True,
-                )
-        except (ValueError, TypeError, OverflowError):
-            continue
-        if kind == "object" or all(
-            rows[column].cat.categories.inferred_type == "string" for column in labels
-        ):
-            lines = text.count("\n", header.offset) + (not text.endswith("\n")) if '"' in text else len(rows)
-            return rows if lines == len(rows) and all(rows[at].dtype.kind != "b" for at in times) else None
-    return None
+def _usual_mark(header: Header, head: list[list[str]], times: Sequence[int]) -> str:
+    """The decimal mark of a table's first rows, which settles a cell such as `1,250`. Empty if unknown."""
+    timed = [cells[at] for cells in head for at in times if at < len(cells)]
+    marks = marks_shown(timed)
+    has_points = "." in marks_shown(cell for cells in head for cell in cells)
+    if header.separator == ";":
+        # Semicolons separate the cells where commas are decimal. A single column has no separator to tell by.
+        commas = "".join(cell for cell in timed if re.search(r"\d,\d", cell))
+        if commas and "." not in commas and len(header.headings) > 1:
+            return ","
+    elif "," not in marks:
+        # Who writes three decimals writes them in every cell, and never for a count or for nanoseconds.
+        units = [*(header.headings[at] for at in times), *filter(None, map(unit_of_cell, timed))]
+        has_points |= "" in marks or any(unit.is_rate or unit.unit in (CYCLES, "ns") for unit in units)
+    if "," in marks and "." not in marks:
+        return ","
+    return "." if has_points else ""
 
 
 def _split_rows(path: str, body: str, separator: str, first_line: int) -> Iterator[tuple[int, list[str]]]:

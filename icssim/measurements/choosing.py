@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
+from icssim.base.algorithms import lookup
 from icssim.base.errors import InputError
 from icssim.measurements import names
 from icssim.measurements.findings import ROUND_TRIP, Findings, Reading, listed
@@ -52,7 +53,7 @@ def choose(files: Sequence[Findings], choice: Choice) -> set[str]:
         filled = [_filled_in(reading, choice) for reading in found.readings]
         for before, after in zip(found.readings, filled, strict=True):
             used |= {"--algorithm"} if after.algorithm != before.algorithm else set()
-            used |= {"--operation"} if after.operation != before.operation else set()
+            used |= {"--operation"} if after.operation and not before.operation else set()
         found.readings = _without_collisions(found, _certain(found, filled))
         _report_unknown_words(found)
     return used
@@ -61,13 +62,16 @@ def choose(files: Sequence[Findings], choice: Choice) -> set[str]:
 def _filled_in(reading: Reading, choice: Choice) -> Reading:
     if reading.doubt or reading.label == ROUND_TRIP:
         return reading
-    algorithm = reading.algorithm
-    if choice.algorithm and reading.family:
-        fits = names.identify(choice.algorithm).family == reading.family
-        algorithm = choice.algorithm if fits else algorithm
-    elif not algorithm:
-        algorithm = choice.algorithm
-    return replace(reading, algorithm=algorithm, operation=reading.operation or choice.operation)
+    algorithm, given = reading.algorithm, choice.algorithm
+    is_open = names.identify(given).family == reading.family if reading.family else not algorithm
+    if given and is_open:
+        sized = names.sized_by(reading.row, given)
+        algorithm = given if lookup(given).size or not sized else sized
+        if sized and lookup(sized).size != lookup(algorithm).size:
+            return replace(reading, doubt=f"the name has another key size than --algorithm {given}")
+    operation = reading.operation or choice.operation
+    possible = names.possible(algorithm, operation)
+    return replace(reading, algorithm=algorithm, operation=possible[0] if len(possible) == 1 else operation)
 
 
 def _fault(reading: Reading) -> str | None:
@@ -82,8 +86,11 @@ def _fault(reading: Reading) -> str | None:
         lacks_size = reading.family and missing == ["algorithm"] and reading.operation != "hash"
         lacks = "key size" if lacks_size else " and no ".join(missing)
         return f"the name has no {lacks}; give {flags}, or {_ROW_FLAG}"
-    if not names.can_do(reading.algorithm, reading.operation):
+    possible = names.possible(reading.algorithm, reading.operation)
+    if not possible:
         return f"the algorithm has no such operation; to take it as another, give {_ROW_FLAG}"
+    if len(possible) > 1:
+        return f"the name has two operations, and the algorithm may do either; give {_ROW_FLAG}"
     return None
 
 

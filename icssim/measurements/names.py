@@ -5,8 +5,9 @@ is a doubt, and never a guess, wherever the terms allow more than one reading.
 """
 
 import re
-from collections.abc import Iterator
-from functools import cache
+from collections.abc import Iterable, Iterator
+from functools import cache, lru_cache
+from itertools import product
 from typing import Literal, NamedTuple
 
 from icssim.base.algorithms import algorithm_name, operation_name
@@ -30,6 +31,11 @@ _SIZED: dict[str, dict[str, str]] = {
         ("hqc", "hqc-{}", (128, 192, 256)),
     )
 }
+_SIZED["slh-dsa"] = {
+    spelling: f"slh-dsa-{hashing}-{bits}{kind}"
+    for hashing, bits, kind in product(("sha2", "shake"), ("128", "192", "256"), "sf")
+    for spelling in (hashing + bits + kind, hashing + kind + bits, bits + kind + hashing)
+}
 # NIST's security categories, for a table that has them in a column.
 _LEVELS = {
     "ml-dsa": {"2": "44", "3": "65", "5": "87"},
@@ -43,7 +49,7 @@ _FAMILY_SPELLINGS = {
     "ecdsa": "ecdsa ecc ec",
     "falcon": "falcon fndsa",
     "eddsa": "eddsa",
-    "slh-dsa": "slhdsa",
+    "slh-dsa": "slhdsa slhdsapure",
 }
 _OTHER_SCHEMES = (
     "sphincs bls schnorr sr25519 sm2 xmss lms mayo picnic bike frodo frodokem mceliece ntru saber hrss"
@@ -61,8 +67,10 @@ _OPERATIONS = {
 }
 # These count only where no plain word for an operation stands.
 _WEAK_OPERATIONS = {"signature": "create", "signatures": "create"} | dict.fromkeys(
-    ("ecdh", "ecdhe", "dh"), "agree"
+    ("ecdh", "ecdhe", "dh", "derive"), "agree"
 )
+# Tables of signatures and key encapsulation share a row or a column, as in `Sign/Encaps`.
+_SHARED = ({"create", "encapsulate"}, {"verify", "decapsulate"})
 # A row with one of these times something else than one plain call.
 _VARIANTS = (
     "batch batched batching bulk parallel concurrent threads multi aggregate aggregated threshold frost "
@@ -70,7 +78,7 @@ _VARIANTS = (
     "serialization deserialization encode decode from import export load clone signingkey verifyingkey "
     "verificationkey invalid bad fail wrong strict fresh expand expanded precompute precomputed noprecomp ph "
     "ipd init setup baseline hmac hkdf pbkdf encrypt decrypt median stddev cv and prime double twice "
-    "chain signaturesize signaturelength signaturebytes"
+    "chain signaturesize signaturelength signaturebytes derivepublic derivekey"
 )
 _FILLERS = (
     "benchmark benchmarks bench benches bm test crypto with bit bits byte bytes key size length kem "
@@ -82,6 +90,7 @@ _LONG_MESSAGE_BYTES = 2**16  # from here, hashing it takes about as long as a qu
 _REMARK = re.compile(r"(.+?)[ -]*\((?![\d+]|x-?\d)([^()]*)\)")
 _KEY_SIZE_MARKS = (["key", "size"], ["key", "length"], ["keysize"], ["keylength"], ["bits"])
 _LONGEST_TERM = 8  # in words
+_HASH = re.compile(r"(?:sha|shake|blake|keccak|md|ripemd|sm3)[\d-]*(?:[bs][\d-]*)?")
 _CANNOT = {
     **dict.fromkeys(("ml-kem", "kyber", "hqc", "xdh"), ("create", "verify")),
     **dict.fromkeys(
@@ -107,7 +116,7 @@ class Identity(NamedTuple):
 
 
 class _Term(NamedTuple):
-    kind: Literal["algorithm", "family", "operation", "weak", "variant", "filler", "number", "word"]
+    kind: Literal["algorithm", "family", "operation", "weak", "variant", "filler", "number", "set", "word"]
     meaning: str
     family: str = ""
 
@@ -137,10 +146,6 @@ def _spellings() -> Iterator[tuple[str, str, str]]:
     for size in ("25519", "448"):
         yield from ((stem + size, f"ed{size}", "eddsa") for stem in ("ed", "eddsa"))
         yield f"x{size}", f"x{size}", "xdh"
-    for hashing in ("sha2", "shake"):
-        for size in ("128s", "128f", "192s", "192f", "256s", "256f"):
-            for stem in ("slhdsa", "slhdsapure"):
-                yield stem + hashing + size, f"slh-dsa-{hashing}-{size}", "slh-dsa"
     yield from ((f"falconpadded{size}", f"falcon-padded-{size}", "falcon") for size in (512, 1024))
     yield from ((spelling, "sha-256", "sha") for spelling in ("sha256", "sha2256"))
 
@@ -154,6 +159,7 @@ def _terms() -> dict[str, _Term]:
         terms |= dict.fromkeys(spellings.split(), _Term("operation", operation))
     terms |= {scheme: _Term("family", scheme, scheme) for scheme in _OTHER_SCHEMES.split()}
     terms |= {word: _Term("weak", operation) for word, operation in _WEAK_OPERATIONS.items()}
+    terms |= {spelling: _Term("set", spelling) for spelling in _SIZED["slh-dsa"]}
     terms |= {word: _Term("variant", word) for word in _VARIANTS.split()}
     return terms | {word: _Term("filler", word) for word in _FILLERS.split()}
 
@@ -182,6 +188,8 @@ def _meanings(found: list[_Found], *kinds: str) -> list[str]:
 def _operations(found: list[_Found]) -> list[str]:
     """Those of the last part that names any, since the parts before it name a class or a group."""
     plain = [each for each in found if each.term.kind == "operation"]
+    if set(shared := _meanings(plain, "operation")) in _SHARED:
+        return ["/".join(shared)]
     named = plain or [each for each in found if each.term.kind == "weak"]
     return _meanings([each for each in named if each.segment == named[-1].segment], "operation", "weak")
 
@@ -194,7 +202,13 @@ def _is_key_size(number: _Found, family: str, found: list[_Found]) -> bool:
         number.before[-len(mark) :] == mark for mark in _KEY_SIZE_MARKS
     )
     is_beside = any(each.term.family == family and each.segment == number.segment for each in found)
-    return is_marked or is_beside or family in ("ml-dsa", "ml-kem", "kyber")
+    return is_marked or is_beside or family in ("ml-dsa", "ml-kem", "kyber", "slh-dsa")
+
+
+def _sizes(found: list[_Found], family: str) -> list[_Found]:
+    """The numbers and parameter sets in a name that this family has."""
+    known = _SIZED.get(family, {})
+    return [each for each in found if each.term.kind in ("number", "set") and each.term.meaning in known]
 
 
 def _hash(found: list[_Found], operation: str) -> Identity:
@@ -218,6 +232,7 @@ def _without_forerunners(found: list[_Found]) -> list[_Found]:
     return [each for each in found if each.term.family not in former]
 
 
+@lru_cache(maxsize=5000)
 def identify(name: str) -> Identity:
     """The algorithm and the operation in a name, as far as it leaves no doubt."""
     found = _without_forerunners(list(_find_terms(name)))
@@ -236,19 +251,18 @@ def identify(name: str) -> Identity:
     if operation and _longest_message(found) >= _LONG_MESSAGE_BYTES:
         return Identity(doubt="the name has the size of a long message or of a batch")
     family, algorithms = "".join(families[:1]), _meanings(keyed, "algorithm")
-    sizes = _SIZED.get(family, {})
-    numbers = [each for each in found if each.term.kind == "number" and each.term.meaning in sizes]
+    numbers = _sizes(found, family)
     if not algorithms:
         numbers = [each for each in numbers if _is_key_size(each, family, found)]
     elif not any(each.is_parted for each in keyed if each.term.kind == "algorithm"):
         numbers = []  # whereas in `RSA/1024/2048`, either number may be the key's size
-    algorithms += [sizes[size] for size in _meanings(numbers, "number")]
+    algorithms += [_SIZED[family][size] for size in _meanings(numbers, "number", "set")]
     if len(families) > 1 or len(algorithms) > 1:
         return Identity(doubt=SEVERAL_ALGORITHMS)
-    unknown = _meanings([each for each in found if each not in numbers], "word", "number")
+    unknown = _meanings([each for each in found if each not in numbers], "word", "number", "set")
     is_weak = bool(operation) and not _meanings(found, "operation")
-    if is_weak and operation == "create" and _meanings(found, "word"):
-        operation = ""  # as in `SignatureMarshal`, where it is a thing
+    if is_weak and _meanings(found, "word") and (operation == "create" or "derive" in name.lower()):
+        operation = ""  # as in `SignatureMarshal` or `DeriveChild`
     return Identity(
         "".join(algorithms), operation, family, "", tuple(unknown), is_weak, bool(_meanings(found, "filler"))
     )
@@ -277,9 +291,27 @@ def at_level(family: str, level: str) -> str:
     return "" if family in ("rsa", "dsa", "ecdsa") else _SIZED.get(family, {}).get(size, "")
 
 
-def can_do(algorithm: str, operation: str) -> bool:
-    """False for a pair that cannot be, such as signing with ML-KEM."""
-    return operation not in _CANNOT.get(identify(algorithm).family, ())
+def is_parameter_set(spelling: str) -> bool:
+    """Whether it is all of a name such as `SHA2-128f`, which SLH-DSA and SPHINCS+ both have."""
+    return [each.term.kind for each in _find_terms(spelling)] == ["set"]
+
+
+def sized_by(name: str, algorithm: str) -> str:
+    """An algorithm's family with the key size or the parameter set that a row's name gives, or nothing."""
+    family, found = identify(algorithm).family, list(_find_terms(name))
+    sizes = _meanings(
+        [each for each in _sizes(found, family) if _is_key_size(each, family, found)], "number", "set"
+    )
+    return _SIZED[family][sizes[0]] if len(sizes) == 1 else ""
+
+
+def possible(algorithm: str, operation: str) -> list[str]:
+    """Which operations of `create` or `create/encapsulate` it has. ML-KEM cannot sign, nor can a hash."""
+    impossible: Iterable[str] = _CANNOT.get(identify(algorithm).family, ())
+    if _HASH.fullmatch(algorithm):
+        impossible = _OPERATIONS.keys() - {"hash"}
+    choices = operation.split("/") if set(operation.split("/")) in _SHARED else [operation]
+    return [each for each in choices if each not in impossible]
 
 
 def without_processors(name: str) -> str:

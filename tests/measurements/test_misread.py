@@ -27,15 +27,20 @@ def read(name, **options):
 
 @pytest.mark.parametrize("case", EXPECTED, ids=lambda case: case["file"])
 def test_each_file_gives_its_right_value(cli, case):
-    done = cli(
-        "profile", "import", FOLDER / case["file"], "-o", "out.yaml", "--json", *shlex.split(case["options"])
-    )
+    options = shlex.split(case["options"])
+    done = cli("profile", "import", FOLDER / case["file"], "-o", "out.yaml", "--json", *options)
     wanted = (case["algorithm"], case["operation"])
     means = [
         each["mean_ms"] for each in done.json["entries"] if (each["algorithm"], each["operation"]) == wanted
     ]
     assert means == [pytest.approx(float(case["mean_ms"]), rel=1e-4)]
     assert done.json["loss"] == (float(case["loss"]) if case["loss"] else None)
+
+
+def test_a_batch_that_only_its_throughput_shows_is_named_and_needs_row():
+    new = read("gbench-batch.txt")
+    assert list(new.profile.states["default"]["ed25519"].operations) == ["verify"]
+    assert all(words in new.warnings[0] for words in ("ed25519_sign", "several calls at once", "--row"))
 
 
 @pytest.mark.parametrize(
@@ -95,7 +100,7 @@ TEXTS |= {name: text for name, (text, _) in test_harnesses.OUTPUTS.items()}
 TEXTS |= {
     path.name: path.read_text(errors="replace")
     for path in sorted(FOLDER.glob("*.*"))
-    if path.stem not in ("expected", ".gitattributes")
+    if path.stem not in ("expected", ".gitattributes", "median-rows")  # cut, its median rightly stands in
 }
 
 
@@ -139,7 +144,8 @@ def test_a_reader_finds_nothing_wrong_in_another_format(name):
 
 
 # What such a cut or shuffle gives is a well-formed file that says something else, which no reader can know.
-ENDS_IN_A_NUMBER = ("csv", "pqm4", "pqm4 markdown")
+ENDS_IN_A_NUMBER = ("csv", "pqm4", "pqm4 markdown", "signature.md", "rates.md", "heading.txt")
+ENDS_IN_A_NUMBER += ("op-per-s.md", "gbench-batch.txt")
 LOSES_CONTEXT = ("liboqs", "-multi", "duplicates", "repeated")
 
 

@@ -34,6 +34,8 @@ ONE_IN_FOUR = {
     "wrapped": each(REPLY, 65534, 65535, 1),
     "wrapped, and late": each(REPLY, 65534, 0, 65535, 2, 4, 5),
     "wrapped at a byte": each(REPLY, 252, 254, 255, 0, 1, 3),
+    "a request answered twice": each(REPLY, 1, 2, 2, 4),
+    "an interval in the command": f"> ping {HOST} count=4 interval=50ms\n" + each(REPLY, 1, 2, 4),
     "started anew": each(REPLY, 1, 2, 4, 1, 3, 4),
     "shortened": each(REPLY, 1, 2, 4) + "...\n" + each(REPLY, 51, 53, 54),
     "windows, first lost": "Zeitüberschreitung der Anforderung.\n" + WINDOWS * 3,

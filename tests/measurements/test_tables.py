@@ -46,7 +46,7 @@ def test_every_form_gives_the_same_means(imported, form):
     [
         ("algorithm,sign [%],verify [%]\nP-256,40,60\n", "no time column"),
         ("algorithm,public key,signature\nP-256,65,64\n", "no time column"),
-        ("algorithm,sign_ops,verify (kcycles)\nP-256,500,250\n", "no time column"),
+        ("algorithm,sign_ops,verify (cycles/byte)\nP-256,500,250\n", "no time column"),
         ("algorithm,operation,throughput\nP-256,sign,500\n", "no time column"),
         ("algorithm,operation,MB/s\nsha-256,hash,500\n", "no time column"),
         ("algorithm,operation,mean\nP-256,sign,500\n", "unit is missing"),

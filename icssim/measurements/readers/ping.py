@@ -55,8 +55,9 @@ class _Run:
         if not self.requests or request > self.requests[-1]:
             return False
         earlier = self.replies.get(request)
-        is_repeated = earlier and (earlier.host == reply.host if reply else request < self.requests[-1])
-        return bool(is_repeated) or request < self.requests[-1] - _LATEST
+        is_repeated = earlier is not None and (reply is None or reply.host == earlier.host)
+        went_back = request < self.requests[-1] or (reply is not None and len(self.replies) == 1)
+        return (is_repeated and went_back) or request < self.requests[-1] - _LATEST
 
     def add(self, reply: Reply, request: int) -> Reply | None:
         """Keep the quickest reply to each request, and return a duplicate."""

@@ -21,7 +21,9 @@ _WORD = r"[^\x00-\x7f]{1,6}"  # a translated `ms`
 _PARTS = r"(?:\d{1,4}(?:s|ms|us)){1,3}"  # RouterOS 7 writes 1ms250us
 _TIME = rf"{_PARTS}|{_DECIMAL} ?(?:[muµ]s(?:ec)?|sec)"
 # Of a reply's fields, only the time has a unit, which Spanish Windows cuts to `m`.
-_REPLY_TIME = re.compile(rf"(=|<|\bid \d+ time) ?({_TIME}|{_DECIMAL}m(?= TTL))(?![\w/])")
+_REPLY_TIME = re.compile(
+    rf"((?<!interval)(?<!timeout)=|<|\bid \d+ time) ?({_TIME}|{_DECIMAL}m(?= TTL))(?![\w/])"
+)
 # A translated unit is told from the next field's name by its place.
 _TRANSLATED_TIMES = (
     re.compile(rf"([=<]) ?({_DECIMAL}(?:{_WORD}$| ?{_WORD}(?= TTL)))"),
@@ -156,7 +158,9 @@ def time_range(line: str) -> Range | None:
     """A summary's three times. The mean is the one in the middle, whatever their names and order."""
     if (slashed := _SLASHED_RANGE.search(line)) and not re.search("ewma|median", line[: slashed.start()]):
         unit = slashed[4] or "".join(re.findall(r"\(([mu]s)(?:ec)?\)", line)[-1:])
-        if unit in TIME_UNITS or not unit.isascii():
-            return Range(*sorted(_ms(value + unit) for value in slashed.groups()[:3]))
-    times = _NAMED_TIME.findall(line)
-    return Range(*sorted(map(_ms, times))) if len(times) == 3 else None
+        times = [_ms(value + unit) for value in slashed.groups()[:3]]
+        is_in_order = times == sorted(times) or "max/av" in line.lower()
+        if is_in_order and (unit in TIME_UNITS or not unit.isascii()):
+            return Range(*sorted(times))
+    named = _NAMED_TIME.findall(line)
+    return Range(*sorted(map(_ms, named))) if len(named) == 3 else None

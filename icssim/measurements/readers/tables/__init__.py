@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from itertools import pairwise
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -14,9 +14,9 @@ from icssim.base.headings import candidate_headers
 from icssim.base.tables import CsvTable, read_table
 from icssim.measurements.findings import Findings, Reading, listed
 from icssim.measurements.merging import state_name
-from icssim.measurements.names import SEVERAL_ALGORITHMS, Identity, can_do, identify
+from icssim.measurements.names import SEVERAL_ALGORITHMS, Identity, identify
 from icssim.measurements.readers.tables import figures, pages, titles
-from icssim.measurements.readers.tables.columns import OPERATIONS, RAW, Layout, layout_of, roles
+from icssim.measurements.readers.tables.columns import MEDIAN, OPERATIONS, RAW, Layout, layout_of, roles
 from icssim.measurements.readers.tables.figures import Measure
 from icssim.measurements.readers.tables.series import Rows, Series, sort_rows
 
@@ -27,28 +27,24 @@ _NO_TIME = "a time is missing, negative, infinite or not a number"
 _NO_UNIT = "its unit is missing; name it in the heading, as in `Sign (ms)` or `Sign (ops/s)`, or give --unit"
 _PER_CALL = re.compile(r"(?i)(?:per.|/)(?:op|iter|call)|^real_time$")  # the last is Google Benchmark's
 _PAYLOAD = re.compile(r"(?:(?:message|packet|payload|size|length|bytes)(?: |$))+")
+_ROWS_SEEN = 8
 _THREADS = {"threads", "workers", "concurrency"}
 Mask = NDArray[np.bool_]
 
 
-def _layout(text: str) -> Layout | None:
+def _layout(text: str, is_markdown: bool = False) -> Layout | None:
     """The first line that has columns of times. A title such as `Times (ms)` gives way to a real header."""
-    narrow = []
-    for layout in filter(None, map(layout_of, candidate_headers(text))):
+    narrow, lines = [], list(candidate_headers(text))
+    for header in lines:
+        layout = layout_of(header, [row for row in lines if row.line > header.line][:_ROWS_SEEN])
+        if layout is None:
+            continue
         is_wide = sum(bool(cell.written) for cell in layout.header.headings) > 1
-        if is_wide and (layout.is_named or layout.has_unit):
+        if is_wide and (layout.is_named or layout.has_unit or is_markdown):
             return layout
         if layout.is_channel or layout.has_unit or not layout.header.headings[0].written:
             narrow.append(layout)
     return next(iter(narrow), None)
-
-
-def _page_layout(page: pages.Page) -> Layout | None:
-    """A Markdown table is surely one, so its cells may show the times where its header does not."""
-    layout = _layout(page.text)
-    if layout is None and page.is_markdown:
-        return next((layout_of(*rows) for rows in pairwise(candidate_headers(page.text))), None)
-    return layout
 
 
 def is_delimited(found: Findings) -> bool:
@@ -58,7 +54,7 @@ def is_delimited(found: Findings) -> bool:
 
 def recognises(found: Findings) -> bool:
     """Whether the file has a Markdown table of times."""
-    return any(_page_layout(page) for page in pages.markdown_tables(found))
+    return any(_layout(page.text, is_markdown=True) for page in pages.markdown_tables(found))
 
 
 def what_is_missing(found: Findings) -> str:
@@ -76,7 +72,7 @@ def read(found: Findings) -> None:
     waiting = [pages.Page(found.text)] if is_delimited(found) else pages.markdown_tables(found)
     while waiting:
         page = waiting.pop(0)
-        if layout := _page_layout(page):
+        if layout := _layout(page.text, page.is_markdown):
             waiting[:0] = _read_page(found, page, layout)
         else:
             found.skip(page.first_line, page.text.split("\n", 1)[0], "a table with no column of times")
@@ -88,10 +84,19 @@ def _read_page(found: Findings, page: pages.Page, layout: Layout) -> list[pages.
     """Read one table, and return what follows it under another header."""
     title = page.title or page.text[: layout.header.offset].rstrip("\n").rpartition("\n")[0]
     header = layout.header._replace(line=layout.header.line + page.first_line - 1)
-    layout = layout._replace(header=header)
+    title_units = titles.units_in(title)
+    if len(title_units) == 1 and not layout.has_unit:
+        layout = layout.in_unit(title_units[0])
+        found.warn(
+            f"the unit, {title_units[0].written}, is taken from the text around the table", header.line
+        )
+    layout = layout._replace(header=layout.header._replace(line=header.line))
     labelled = [at for role, at in layout.labels.items() if role != "count"]
-    table = read_table(found.path, page.text, header, labelled, [each.position for each in layout.figures])
-    table.has_points |= page.has_points
+    table = read_table(
+        found.path, page.text, layout.header, labelled, [each.position for each in layout.figures]
+    )
+    table.mark = table.mark or ("." if page.has_points else "")
+    table.cycle_ms = partial(found.cycle_ms, header.line)
     following = pages.cut_at_next_header(page, table, layout)
     if following or page.first_line > 1:
         found.run_starts.append(header.line)
@@ -102,10 +107,7 @@ def _read_page(found: Findings, page: pages.Page, layout: Layout) -> list[pages.
     if scale := titles.scale_in(title):
         found.skip(header.line, scale, "the title scales the figures; multiply them out, and delete it")
         return following
-    page, title_units = page._replace(title=title), titles.units_in(title)
-    if len(title_units) == 1 and not layout.has_unit and not any(unit.unit for unit in table.units.values()):
-        table.units = dict.fromkeys(table.units, title_units[0])
-        found.warn(f"the unit, {title_units[0].written}, is taken from the title above", header.line)
+    page = page._replace(title=title)
     is_plain = "algorithm" in layout.labels or layout.is_channel
     needs_unit = is_plain and not page.is_markdown and not title_units
     quantities = figures.quantities(found, table, layout, needs_unit)
@@ -114,7 +116,7 @@ def _read_page(found: Findings, page: pages.Page, layout: Layout) -> list[pages.
         for role, at in layout.labels.items()
         if role not in ("unit", "count")
     }
-    named = _report_skipped(found, page, table, labels, quantities)
+    named = _report_skipped(found, page, table, layout, labels, quantities)
     every, splitting = sort_rows(found, table, layout, labels, np.flatnonzero(named))
     count = len(found.readings)
     for series in every:
@@ -150,6 +152,7 @@ def _report_skipped(
     found: Findings,
     page: pages.Page,
     table: CsvTable,
+    layout: Layout,
     labels: dict[str, pd.Categorical],
     quantities: list[Measure],
 ) -> Mask:
@@ -166,7 +169,7 @@ def _report_skipped(
     filled = [~table.is_empty(each.positions[each.centre]).to_numpy() for each in quantities]
     damaged = np.any([nothing, *(lacks & has for lacks, has in zip(timeless, filled, strict=True))], axis=0)
     all_timeless = np.all([~nothing, *timeless], axis=0)
-    lacks_unit = all_timeless.all() and not any(unit.unit for unit in table.units.values())
+    lacks_unit = all_timeless.all() and not layout.has_unit
     faults[f"{_NO_TIME}, or {_NO_UNIT}" if lacks_unit else _NO_TIME] = named & (damaged | all_timeless)
     reported = nothing.copy()
     for reason, faulty in faults.items():
@@ -196,17 +199,11 @@ def _has_threads(table: CsvTable, layout: Layout, rows: Rows) -> bool:
 
 
 def _crossing(column: Identity, row: Identity) -> Identity:
-    """What a cell is, by its column and its row. Of a column such as `Sign/Encaps`, the algorithm decides."""
+    """What a cell is, by its column and its row."""
     algorithm, operation = column.algorithm or row.algorithm, column.operation or row.operation
     doubt = row.doubt or column.doubt
     if column.algorithm and row.algorithm and column.algorithm != row.algorithm:
         doubt = SEVERAL_ALGORITHMS
-    if "/" in column.operation:
-        possible = [each for each in column.operation.split("/") if can_do(algorithm, each)]
-        if len(possible) == 1:
-            operation = possible[0]
-        else:
-            doubt = "the column holds two operations, and the algorithm may do either"
     family = row.family if row.algorithm else row.family or column.family
     return Identity(algorithm, operation, "" if column.algorithm else family, doubt)
 
@@ -225,6 +222,8 @@ def _add(
         rows = rows[~np.isnan(quantity.columns[quantity.centre][rows])]
     if not len(rows):
         return
+    if series.statistic == MEDIAN:
+        quantity = quantity._replace(columns={MEDIAN: quantity.columns[quantity.centre]})
     said = _crossing(quantity.said, series.said)
     written = f"{series.written} {quantity.title if is_wide else ''}".strip()
     blank = Reading(
@@ -265,13 +264,17 @@ def _report_assumptions(found: Findings, layout: Layout, used: set[int], reading
     ]
     if unused:
         found.warn(f"columns not used: {listed(unused)}. Call one `state` if it tells conditions apart", line)
+    if qualified := [
+        each.heading.written for each in layout.figures if each.qualifier and not each.said.doubt
+    ]:
+        found.warn(f"check that these columns hold the time of one call: {listed(qualified)}", line)
     named = [reading for reading in readings if reading.algorithm and not reading.doubt]
     stateless = [reading for reading in named if reading.state is None]
     if stateless and ("state" in layout.labels or len(stateless) < len(named)):
         found.warn("rows with no state are kept apart from the others; fill in each cell", stateless[0].line)
     sizeless = {each.algorithm: None for each in named if not lookup(each.algorithm).size and not each.family}
     unknown = [name for name in sizeless if identify(name).algorithm != name]
-    unknown += [each.operation for each in named if each.operation and each.operation not in OPERATIONS]
+    unknown += [each.operation for each in named if each.operation.split("/")[0] not in ("", *OPERATIONS)]
     if unknown:
         found.warn(f"unknown names are kept as they are: {listed(unknown)}. Check their spelling")
 

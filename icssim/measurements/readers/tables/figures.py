@@ -11,11 +11,12 @@ import pandas as pd
 from icssim.base.arrays import Floats
 from icssim.base.headings import CYCLES, Heading, unit_cell
 from icssim.base.tables import CsvTable
-from icssim.base.units import TIME_UNITS, format_ms
+from icssim.base.units import format_ms
 from icssim.measurements.findings import Findings, Reading
 from icssim.measurements.names import Identity
 from icssim.measurements.readers.tables.columns import MEAN, MEDIAN, RAW, Figure, Layout, unit_in_name
 from icssim.measurements.readers.tables.series import MOST_SERIES, Rows
+from icssim.measurements.readers.tables.titles import without_remark
 
 RATE = "rate"
 _CENTRES = (MEAN, RAW, RATE, MEDIAN)  # the first that a table has is used
@@ -44,8 +45,8 @@ class Measure(NamedTuple):
         return float(self.columns[statistic][rows[0]]) if statistic in self.columns else np.nan
 
 
-def _kind(figure: Figure, unit: Heading) -> str | None:
-    if not unit.is_rate:
+def _kind(figure: Figure) -> str | None:
+    if not figure.heading.is_rate:
         return figure.statistic
     return RATE if figure.statistic in (RAW, MEAN) else None
 
@@ -55,33 +56,24 @@ def _preference(unit: Heading) -> int:
     return {None: 2, CYCLES: 1}.get(unit.unit, 0)
 
 
-def _best_columns(found: Findings, table: CsvTable, layout: Layout) -> dict[Identity, dict[str, Figure]]:
+def _best_columns(found: Findings, layout: Layout) -> dict[Identity, dict[str, Figure]]:
     best: dict[Identity, dict[str, Figure]] = {}
-    for figure in sorted(layout.figures, key=lambda figure: _preference(table.units[figure.position])):
-        unit = table.units[figure.position]
-        if (kind := _kind(figure, unit)) is None:
+    for figure in sorted(layout.figures, key=lambda figure: _preference(figure.heading)):
+        if (kind := _kind(figure)) is None:
             continue
         first = best.setdefault(figure.said, {}).setdefault(kind, figure)
-        if first is not figure and unit.unit and table.units[first.position].unit == unit.unit:
+        if first is not figure and figure.heading.unit and first.heading.unit == figure.heading.unit:
             raise found.error(
                 f"the columns {first.heading.written} and {figure.heading.written} would be the same figure; "
                 "name the operation in each heading, or keep one",
                 layout.header.line,
             )
     for kinds in best.values():
-        ranks = {kind: _preference(table.units[each.position]) for kind, each in kinds.items()}
+        ranks = {kind: _preference(each.heading) for kind, each in kinds.items()}
         least = min((rank for kind, rank in ranks.items() if kind in _CENTRES), default=0)
         for kind in [kind for kind, rank in ranks.items() if rank == 1 > least]:
             del kinds[kind]  # cycles beside times would ask for a clock that nothing needs
     return best
-
-
-def _length(found: Findings, table: CsvTable, unit: Heading | None) -> float:
-    if unit is None or unit.unit is None:
-        return np.nan
-    if unit.unit == CYCLES:
-        return np.nan if unit.is_rate else found.cycle_ms(table.header.line)
-    return TIME_UNITS[unit.unit]
 
 
 def _row_units(table: CsvTable, layout: Layout) -> tuple[list[Heading | None], pd.Categorical] | None:
@@ -96,30 +88,36 @@ def _row_units(table: CsvTable, layout: Layout) -> tuple[list[Heading | None], p
     return (units, column) if any(units) else None
 
 
-def _milliseconds(found: Findings, table: CsvTable, layout: Layout, at: int, bare_ms: float | None) -> Floats:
+def _milliseconds(table: CsvTable, layout: Layout, at: int, unit: Heading, bare_ms: float | None) -> Floats:
     """`bare_ms` is None to refuse a number that has no unit anywhere, and NaN to skip it."""
-    unit = table.units[at]
     if unit.unit:
-        return table.milliseconds(at, _length(found, table, unit), unit.is_rate)
+        return table.milliseconds(at, table.unit_ms(unit), unit.is_rate)
     if not (by_row := _row_units(table, layout)):
         return table.milliseconds(at, bare_ms)
     units, column = by_row
-    lengths = np.array([_length(found, table, each) for each in units], float)
+    lengths = np.array([table.unit_ms(each) for each in units], float)
     rates = np.array([bool(each and each.is_rate) for each in units])
     return table.milliseconds(at, lengths.take(column.codes), rates.take(column.codes))
 
 
 def _split_spread(table: CsvTable, at: int) -> int | None:
-    """Move the second half of cells such as `2.0 ± 0.1 ms` to a new column, and return its position."""
+    """Drop remarks, move the second half of cells such as `2.0 ± 0.1 ms` to a new column, and return that."""
     cells = table.rows[at]
-    if cells.dtype.kind in "fiu" or not any(_SPREAD.match(str(cell)[:80]) for cell in cells.iloc[:200]):
+    if cells.dtype.kind in "fiu" or not any(
+        re.search(r"[(\[±]|\+/?-", str(cell)) for cell in cells.iloc[:200]
+    ):
         return None
+    table.rows[at] = cells = cells.map(lambda cell: without_remark(str(cell)), na_action="ignore").astype(
+        object
+    )
     parts = cells.astype(str).str[:80].str.extract(_SPREAD)
+    if parts["sd"].isna().all():
+        return None
     unit = parts["unit"].where(parts["unit"] != "", parts["own"].replace("%", ""))
     position = len(table.rows.columns)
     table.rows[at] = (parts["mean"] + unit.where(parts["unit"] == "", "")).fillna(cells)
-    table.rows[position] = parts["sd"] + parts["own"].where(parts["own"] != "", unit)
-    table.units[position] = table.units[at]
+    spreads = parts["sd"] + parts["own"].where(parts["own"] != "", unit)
+    table.rows[position] = spreads.mask(unit.str.contains("/.?s", na=False))  # that of a rate is no time
     return position
 
 
@@ -133,33 +131,33 @@ def _quantity(
 ) -> Measure:
     centres = {kind: kinds[kind].position for kind in _CENTRES if kind in kinds}
     spreads = {kind: figure.position for kind, figure in kinds.items() if kind not in centres}
-    if any(table.units[at].unit for at in centres.values()):
+    units = {figure.position: figure.heading for figure in kinds.values()}
+    if any(units[at].unit for at in centres.values()):
         needs_unit = False
     elif found.unit and not _row_units(table, layout):
-        table.units |= dict.fromkeys(centres.values(), Heading(found.unit, "", found.unit))
+        units |= dict.fromkeys(centres.values(), Heading(found.unit, "", found.unit))
         found.has_used_unit = True
     columns = {}
     for kind, at in centres.items():
         if (after_sign := _split_spread(table, at)) and kind in (RAW, MEAN):
             spreads.setdefault("sd", after_sign)
             found.caution("Figures after ± are taken as standard deviations.", "Delete them if they are not")
-        columns[kind] = _milliseconds(found, table, layout, at, None if needs_unit else np.nan)
+        columns[kind] = _milliseconds(table, layout, at, units[at], None if needs_unit else np.nan)
     filled = {kind: times for kind, times in columns.items() if not np.isnan(times).all()}
     if filled.keys() == {RATE, MEDIAN} and (filled[MEDIAN] > _UNLIKE * filled[RATE]).any():
         del filled[RATE]  # so many calls a second must have overlapped
     centre = next(iter(filled or columns))
     columns = {centre: columns[centre]} | {kind: filled[kind] for kind in filled.keys() & {RATE}}
     for kind, at in spreads.items() if centre in (RAW, MEAN) else ():
-        if not table.units[at].unit:
-            table.units[at] = table.units[centres[centre]]
-        columns[kind] = _milliseconds(found, table, layout, at, np.nan)
+        unit = units[at] if at in units and units[at].unit else units[centres[centre]]
+        columns[kind] = _milliseconds(table, layout, at, unit, np.nan)
     positions = {kind: at for kind, at in (centres | spreads).items() if kind in columns}
     return Measure(said, kinds[centre].heading.written, columns, positions)
 
 
 def quantities(found: Findings, table: CsvTable, layout: Layout, needs_unit: bool) -> list[Measure]:
     """Each thing that the columns describe. A bare number is skipped, or with `needs_unit` refused."""
-    described = _best_columns(found, table, layout).items()
+    described = _best_columns(found, layout).items()
     timed = sorted(
         (pair for pair in described if pair[1].keys() & set(_CENTRES)),
         key=lambda pair: min(figure.position for figure in pair[1].values()),

@@ -1,11 +1,12 @@
 """Where one table of a file ends and the next begins."""
 
 import re
+from itertools import takewhile
 from typing import NamedTuple
 
 import numpy as np
 
-from icssim.base.cells import shows_decimal_point, tidy
+from icssim.base.cells import marks_shown, tidy
 from icssim.base.headings import HEAD_CHARACTERS, candidate_headers, heading
 from icssim.base.tables import CsvTable
 from icssim.measurements.findings import Findings
@@ -13,6 +14,7 @@ from icssim.measurements.readers.tables.columns import Layout
 
 MOST_TABLES = 100
 _RULE = re.compile(r"(?m)^(?=[^|+\n]*[|+])(?=[^-=\n]*[-=])[-=|:+> \t]+$")
+_SECTION = re.compile(r"(#{1,6}) ")
 # Terminals draw the same tables with box characters.
 _BOX = dict.fromkeys(range(0x2500, 0x2580), "+") | str.maketrans("│┃║─━═", "|||---")
 _MARKUP = re.compile(r"\*+|[`$]|(?<!\w)_+|_+(?!\w)|\\(?=\W)|(?<=\])\([^()]*\)|\[(?=[^\[\]]*\]\()|\](?=\()")
@@ -45,7 +47,7 @@ def _as_tabs(row: str) -> str:
         return ""
     cells = re.split(r"(?<!\\)\|", tidy(row[:2000]).lstrip("> ").removeprefix("|").removesuffix("|"))
     plain = (_MARKUP.sub("", re.sub(r"<br ?/?>|&nbsp;", " ", cell)).replace('"', "") for cell in cells)
-    return "\t".join(re.sub(r"^[~≈] ?(?=\d)", "", " ".join(cell.split())) for cell in plain)
+    return "\t".join(" ".join(cell.split()) for cell in plain)
 
 
 def _ends_table(lines: list[str], at: int) -> bool:
@@ -54,16 +56,35 @@ def _ends_table(lines: list[str], at: int) -> bool:
     return "|" not in lines[at] and not is_inner_rule
 
 
+def _title(above: list[str], below: list[str]) -> str:
+    """The last lines above a table in its own section or one around it, and a note that ends its section."""
+    kept: list[str] = []
+    section: list[str] = []
+    depth = 7
+    for line in reversed(above):
+        section.insert(0, line)
+        if marks := _SECTION.match(line):
+            kept = section + kept if len(marks[1]) < depth else kept
+            section, depth = [], min(depth, len(marks[1]))
+    after = list(takewhile(lambda line: not _SECTION.match(line), below))
+    note = [] if any("|" in line for line in after) else [line for line in after if line.strip("+- ")][:1]
+    return "\n".join([line for line in section + kept if line.strip("+- ")][-3:] + note)
+
+
 def markdown_tables(found: Findings) -> list[Page]:
-    """Each Markdown table, with the few lines above it as its title."""
+    """Each Markdown table. Its header is the line above the rule, or two lines."""
     lines, tables, end = found.text.translate(_BOX).split("\n"), [], 0
     for at, line in enumerate(lines):
         if at > end and "|" in lines[at - 1] and _RULE.fullmatch(line):
-            title = "\n".join([each for each in lines[end : at - 1] if each.strip("+- ")][-3:])
+            start = (
+                at - 2 if at - 2 >= end and lines[at - 2].count("|") == lines[at - 1].count("|") else at - 1
+            )
+            above = lines[end : at - 1]
             end = next((each for each in range(at + 1, len(lines)) if _ends_table(lines, each)), len(lines))
-            rows = [_as_tabs(re.sub("[,;]", " ", lines[at - 1])), "", *map(_as_tabs, lines[at + 1 : end])]
-            tables.append(Page("\n".join(rows), at, True, title))
-    has_points = any(shows_decimal_point(cell) for each in tables for cell in re.split("[\t\n]", each.text))
+            header = [re.sub("[,;]", " ", each) for each in lines[start:at]]
+            text = "\n".join(map(_as_tabs, [*header, *lines[at:end]]))
+            tables.append(Page(text, start + 1, True, _title(above, lines[end : end + 20])))
+    has_points = "." in marks_shown(cell for each in tables for cell in re.split("[\t\n]", each.text))
     return [table._replace(has_points=has_points) for table in tables]
 
 

@@ -14,13 +14,23 @@ from icssim.base.tables import CsvTable
 from icssim.measurements import names
 from icssim.measurements.findings import Findings
 from icssim.measurements.names import Identity
-from icssim.measurements.readers.tables.columns import Layout, is_machine, is_setting, unit_in_name
+from icssim.measurements.readers.tables.columns import (
+    MEAN,
+    MEDIAN,
+    STATISTICS,
+    Layout,
+    is_machine,
+    is_setting,
+    unit_in_name,
+)
 
 MOST_SERIES = 2_000
 _MOST_CONDITIONS = 50  # a column with more values than this describes single calls
 _MOST_SINGLES = 12  # and so does one with more than this, if none of them repeats
 _ROWS_JUDGED = 5_000
 _NUMBER = re.compile(r"(?:[-+.]?\d[-+\d.,eE :/TZ]*)?")  # or a date, or nothing
+_BYTES = re.compile(r"(?i)\d[\d,]*\.\d+ ?[kmg]?i?b")
+_STATISTIC = re.compile(rf"(?i)[(\[]?(?<![a-z])({'|'.join(STATISTICS)}|p9\d+)(?:[ _]time)?(?![a-z])[.)\]]?")
 Rows = NDArray[np.intp]
 
 
@@ -36,10 +46,19 @@ class Series:
     said: Identity = field(default_factory=Identity)
     written: str = ""
     state: str = ""
+    statistic: str = ""
+    """The one that a cell names, as in `Sign (median)`."""
 
 
 def _is_text(cell: str) -> bool:
     return not _NUMBER.fullmatch(cell)
+
+
+def _is_planned(rows: pd.DataFrame, known: list[int], at: int) -> bool:
+    """A number that was chosen comes equally often, or in blocks. One that was measured wanders."""
+    counts, cells = rows[at].value_counts(), rows[at].dropna()
+    blocks = (cells != cells.shift()).sum()
+    return bool(counts.max() <= 1.1 * counts.min() + 1 or blocks <= (~rows.duplicated([*known, at])).sum())
 
 
 def _condition_columns(table: CsvTable, layout: Layout) -> dict[int, pd.Categorical]:
@@ -47,14 +66,18 @@ def _condition_columns(table: CsvTable, layout: Layout) -> dict[int, pd.Categori
     holds_means = any(figure.statistic or figure.heading.is_rate for figure in layout.figures)
     judged = table.rows.iloc[:_ROWS_JUDGED]
     values = {at: judged[at].dropna().unique() for at in layout.others}
-    texts = [at for at in layout.others if any(_is_text(str(cell)) for cell in values[at][:_MOST_CONDITIONS])]
+    firsts = {at: [str(cell) for cell in values[at][:_MOST_CONDITIONS]] for at in layout.others}
+    # A broken number of kilobytes was measured, and is no message's size.
+    others = [at for at in layout.others if not any(map(_BYTES.fullmatch, firsts[at]))]
+    texts = [at for at in others if any(map(_is_text, firsts[at]))]
     known = list(layout.labels.values())
     chosen: list[int] = []
-    for at in [*texts, *(at for at in layout.others if at not in texts)]:
+    for at in [*texts, *(at for at in others if at not in texts)]:
         count = len(values[at])
         repeats = count <= _MOST_CONDITIONS and judged.duplicated([*known, *chosen, at]).mean() >= 0.5
-        may_name_rows = holds_means or (at in texts and not layout.labels)
         may_be_single = at in texts or is_setting(layout.header.headings[at])
+        repeats = repeats and (may_be_single or _is_planned(judged, known, at))
+        may_name_rows = holds_means or (at in texts and not layout.labels)
         is_short = len(table.rows) <= MOST_SERIES
         if repeats or (may_name_rows and is_short) or (may_be_single and count <= _MOST_SINGLES):
             chosen.append(at)
@@ -91,6 +114,8 @@ def _algorithm(series: Series) -> Identity:
     if size and not re.search(r"\d", cell):
         return Identity(algorithm_name(f"{cell}-{size}"))
     said = names.identify(cell)
+    if names.is_parameter_set(cell):
+        return Identity()
     if said.algorithm or not said.family or said.unknown:
         return Identity(algorithm_name(cell))
     further = (names.identify(f"{cell} / {text}") for text in series.conditions.values() if _is_text(text))
@@ -114,6 +139,39 @@ def _identity(series: Series, has_operations: bool) -> Identity:
     if "algorithm" in labels and not names.identify(labels["algorithm"]).operation:
         return _algorithm(series)._replace(operation=said.operation, doubt=said.doubt)
     return said._replace(algorithm=algorithm, family="" if algorithm else said.family)
+
+
+def _take_statistic(series: Series) -> None:
+    """Move a word such as `median` out of a cell that has nothing else, or that names an operation."""
+
+    def without(cell: str) -> str:
+        word, rest = _STATISTIC.search(cell), tidy(_STATISTIC.sub(" ", cell)).strip("_-:, ")
+        if not word or (rest and not unit_in_name(rest) and not names.identify(rest).operation):
+            return cell
+        series.statistic = STATISTICS.get(word[1].lower(), word[1])
+        return rest
+
+    series.labels |= {role: without(cell) for role, cell in series.labels.items() if role != "state"}
+    series.conditions = {at: without(cell) for at, cell in series.conditions.items()}
+
+
+def _means(found: Findings, table: CsvTable, layout: Layout, every: list[Series]) -> list[Series]:
+    """Of rows that give statistics, keep the means, and a median where it is the only figure of its kind."""
+
+    def subject(series: Series) -> tuple[str, ...]:
+        return (*series.labels.values(), *filter(_is_text, series.conditions.values()))
+
+    for series in every:
+        _take_statistic(series)
+    has_mean = {subject(series) for series in every if series.statistic in ("", MEAN)}
+    kept = []
+    for series in every:
+        if series.statistic in ("", MEAN) or (series.statistic == MEDIAN and subject(series) not in has_mean):
+            kept.append(series)
+        else:
+            row = _row_name(table, layout, series, list(series.conditions))
+            found.skip(int(table.rows.index[series.rows[0]]), row, "another statistic than the mean")
+    return kept
 
 
 def _use_known_names(every: list[Series]) -> None:
@@ -181,7 +239,8 @@ def sort_rows(
         )
         for members in _groups(found, [*labels.values(), *conditions.values()], rows)
     ]
-    has_operations = all(figure.said.operation for figure in layout.figures)
+    every = _means(found, table, layout, every)
+    has_operations = all(figure.said.operation or figure.said.doubt for figure in layout.figures)
     for series in every:
         series.said = _identity(series, has_operations)
         settings = [cell for at, cell in series.conditions.items() if is_setting(layout.header.headings[at])]
@@ -195,10 +254,11 @@ def sort_rows(
     makes_states = "algorithm" in labels or all(figure.said.algorithm for figure in layout.figures)
     splitting = _splitting(layout, every, list(conditions))
     naming = [at for at, column in conditions.items() if at in splitting or _names_algorithms(column)]
+    parting = [at for at in splitting if makes_states or is_machine(layout.header.headings[at])]
     pooled: dict[tuple[Identity, str, str], Series] = {}
     for series in every:
-        parts = [_condition(layout, at, series.conditions[at]) for at in splitting]
-        series.state = " ".join(filter(None, [series.labels.get("state"), *(parts if makes_states else ())]))
+        parts = [_condition(layout, at, series.conditions[at]) for at in parting]
+        series.state = " ".join(filter(None, [series.labels.get("state"), *parts]))
         series.written = _row_name(table, layout, series, naming)
         first = pooled.setdefault(
             (series.said, series.state.lower(), "" if makes_states else series.written), series
@@ -215,5 +275,8 @@ def _names_algorithms(column: pd.Categorical) -> bool:
 def _row_name(table: CsvTable, layout: Layout, series: Series, naming: list[int]) -> str:
     positions = [layout.labels[role] for role in series.labels if role != "state"]
     cells = {at: tidy(str(table.rows[at].iloc[series.rows[0]])) for at in positions}
-    cells |= {at: _condition(layout, at, series.conditions[at]) for at in naming if at not in cells}
+    if "size" in layout.labels and "algorithm" not in layout.labels:
+        cells[layout.labels["size"]] = f"key size {series.labels['size']}"
+    written = {at: tidy(str(table.rows[at].iloc[series.rows[0]])) for at in naming if at not in cells}
+    cells |= {at: _condition(layout, at, cell) for at, cell in written.items()}
     return " ".join(cell for _, cell in sorted(cells.items()) if cell)
