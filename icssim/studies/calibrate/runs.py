@@ -1,6 +1,5 @@
 """The table of measured runs, and the scenarios that it names."""
 
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,20 +9,18 @@ import numpy as np
 import pandas as pd
 
 from icssim.base.arrays import Floats
-from icssim.base.cells import tidy
 from icssim.base.documents import key_of
 from icssim.base.errors import InputError
 from icssim.base.files import read_text
 from icssim.base.headings import Header, candidate_headers
 from icssim.base.tables import CsvTable, plain_lines, read_table
-from icssim.base.units import ENERGY_UNITS, parse_share
+from icssim.base.units import ENERGY_UNITS, LARGEST_QUANTITY, parse_share
 from icssim.profiles.channel import Channel
 from icssim.profiles.links.linear import Linear
 from icssim.scenario.request import Request, bundled_scenarios, gather
 
 MAX_RUNS = 5_000
 TIME, ENERGY = "time_ms", "energy_mj"
-_TRAILING_UNIT = re.compile(r"\s*([^\W\d_]+)$")
 
 
 def request_of(runs: Path, name: str, keys: dict[str, Any]) -> Request:
@@ -129,14 +126,11 @@ def _find_header(path: Path, text: str, needed: list[str]) -> tuple[Header, dict
 
 
 def _millijoules(table: CsvTable, place: int) -> Floats:
-    """A cell's own unit wins over the heading's. The numbers themselves are read as those of times are."""
-    cells, usual = table.rows[place], table.header.headings[place].name.rpartition(" ")[2]
-    units = pd.Series(usual, cells.index)
-    if cells.dtype.kind not in "fiu":
-        cells = cells.astype(object).fillna("").map(lambda cell: tidy(str(cell)).lower())
-        units = cells.str.extract(_TRAILING_UNIT, expand=False).fillna(usual)
-        table.rows[place] = cells.str.replace(_TRAILING_UNIT, "", regex=True).astype(object)
-    numbers = table.milliseconds(place, 1.0)
+    """A cell's own unit wins over the heading's."""
+    numbers, own_units = table.numbers(place)
+    usual = table.header.headings[place].name.rpartition(" ")[2]
+    units = own_units.map(str.lower).reindex(table.rows.index, fill_value=usual)
     if (units[np.isfinite(numbers)] == "energy").any():
         raise InputError(f"{table.path}, line {table.header.line}: the energy has no unit; name it {ENERGY}")
-    return numbers * units.map(ENERGY_UNITS).to_numpy(float)
+    energies = numbers * units.map(ENERGY_UNITS).to_numpy(float)
+    return np.where((energies >= 0) & (energies <= LARGEST_QUANTITY), energies, np.nan)
