@@ -20,7 +20,7 @@ _JUMP = 100  # times what a curve that grows in proportion to the value would ch
 
 
 @dataclass(frozen=True)
-class Reading:
+class Standing:
     """Who leads at one value."""
 
     value: float
@@ -54,10 +54,10 @@ class Search:
     """Scans a range, and then narrows down each change of winner. `progress` hears of the points."""
 
     def __init__(
-        self, read: Callable[[float], Reading], quantity: Quantity, progress: Callable[[int, int], None]
+        self, read: Callable[[float], Standing], quantity: Quantity, progress: Callable[[int, int], None]
     ) -> None:
         self._read, self._quantity, self._progress = read, quantity, progress
-        self.readings: list[Reading] = []
+        self.readings: list[Standing] = []
         """In the order of their values."""
 
     def run(self, values: list[float]) -> list[Crossing]:
@@ -70,7 +70,7 @@ class Search:
             self._add(middles)
         return [self._crossing(stretch) for stretch in self._changes()]
 
-    def undecided(self) -> list[list[Reading]]:
+    def undecided(self) -> list[list[Standing]]:
         """The runs of readings without a sure winner, but for those within a crossing."""
         crossed = {reading.value for stretch in self._changes() for reading in stretch}
         runs = groupby(self.readings, lambda each: each.is_sure or each.value in crossed)
@@ -83,12 +83,12 @@ class Search:
             self._progress(len(self.readings), total)
         self.readings.sort(key=lambda reading: reading.value)
 
-    def _middles(self, cells: Iterable[tuple[Reading, Reading]]) -> list[float]:
+    def _middles(self, cells: Iterable[tuple[Standing, Standing]]) -> list[float]:
         ends = ((left.value, right.value) for left, right in cells)
         middles = (self._quantity.nearest((low + high) / 2, low, high) for low, high in ends)
         return [middle for middle in middles if middle is not None]
 
-    def _near_misses(self) -> list[tuple[Reading, Reading]]:
+    def _near_misses(self) -> list[tuple[Standing, Standing]]:
         """Cells in which the lead could vanish and return, to judge by how fast it changes nearby."""
         cells = list(pairwise(self.readings))
         slopes = [_slope(left, right) for left, right in cells]
@@ -100,14 +100,14 @@ class Search:
                 near.append((left, right))
         return sorted(near, key=lambda cell: cell[0].lead + cell[1].lead)[:_MOST_EXTRA_POINTS]
 
-    def _changes(self) -> Iterator[list[Reading]]:
+    def _changes(self) -> Iterator[list[Standing]]:
         """Each run of readings from one sure winner to another. What noise alone flips is not among them."""
         sure = [index for index, reading in enumerate(self.readings) if reading.is_sure]
         for first, last in pairwise(sure):
             if self.readings[first].winner != self.readings[last].winner:
                 yield self.readings[first : last + 1]
 
-    def _unsettled(self) -> Iterator[tuple[Reading, Reading]]:
+    def _unsettled(self) -> Iterator[tuple[Standing, Standing]]:
         """The cells that hold a crossing, or an end of its interval, and that are still too wide."""
         for stretch in self._changes():
             interval = stretch[-1].value - stretch[0].value
@@ -119,11 +119,11 @@ class Search:
                 if differ and right.value - left.value > enough:
                     yield left, right
 
-    def _finest(self, left: Reading, right: Reading) -> float:
+    def _finest(self, left: Standing, right: Standing) -> float:
         share = _EXACT_WIDTH if left.is_exact and right.is_exact else _NOISY_WIDTH
         return share * max(right.value, _NOISY_WIDTH * self._range)
 
-    def _crossing(self, stretch: list[Reading]) -> Crossing:
+    def _crossing(self, stretch: list[Standing]) -> Crossing:
         below, above = stretch[0].winner, stretch[-1].winner
         assert below is not None and above is not None
         flips = [(left, right) for left, right in pairwise(stretch) if left.winner == below != right.winner]
@@ -151,7 +151,7 @@ def scan_values(quantity: Quantity, low: float, high: float) -> list[float]:
     return sorted({low, high, *(each for each in inner if each is not None)})
 
 
-def _slope(left: Reading, right: Reading) -> float:
+def _slope(left: Standing, right: Standing) -> float:
     change = left.lead - right.lead if left.winner == right.winner else left.lead + right.lead
     return abs(change) / (right.value - left.value) if math.isfinite(change) else 0.0
 

@@ -8,7 +8,7 @@ import pandas as pd
 
 from icssim.base.notes import Note, texts
 from icssim.link_validation.cases import CASES, MISSES, Tolerance
-from icssim.link_validation.replay import Point, measured_rows, replay
+from icssim.link_validation.replay import Replayed, measured_rows, replay
 from icssim.reports.answer import Answer
 from icssim.reports.sections import Notes, Section, Table
 
@@ -21,7 +21,7 @@ _FIGURES = {"median": "median", "nine_in_ten": "9 in 10", "largest": "largest"}
 class LinkValidation(Answer):
     """Predicted against measured times. Errors are shares of the measured time."""
 
-    def __init__(self, points: list[Point]) -> None:
+    def __init__(self, points: list[Replayed]) -> None:
         self._points = points
 
     @property

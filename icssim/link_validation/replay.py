@@ -38,7 +38,7 @@ Row = dict[str, str]
 Step = dict[str, Any]
 
 
-class Point(NamedTuple):
+class Replayed(NamedTuple):
     """One measured figure, and the simulator's."""
 
     case: str
@@ -62,7 +62,7 @@ def measured_rows() -> list[tuple[str, Row]]:
     return rows
 
 
-def replay(name: str, row: Row) -> list[Point]:
+def replay(name: str, row: Row) -> list[Replayed]:
     """Simulate one row of the file of this name."""
     return list(_REPLAYS[name](row))
 
@@ -74,10 +74,10 @@ def _times_ms(steps: list[Step], replications: int, **channel: Any) -> Floats:
     return np.asarray(result.times_ms, dtype=float)
 
 
-def _quantiles(case: str, setting: str, row: Row, times_ms: Floats, *statistics: str) -> Iterator[Point]:
+def _quantiles(case: str, setting: str, row: Row, times_ms: Floats, *statistics: str) -> Iterator[Replayed]:
     for statistic in statistics:
         predicted_ms = np.quantile(times_ms, _QUANTILES[statistic], method="inverted_cdf")
-        yield Point(case, statistic, setting, float(row[f"{statistic}_ms"]), float(predicted_ms))
+        yield Replayed(case, statistic, setting, float(row[f"{statistic}_ms"]), float(predicted_ms))
 
 
 def _request_and_reply(row: Row) -> list[Step]:
@@ -120,7 +120,7 @@ def _ip_setting(row: Row) -> str:
     )
 
 
-def _linux(row: Row) -> Iterator[Point]:
+def _linux(row: Row) -> Iterator[Replayed]:
     case, loss = row["case"], float(row["loss"])
     link: dict[str, Any] = {"type": "ip", "rate": f"{row['rate_bit_s']} bit/s", "rtt": row["rtt_ms"]}
     setting = f"{_ip_setting(row)}, {row['rate_bit_s']} bit/s"
@@ -138,10 +138,10 @@ def _linux(row: Row) -> Iterator[Point]:
     predicted_ms = _times_ms(untimed + timed, 1, **channel)[0]
     if untimed:
         predicted_ms -= _times_ms(untimed, 1, **channel)[0]
-    yield Point(case, "min", setting, float(row["min_ms"]), float(predicted_ms))
+    yield Replayed(case, "min", setting, float(row["min_ms"]), float(predicted_ms))
 
 
-def _tls(row: Row) -> Iterator[Point]:
+def _tls(row: Row) -> Iterator[Replayed]:
     link = {"type": "ip", "rate": "1 Gbit/s", "rtt": row["rtt_ms"]}
     times_ms = _times_ms(_request_and_reply(row), _REPLICATIONS, link=link, loss=row["loss"])
     if float(row["loss"]):
@@ -150,15 +150,15 @@ def _tls(row: Row) -> Iterator[Point]:
         yield from _quantiles("paquin", _ip_setting(row), row, times_ms, "median")
 
 
-def _radio(row: Row) -> Iterator[Point]:
+def _radio(row: Row) -> Iterator[Replayed]:
     case, link = _RADIOS[row["link"]]
     times_ms = _times_ms([{"from": 1, "to": 2, "bytes": int(row["bytes"])}], _REPLICATIONS, link=link)
     yield from _quantiles(case, f"{row['link']}, {row['bytes']} bytes", row, times_ms, "median", "p95")
 
 
-def _dtls(row: Row) -> Iterator[Point]:
+def _dtls(row: Row) -> Iterator[Replayed]:
     predicted_ms = run(row["scenario"]).time_ms["mean"]
-    yield Point("dtls", "mean", row["scenario"], float(row["mean_ms"]), predicted_ms)
+    yield Replayed("dtls", "mean", row["scenario"], float(row["mean_ms"]), predicted_ms)
 
 
 _REPLAYS = {"linux": _linux, "tls": _tls, "radios": _radio, "dtls": _dtls}

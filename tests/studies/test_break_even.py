@@ -9,7 +9,7 @@ import pytest
 from helpers import channel, device
 
 import icssim
-from icssim.analysis.crossings import Reading, Search, scan_values
+from icssim.analysis.crossings import Search, Standing, scan_values
 from icssim.profiles.quantities import TIME
 
 PAIR = ["parallelized", "piggybacked-parallelized"]
@@ -134,7 +134,7 @@ def test_a_missed_connection_event_is_a_jump():
 def test_two_crossings_within_one_cell_of_the_scan_are_found():
     def read(value):
         scores = {"a": abs(value - 71.3), "b": 0.4}
-        return Reading(value, scores, min(scores, key=scores.get), is_sure=True, is_exact=True)
+        return Standing(value, scores, min(scores, key=scores.get), is_sure=True, is_exact=True)
 
     crossings = Search(read, TIME, lambda *_: None).run(scan_values(TIME, 10, 110))
     assert [crossing.value for crossing in crossings] == pytest.approx([70.9, 71.7])

@@ -13,7 +13,7 @@ import icssim
 from icssim.base.notes import Note, Weight
 from icssim.reports.sections import Notes
 from icssim.reports.text import as_text
-from icssim.studies.ratios.advice import reigns
+from icssim.studies.ratios.fastest import reigns
 
 
 @pytest.fixture

@@ -3,7 +3,7 @@
 from itertools import chain
 
 from icssim.protocols.graph import Signature
-from icssim.protocols.schedules.schedule import Calls, Counts, Handover, Schedule, Size
+from icssim.protocols.schedules.schedule import Calls, FormulaCounts, Handover, Schedule, Size
 from icssim.protocols.schedules.turns import Turns
 from icssim.protocols.signing import Signing
 
@@ -48,13 +48,13 @@ class Ring(Schedule):
             for holder in lap[:-1]:
                 pass_token(holder)
 
-    def counts(self, size: Size) -> Counts | None:
+    def counts(self, size: Size) -> FormulaCounts | None:
         if size.chained:
             return None
         n, signatures = size.users, self.signatures(size)
         if size.closing:
-            return Counts(signatures, signatures * (n - 1), signatures + n - 2)
-        return Counts(signatures, signatures * (n - 1) - (n - 1) * (n - 2) // 2, signatures)
+            return FormulaCounts(signatures, signatures * (n - 1), signatures + n - 2)
+        return FormulaCounts(signatures, signatures * (n - 1) - (n - 1) * (n - 2) // 2, signatures)
 
     def computing_ms(self, size: Size, calls: Calls) -> float | None:
         counted = self.counts(size)

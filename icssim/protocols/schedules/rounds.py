@@ -1,6 +1,6 @@
 """What the schedules share in which each prolongation is one round: all create, hand over, and verify."""
 
-from icssim.protocols.schedules.schedule import Calls, Counts, Handover, Schedule, Size
+from icssim.protocols.schedules.schedule import Calls, FormulaCounts, Handover, Schedule, Size
 from icssim.protocols.signing import Signing
 
 
@@ -22,10 +22,10 @@ class Rounds(Schedule):
             self.hand_over(signing, level)
             signing.verify()
 
-    def counts(self, size: Size) -> Counts:
+    def counts(self, size: Size) -> FormulaCounts:
         n, g = size.users, size.prolongations
         signatures = n if size.chained else g * n
-        return Counts(signatures, signatures * (n - 1), g * self.messages(n))
+        return FormulaCounts(signatures, signatures * (n - 1), g * self.messages(n))
 
     def computing_ms(self, size: Size, calls: Calls) -> float:
         n, g = size.users, size.prolongations

@@ -34,7 +34,7 @@ class Calls(NamedTuple):
     hash: float = 0.0
 
 
-class Counts(NamedTuple):
+class FormulaCounts(NamedTuple):
     """What a whole signing takes."""
 
     signatures: int
@@ -63,7 +63,7 @@ class Schedule:
         if reason := self.refused_orders.get(order):
             raise InputError(f"{self.name} cannot follow a {order} order, because {reason}")
 
-    def counts(self, size: Size) -> Counts | None:
+    def counts(self, size: Size) -> FormulaCounts | None:
         """The closed form of the counts in the round-robin order, if there is one."""
         return None
 

@@ -5,7 +5,7 @@ from collections import deque
 from itertools import chain
 
 from icssim.protocols.graph import Signature
-from icssim.protocols.schedules.schedule import Calls, Counts, Handover, Schedule, Size
+from icssim.protocols.schedules.schedule import Calls, FormulaCounts, Handover, Schedule, Size
 from icssim.protocols.schedules.turns import (
     NEEDS_A_KNOWN_ORDER,
     exchange_pairwise,
@@ -45,10 +45,10 @@ class SemiSequential(Schedule):
             signing.verify()
             first = [last.signer]
 
-    def counts(self, size: Size) -> Counts:
+    def counts(self, size: Size) -> FormulaCounts:
         n, g = size.users, size.prolongations
         signatures = n if size.chained else shared_signatures(n, g)
-        return Counts(signatures, signatures * (n - 1), g * (n * (n + 1) - 4) // 2 + 1)
+        return FormulaCounts(signatures, signatures * (n - 1), g * (n * (n + 1) - 4) // 2 + 1)
 
     def computing_ms(self, size: Size, calls: Calls) -> float | None:
         if size.chained:

@@ -3,7 +3,7 @@
 import math
 from typing import TYPE_CHECKING, Any
 
-from icssim.analysis.crossings import WIDE_RANGE, Crossing, Reading, Search
+from icssim.analysis.crossings import WIDE_RANGE, Crossing, Search, Standing
 from icssim.base.notes import Note, Weight, suspicious, texts
 from icssim.base.units import finite_or_none, format_ms
 from icssim.base.version import __version__
@@ -141,7 +141,7 @@ class BreakEven(Reportable):
         return f"{winner} is {'faster' if len(self._readings[0].scores) == 2 else 'fastest'}"
 
     @property
-    def _without_finisher(self) -> list[Reading]:
+    def _without_finisher(self) -> list[Standing]:
         """The values at which every rival fails at times, or stops short."""
         return [each for each in self._readings if math.isinf(min(each.scores.values()))]
 

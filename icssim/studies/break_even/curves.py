@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from icssim.analysis.crossings import Reading
+from icssim.analysis.crossings import Standing
 from icssim.analysis.statistics import Interval
 from icssim.base.notes import Note, Weight
 from icssim.studies.break_even.question import Question
@@ -64,7 +64,7 @@ class Curves:
         self.twins = _twins(question) if question.rival_key else {}
         """The rivals that are left out, each with the earlier one whose times it has."""
 
-    def read(self, value: float) -> Reading:
+    def read(self, value: float) -> Standing:
         """Simulate at this value."""
         outcomes = self._outcomes(value)
         for outcome in outcomes.values():
@@ -91,15 +91,15 @@ class Curves:
         ending = times.completed, times.mean_if_completed, entrant.stops_short
         self.points.append(CurvePoint(value, name, time_ms, low_ms, high_ms, *ending))
 
-    def _by_deadline(self, value: float, outcome: Outcome) -> Reading:
+    def _by_deadline(self, value: float, outcome: Outcome) -> Standing:
         check, times = check_deadline(outcome), outcome.times
         assert check is not None
         self._keep(value, "", check.time_ms, check.time_ci95, Entrant.of(outcome))
         likelier = FITS if check.probability >= check.quantile else FAILS
         scores = {FITS: math.inf if outcome.stops_short else check.time_ms, FAILS: check.limit_ms}
-        return Reading(value, scores, likelier, check.verdict == likelier, times.exact)
+        return Standing(value, scores, likelier, check.verdict == likelier, times.exact)
 
-    def _by_means(self, value: float, outcomes: dict[str, Outcome]) -> Reading:
+    def _by_means(self, value: float, outcomes: dict[str, Outcome]) -> Standing:
         entrants = {name: Entrant.of(outcome) for name, outcome in outcomes.items()}
         for name, entrant in entrants.items():
             times = entrant.times
@@ -109,5 +109,5 @@ class Curves:
         leading = leaders(rank_runs(entrants))
         is_exact = all(entrant.times.exact for entrant in entrants.values())
         if not leading or (len(leading) > 1 and are_equal(scores[leading[0]], scores[leading[1]])):
-            return Reading(value, scores, None, False, is_exact)
-        return Reading(value, scores, leading[0], len(leading) == 1, is_exact)
+            return Standing(value, scores, None, False, is_exact)
+        return Standing(value, scores, leading[0], len(leading) == 1, is_exact)

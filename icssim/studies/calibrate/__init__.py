@@ -10,7 +10,7 @@ from icssim.base.units import TIME_UNITS
 from icssim.profiles.channel import Channel
 from icssim.profiles.device import Device
 from icssim.studies.calibrate.calibration import LINEAR_PATHS, Calibration
-from icssim.studies.calibrate.fit import Question, fit_runs
+from icssim.studies.calibrate.fit import FitQuestion, fit_runs
 
 
 @protecting_inputs()
@@ -43,13 +43,13 @@ def calibrate(
             raise InputError(
                 "--channel and --device are where a fit starts; name what to fit, as in --fit link.delay"
             )
-        question = Question(LINEAR_PATHS, {"channel": _linear_channel(shared, broadcast)}, is_linear=True)
+        question = FitQuestion(LINEAR_PATHS, {"channel": _linear_channel(shared, broadcast)}, is_linear=True)
     elif broadcast or not shared:
         raise InputError(
             "with --fit, the channel says whether it is shared and broadcasts; leave those flags out"
         )
     else:
-        question = Question(_listed_paths(fit), starts)
+        question = FitQuestion(_listed_paths(fit), starts)
     return fit_runs(Path(runs), unit_ms, question, output, force, progress)
 
 

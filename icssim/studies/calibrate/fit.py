@@ -37,7 +37,7 @@ Numbers = Mapping[str, float]
 """By each path as the user wrote it."""
 
 
-class Question(NamedTuple):
+class FitQuestion(NamedTuple):
     """What to fit, and from which profiles."""
 
     paths: Sequence[str]
@@ -50,7 +50,7 @@ class Question(NamedTuple):
 def fit_runs(
     file: File,
     unit_ms: float | None,
-    question: Question,
+    question: FitQuestion,
     output: PathLike | None,
     force: bool,
     progress: Callable[[int, int], None] | None,
@@ -87,7 +87,7 @@ class _Model:
         self,
         file: File,
         runs: pd.DataFrame,
-        question: Question,
+        question: FitQuestion,
         progress: Callable[[int, int], None] | None,
     ) -> None:
         self._runs, self._progress, self._trials = runs, progress, 0

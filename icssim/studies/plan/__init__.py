@@ -16,7 +16,7 @@ from icssim.scenario.keys import KEYS
 from icssim.scenario.request import Request
 from icssim.studies.invocation import Call
 from icssim.studies.judge import leaders, rank_figures, rank_runs
-from icssim.studies.plan.advice import Plan
+from icssim.studies.plan.answer import Plan
 from icssim.studies.plan.ladder import Cap, Ladder, Option, confirmed
 from icssim.studies.plan.space import MOST_PROLONGATIONS, search_space
 

@@ -13,7 +13,7 @@ from icssim.profiles.catalogue import load
 from icssim.profiles.channel import Channel
 from icssim.profiles.device import Device
 from icssim.scenario.settings import Settings
-from icssim.studies.ratios.advice import NO_ADVICE, from_closed_forms, from_simulation
+from icssim.studies.ratios.fastest import NO_ADVICE, from_closed_forms, from_simulation
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -14,7 +14,7 @@ _FLOOR = "energy_floor_mj"
 _MOST_PANELS = 24
 
 
-class Layout(NamedTuple):
+class FigureLayout(NamedTuple):
     """The rows to draw, and the columns that place them."""
 
     rows: pd.DataFrame
@@ -74,7 +74,7 @@ def is_numeric(column: "pd.Series[Any]") -> bool:
     return pd.api.types.is_numeric_dtype(column) and not pd.api.types.is_bool_dtype(column)
 
 
-def lay_out(table: pd.DataFrame, kind: str = "auto", y: str | None = None) -> Layout:
+def lay_out(table: pd.DataFrame, kind: str = "auto", y: str | None = None) -> FigureLayout:
     """Arrange a sweep's figure, or say why it cannot be drawn."""
     if kind not in KINDS:
         raise InputError(f"plot kind {kind!r}: {suggest(kind, KINDS)}")
@@ -93,7 +93,7 @@ def lay_out(table: pd.DataFrame, kind: str = "auto", y: str | None = None) -> La
     suits_a_map = "schedule" in axes and len(axes) > 2 and y not in (*RATIOS, _FLOOR)
     if kind == "map" or (kind == "auto" and suits_a_map):
         x, *rest = [name for name in axes if name != "schedule"]
-        layout = Layout(rows, True, asked or "mean_ms", x, next(iter(rest), None), rest[1:])
+        layout = FigureLayout(rows, True, asked or "mean_ms", x, next(iter(rest), None), rest[1:])
     else:
         layout = _curves(rows, axes or ["users"], y)
     count = len(layout.rows[layout.panels].drop_duplicates()) if layout.panels else 1
@@ -104,12 +104,12 @@ def lay_out(table: pd.DataFrame, kind: str = "auto", y: str | None = None) -> La
     return layout
 
 
-def _curves(rows: pd.DataFrame, axes: list[str], y: str) -> Layout:
+def _curves(rows: pd.DataFrame, axes: list[str], y: str) -> FigureLayout:
     if y in RATIOS and "schedule" in axes[1:]:
         rows = rows[rows["schedule"] != rows["baseline"]]  # the baseline itself is the line at 1
     x, *rest = [name for name in axes if rows[name].nunique() > 1] or axes
     colour = "schedule" if "schedule" in rest else next(iter(rest), None)
-    return Layout(rows, False, y, x, colour, [name for name in rest if name != colour])
+    return FigureLayout(rows, False, y, x, colour, [name for name in rest if name != colour])
 
 
 def _usual_column(table: pd.DataFrame) -> str:

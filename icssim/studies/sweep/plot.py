@@ -20,7 +20,7 @@ from icssim.reports.wording import in_words, link_types_in, path_quantity
 from icssim.studies.judge import SHORT_MARK, marked
 from icssim.studies.sweep.layout import (
     RATIOS,
-    Layout,
+    FigureLayout,
     interval_columns,
     is_numeric,
     lay_out,
@@ -86,7 +86,9 @@ def _scale(table: pd.DataFrame, column: str) -> tuple[str, float]:
     return plain(f"{title} (mJ)" if column.endswith("_mj") else title), 1.0
 
 
-def _panels(layout: Layout, title: str, share_y: bool) -> tuple[Figure, list[tuple[Axes, pd.DataFrame]]]:
+def _panels(
+    layout: FigureLayout, title: str, share_y: bool
+) -> tuple[Figure, list[tuple[Axes, pd.DataFrame]]]:
     titled = parts(layout.rows, layout.panels)
     across = 2 if len(titled) == 4 else min(len(titled), 3)
     down = math.ceil(len(titled) / across)
@@ -95,7 +97,7 @@ def _panels(layout: Layout, title: str, share_y: bool) -> tuple[Figure, list[tup
     return figure, add_panels(figure, titled, across, share_y)
 
 
-def _curves(layout: Layout, everything: pd.DataFrame) -> Figure:
+def _curves(layout: FigureLayout, everything: pd.DataFrame) -> Figure:
     """A schedule keeps the look that it has in `everything`, even if the baseline is left out."""
     table, x, y, colour = layout.rows, layout.x, layout.y, layout.second
     figure, panels = _panels(layout, _setting(table).removeprefix("; "), share_y=y in RATIOS)
@@ -159,7 +161,7 @@ def _scale_upward(axes: Axes, values: "pd.Series[Any]", y: str) -> None:
         axes.set_ylim(0, 1.05 * axes.get_ylim()[1])
 
 
-def _winner_map(layout: Layout) -> Figure:
+def _winner_map(layout: FigureLayout) -> Figure:
     table, x, y, up = layout.rows, layout.x, layout.y, layout.second
     fills: dict[str, dict[str, Any]] = {
         name: {"facecolor": COLOURS[index % len(COLOURS)], "hatch": _HATCHES[index % len(_HATCHES)]}
