@@ -57,6 +57,9 @@ class FirstCome:
         self.quorum_of = np.full(len(inputs), _NOBODY)
         self.quorum_of[list(workload.needs)] = range(len(workload.needs))
         self.quorum_size = max((len(inputs[node]) for node in workload.needs), default=0)
+        self.chosen_place = np.full(len(inputs), _NOBODY)
+        for node, member in workload.choices.items():
+            self.chosen_place[node] = list(inputs[workload.inputs[node][0]]).index(member)
 
     @property
     def numbers_per_replication(self) -> int:
@@ -227,9 +230,19 @@ class _Block:
         ready_ms, is_due = np.maximum(self._ready_ms[cells], ends_ms), missing == 0
         if tables.quorum_size and len(own := np.flatnonzero(tables.quorum_of[later] != _NOBODY)):
             ready_ms[own], is_due[own] = self._quorums(edges[own], columns[own], ends_ms[own], missing[own])
+        if tables.workload.choices and len(own := np.flatnonzero(tables.chosen_place[later] != _NOBODY)):
+            is_due[own] = self._made_it(nodes[senders[own]], tables.chosen_place[later[own]], columns[own])
         self._ready_ms[cells] = ready_ms
         due = np.flatnonzero(is_due)
         self._agenda.put(cells[due], ready_ms[due])
+
+    def _made_it(self, quorums: Indices, places: Indices, columns: Indices) -> Numbers:
+        """Whether the inputs in these places were among the first of their quorums."""
+        tables = self._tables
+        rows = columns * len(tables.workload.needs) + tables.quorum_of[quorums]
+        distinct, row_of = np.unique(rows, return_inverse=True)
+        ranks = _ticks(self._arrivals_ms[distinct]).argsort(axis=1, kind="stable").argsort(axis=1)
+        return ranks[row_of, places] < tables.missing[quorums]
 
     def _quorums(
         self, edges: Indices, columns: Indices, ends_ms: Floats, missing: Indices

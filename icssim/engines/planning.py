@@ -21,7 +21,7 @@ from icssim.workload.workload import Workload
 def build_workload(scenario: Scenario) -> Workload:
     """The scenario's nodes, in the order that its timing asks for."""
     timing, listed = scenario.settings.timing, compile_graph(scenario, scenario.graph())
-    if timing == "first-come":
+    if timing == "first-come" or listed.choices:  # no plan can know whom a run chooses
         return replace(listed, lockstep=False, first_come=True)
     plans = [listed]
     if timing == "overlapped":

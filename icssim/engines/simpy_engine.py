@@ -91,6 +91,7 @@ class Simulation:
         self._unfinished = Counter(workload.phases if workload.lockstep else ())  # by phase, in rising order
         self._phase_open = {phase: self.env.event() for phase in self._unfinished}
         self._latest_ms = 0.0
+        self._members: dict[int, list[int]] = {}  # by quorum, the inputs that made it
         self._in_queues: dict[int, list[_Baton]] = defaultdict(list)
         self._in_memory: dict[int, _Baton] = {}
         self._spans: list[Span | None] = [None] * len(workload.works)
@@ -135,6 +136,9 @@ class Simulation:
         ready_ms = yield from self._until_ready(node)
         if self._over_ms[node] is not None:
             return
+        if node in self.workload.choices and not self._made_it(node):
+            self._cancel([node], ready_ms)
+            return
         work = self.workload.works[node]
         allowed_ms = ready_ms
         memory: State = ()
@@ -172,9 +176,18 @@ class Simulation:
             opened_ms = yield phase
         if node in workload.needs:
             yield _AfterTies(self.env, node)
+            self._members[node] = self._in_order_of_ends(workload.inputs[node])[: workload.needs[node]]
         spans = (self._spans[earlier] for earlier in workload.inputs[node])
         ends_ms = sorted(span.end_ms for span in spans if span and not span.failed)
         return max([opened_ms, *ends_ms[: workload.needs.get(node)]])
+
+    def _in_order_of_ends(self, nodes: tuple[int, ...]) -> list[int]:
+        spans = {node: span for node in nodes if (span := self._spans[node]) and not span.failed}
+        return sorted(spans, key=lambda node: round(spans[node].end_ms / NANOSECOND_MS))
+
+    def _made_it(self, node: int) -> bool:
+        (quorum,) = self.workload.inputs[node]
+        return self.workload.choices[node] in self._members[quorum]
 
     def _until_its_turn(self, node: int) -> Timed:
         """Wait until the node may read its memory, and give the time from which it may."""

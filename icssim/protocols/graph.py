@@ -57,6 +57,8 @@ class Task(NamedTuple):
     """If set, levels travel as links of a chain, and so many sent and replied have a signature too."""
     need: int | None = None
     """If set, a join waits for only so many of the tasks in `after` to succeed."""
+    chosen: int | None = None
+    """If set, a join follows a quorum, and takes place only where this input of it was in time."""
 
     @property
     def peer(self) -> int:

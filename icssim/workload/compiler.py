@@ -51,6 +51,8 @@ class _Compiler:
                 node = nodes.add(JOINING, inputs)
                 if task.need:
                     nodes.workload.needs[node] = task.need
+                if task.chosen is not None:
+                    nodes.workload.choices[node] = last_nodes[task.chosen]
             elif task.kind == WAIT:
                 node = nodes.add(self._operations.pause(task), inputs)
             else:

@@ -38,6 +38,8 @@ class Workload:
     """For each task, the node with which it ends."""
     needs: dict[int, int] = field(default_factory=dict)
     """The nodes that wait for only so many of their inputs."""
+    choices: dict[int, int] = field(default_factory=dict)
+    """The nodes that follow a quorum only where this input made it. Of a tie, the first listed did."""
     finish: int | None = None
     """The node that ends the run. Without one, every node must end."""
     order: Sequence[int] = ()

@@ -50,8 +50,8 @@ def test_where_every_rival_fails_the_answer_says_what_to_do(cli):
     run = cli("break-even", "--schedule", "all", *flags.split(), "--plot", "p.png", "--report", "r.html")
     assert run.code == 0 and Path("p.png").exists() and Path("r.html").exists()
     assert "nothing wins, as none gives" in run.out and "--deadline" in run.out
-    refused = cli("break-even", "--schedule", "all", *flags.split(), "--deadline", "9s")
-    assert refused.code == 2 and "give one schedule" in refused.err
+    beside = cli("break-even", "--schedule", "all", *flags.split(), "--deadline", "9s")
+    assert "compared by their means, so the deadline plays no part" in beside.out
 
 
 def test_the_command_repeats_a_call(cli):

@@ -25,7 +25,7 @@ def validate_command(
     users: Annotated[str | None, _option("N,M", "Group sizes, such as 2,5 or 2..4 (the default).")] = None,
     prolongations: Annotated[str | None, _option("G", "The levels to sign; 4 by default.")] = None,
     schedule: Annotated[
-        str | None, _option("A,B", "Built-in ones, or FILE.py:FUNCTION; by default all, the report's four.")
+        str | None, _option("A,B", "Built-in ones, all, or FILE.py:FUNCTION; by default the report's.")
     ] = None,
     prolong_by: Annotated[str | None, _option("NAME", "signature (the default) or hash-chain.")] = None,
     runs: Annotated[str | None, _option("N", "Of each case; 12 by default, or 100 with ML-DSA.")] = None,

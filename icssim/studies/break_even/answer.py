@@ -245,6 +245,8 @@ class BreakEven(Reportable):
 
     def _sections(self) -> list[Section]:
         facts = [self._setting, *self._doubts()]
+        if self._question.rival_key and self._settings.deadline is not None:
+            facts.append("They are compared by their means, so the deadline plays no part.")
         if not self._question.rival_key and self._question.path != "deadline":
             facts[0] += f", deadline {format_ms(self._settings.deadline)}"
         sections: list[Section] = [Lead([*self._lead(), *self._unfinished()]), Facts(facts)]

@@ -46,7 +46,7 @@ class Question:
             self._request, file_paths=self._request.file_paths - {_plain_name(self._axis)}
         )
         self.low, self.high = self._ends(low, high)
-        if self.rival_key and (keys.get("deadline") is not None or self._axis == "deadline"):
+        if self.rival_key and self._axis == "deadline":
             raise InputError(
                 f"the values of {self.rival_key} are compared by their means, so a deadline would do "
                 f"nothing; leave it out, or give one {self.rival_key} to judge against it"
