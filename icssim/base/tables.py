@@ -206,9 +206,9 @@ def _usual_mark(header: Header, head: list[list[str]], times: Sequence[int]) -> 
         if commas and "." not in commas and len(header.headings) > 1:
             return ","
     elif "," not in marks:
-        # Who writes three decimals writes them in every cell, and never for a count or for nanoseconds.
+        # Nobody gives three decimals of a rate, a cycle or a nanosecond.
         units = [*(header.headings[at] for at in times), *filter(None, map(unit_of_cell, timed))]
-        has_points |= "" in marks or any(unit.is_rate or unit.unit in (CYCLES, "ns") for unit in units)
+        has_points |= any(unit.is_rate or unit.unit in (CYCLES, "ns") for unit in units)
     if "," in marks and "." not in marks:
         return ","
     return "." if has_points else ""

@@ -86,6 +86,7 @@ def test_each_spelling_gives_its_times(imported, text):
     ("text", "cause"),
     [
         (by_algorithm("Sign (ms)|Verify (ms)", "1,250|2,500"), "1,250 may be 1250"),
+        ("algorithm\tsign_ms\tverify_ms\nP-256\t1,125\t7\n", "1,125 may be 1125"),
         (by_algorithm("Sign", "20 ms (100 calls)"), "not a number"),
         (by_algorithm("Sign", "20 ms (estimated)"), "not a number"),
         (by_algorithm("Sign", "20 ms (RSA-2048)"), "not a number"),

@@ -10,6 +10,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from icssim.base.algorithms import algorithm_name, lookup
+from icssim.base.cells import marks_shown
 from icssim.base.headings import candidate_headers
 from icssim.base.tables import CsvTable, read_table
 from icssim.measurements.findings import Findings, Reading, listed
@@ -95,7 +96,12 @@ def _read_page(found: Findings, page: pages.Page, layout: Layout) -> list[pages.
     table = read_table(
         found.path, page.text, layout.header, labelled, [each.position for each in layout.figures]
     )
-    table.mark = table.mark or ("." if page.has_points else "")
+    if page.is_markdown and not table.mark:
+        # Whoever types three decimals types them in every cell, whereas a spreadsheet drops zeros.
+        cells = [
+            str(cell).removesuffix(".0") for each in layout.figures for cell in table.rows[each.position]
+        ]
+        table.mark = "." if page.has_points or "" in marks_shown(cells) else ""
     table.cycle_ms = partial(found.cycle_ms, header.line)
     following = pages.cut_at_next_header(page, table, layout)
     if following or page.first_line > 1:
