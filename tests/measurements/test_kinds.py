@@ -61,6 +61,7 @@ TWO_AND_FOUR = {
     + by_algorithm("Sign|Verify", "2|4"),
     "a unit below": by_algorithm("Sign|Verify", "2000|4000") + "\nAll times in microseconds.\n",
     "a current": calls("shunt", [31, 32, 31, 31, 33, 31, 32, 31, 31, 31] * 4),
+    "a supply that flickers": calls("vcc", [3.29, 3.3] * 20),
     "a temperature that rises": calls("soc_temp_c", [40] * 20 + [41] * 20),
     "allocations": by_operation(
         "Mean|Ratio|Gen 0|Footprint", "2 ms|1.00|3.5|120.5 KB", "4 ms|2.00|1.5|99.5 KB"

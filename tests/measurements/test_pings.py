@@ -36,6 +36,8 @@ ONE_IN_FOUR = {
     "wrapped at a byte": each(REPLY, 252, 254, 255, 0, 1, 3),
     "a request answered twice": each(REPLY, 1, 2, 2, 4),
     "an interval in the command": f"> ping {HOST} count=4 interval=50ms\n" + each(REPLY, 1, 2, 4),
+    "a summary with no percentage": each(REPLY, 1, 2, 3) + "4 packets transmitted, 3 received\n",
+    "counts on two lines": WINDOWS * 3 + "Packets sent: 4\nPackets received: 3\n",
     "started anew": each(REPLY, 1, 2, 4, 1, 3, 4),
     "shortened": each(REPLY, 1, 2, 4) + "...\n" + each(REPLY, 51, 53, 54),
     "windows, first lost": "Zeitüberschreitung der Anforderung.\n" + WINDOWS * 3,

@@ -108,11 +108,10 @@ def recognises(found: Findings) -> bool:
 def has_started(found: Findings) -> bool:
     """A ping with no replies shows only in its first or last lines, which a board's log may have too."""
     lines = _lines(found).values()
-    has_summary = any(map(ping_lines.time_range, lines)) and any(map(ping_lines.percent, lines))
-    return (
-        has_summary
-        or any(map(ping_lines.totals, lines))
-        or any(re.search(r"(?i)^[^$#>]*\bping", line) and ADDRESS.search(line) for line in lines)
+    has_counts = any(ping_lines.totals(line) for line in lines if re.search("%| percent | = ", line))
+    has_summary = has_counts or ("%" in found.text and any(map(ping_lines.time_range, lines)))
+    return has_summary or any(
+        re.search(r"(?i)^[^$#>]*\bping", line) and ADDRESS.search(line) for line in lines
     )
 
 
@@ -166,7 +165,9 @@ def read(found: Findings) -> None:
         found.warn(
             f"{len(runs)} runs are pooled into one channel; split the file if they took different links"
         )
-    ranges = [times for line in lines.values() if (times := ping_lines.time_range(line))]
+    replied = {reply.line for reply in replies}
+    others = [line for number, line in lines.items() if number not in replied]
+    ranges = [times for line in others if (times := ping_lines.time_range(line))]
     if not replies:
         _add_summaries(found, ranges, [run.counts()[1] for run in runs])
         return

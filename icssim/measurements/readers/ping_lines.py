@@ -81,7 +81,7 @@ def _ms(time: str) -> float:
 
 
 def _router_row(line: str) -> re.Match[str] | None:
-    row = _ROUTER_ROW.search(line)
+    row = None if "=" in line or "%" in line else _ROUTER_ROW.search(line)
     has_time = row and row["time"] and ADDRESS.search(row[0])
     return row if has_time or (row and FAILURE.search(row["status"] or "")) else None
 
@@ -120,7 +120,7 @@ def request(line: str, numbered: re.Pattern[str]) -> int | None:
     """The number of the request that a line speaks of."""
     if numbers := numbered.findall(line):
         return int(numbers[-1])
-    row = None if _PERCENT.search(line) or "=" in line else _router_row(line)
+    row = _router_row(line)
     return int(row["number"]) if row else None
 
 
@@ -130,10 +130,16 @@ def percent(line: str) -> float | None:
     return _number("".join(shares[-1])) if shares else None
 
 
+def _count_of(words: str, text: str) -> int | None:
+    count = re.search(rf"(?i)\b(?:{words}) ?[:=] ?(\d{{1,9}})\b(?! bytes)", text)
+    count = count or re.search(rf"(?i)\b(\d{{1,9}}) (?:packet\S* )?(?:{words})\b", text)
+    return int(count[1]) if count else None
+
+
 def totals(line: str, above: Sequence[str] = ()) -> Totals | None:
     """The counts of a summary that ends on this line, and may start on the two lines `above`.
 
-    They are the numbers before the loss, if the loss bears them out.
+    They are the numbers before the loss, if the loss bears them out. With no loss, only English is read.
     """
     if cisco := _CISCO_TOTALS.search(line):
         return Totals(int(cisco[2]), int(cisco[1]))
@@ -141,6 +147,10 @@ def totals(line: str, above: Sequence[str] = ()) -> Totals | None:
         sent, received, lost = map(int, windows.groups())
         return Totals(sent, received, counts_errors=True) if sent == received + lost else None
     if (loss := percent(line)) is None:
+        sent_in_words = _count_of("sent|transmitted", " ".join([*above[-1:], line]))
+        received_in_words = _count_of("received", line)
+        if sent_in_words and received_in_words is not None:
+            return Totals(sent_in_words, received_in_words)
         return None
     own = _COUNT.findall(line[: [*_PERCENT.finditer(line)][-1].start()])
     earlier = [count for each in above for count in _COUNT.findall(each)[-1:]]

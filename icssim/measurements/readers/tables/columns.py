@@ -43,7 +43,7 @@ _INCIDENTAL = """iteration iter run trial rep repeat repetition round sample ind
     timestamp date datetime start end remark remarks note notes comment comments energy power temperature temp
     memory mem ram rss heap stack percent error cv p90 p95 p99 signature sig pk sk ct ss public private secret
     ciphertext attempts rejections seed alloc allocs allocated allocations gen0 gen1 gen2 flash rom code usage
-    current ma ua mw mj uj celsius ratio rank speedup"""
+    current ma ua mw mj uj celsius rssi ratio rank speedup"""
 _SETTINGS = "message msg payload data input threads batch clock frequency freq mhz size"
 _MACHINES = "device board platform machine host cpu processor mcu chip target hardware soc system phone"
 

@@ -57,6 +57,8 @@ def _is_text(cell: str) -> bool:
 def _is_planned(rows: pd.DataFrame, known: list[int], at: int) -> bool:
     """A number that was chosen comes equally often, or in blocks. One that was measured wanders."""
     counts, cells = rows[at].value_counts(), rows[at].dropna()
+    if cells.dtype.kind == "f" and (cells % 1).any() and cells.max() - cells.min() < 0.05 * cells.max():
+        return False  # such as 3.29 V and 3.30 V
     blocks = (cells != cells.shift()).sum()
     return bool(counts.max() <= 1.1 * counts.min() + 1 or blocks <= (~rows.duplicated([*known, at])).sum())
 
