@@ -18,6 +18,7 @@ _CHANNELS = "channels"  # the group of a bundled channel that names none
 _GROUPS = (
     "cards and secure chips",
     "microcontrollers",
+    "phones",
     "computers",
     _CHANNELS,
     "the papers' devices",

@@ -30,6 +30,13 @@ from icssim.profiles.durations import quantile_table
         ("rp2040", None, "ml-dsa-65", "create", 256.617, "measured"),
         ("stm32h7", None, "x25519", "agree", 1000 / 1144, "measured"),
         ("raspberry-pi-4", None, "ml-dsa-44", "create", 935 / 1800, "assumed"),
+        ("phone-big", None, "ecdsa-256", "verify", 1000 / 12_286, "measured"),
+        ("phone-big", None, "ml-dsa-65", "create", 1000 / 738, "assumed"),
+        ("phone-little", None, "rsa-2048", "create", 1000 / 172, "measured"),
+        ("phone-tee", None, "ecdsa-256", "create", 24.85, "assumed"),
+        ("phone-strongbox", None, "ecdsa-256", "create", 152.7, "assumed"),
+        ("laptop-m3", None, "ecdsa-256", "create", 1000 / 81_570, "measured"),
+        ("yubikey-5", None, "ecdsa-256", "create", 71.57, "measured"),
     ],
 )
 def test_a_board_agrees_with_its_published_counts(device, state, algorithm, operation, ms, provenance):
@@ -37,6 +44,23 @@ def test_a_board_agrees_with_its_published_counts(device, state, algorithm, oper
     entry = board.entry(board.state_name(state), algorithm, operation)
     assert (entry.timing.duration.mean, entry.provenance) == (pytest.approx(ms, rel=3e-4), provenance)
     assert entry.source
+
+
+@pytest.mark.parametrize(
+    ("signer", "host"),
+    [("phone-tee", "phone-big"), ("phone-strongbox", "phone-big"), ("yubikey-5", "laptop-m3")],
+)
+def test_a_device_that_only_signs_takes_part_with_its_hosts_verifying(cli, signer, host):
+    verify, hosts = (load_profile(name).entry("default", "ecdsa-256", "verify") for name in (signer, host))
+    assert (verify.timing.mean, verify.provenance) == (hosts.timing.mean, "assumed")
+    assert cli("run", "--device", signer, "--json").json["time_ms"]["mean"] > 0
+
+
+def test_a_phone_has_an_energy_over_the_internet(cli):
+    result = cli("run", "--device", "phone-big", "--channel", "internet", "--json").json
+    user = result["per_user"][0]
+    assert user["computing_mj"] == pytest.approx(0.862 * user["cpu_ms"])
+    assert user["energy_mj"] > user["computing_mj"]
 
 
 @pytest.mark.parametrize("device", ["x86-server", "bouncy-castle-jvm"])
