@@ -10,6 +10,10 @@ power:
   source: >-
     the Raspberry Pi documentation's 1.2 A under stress and 0.6 A idle at 5.1 V, with a monitor, a keyboard and
     Ethernet (raspberrypi/documentation at 025e1ad); signing on one core draws less than the stress test
+uncertain:
+  speed:
+    range: 0.7..1
+    source: the spread that means hide under an operating system, as in the raw samples of x86-server and bouncy-castle-jvm
 states:
   default:
     ecdsa-256: {create: 0.1127 ms, verify: 0.2923 ms}

@@ -12,6 +12,10 @@ power:
   source: >-
     the Raspberry Pi documentation's typical active current for a bare Model B, 500 mA at 5 V; it was not measured
     while signing
+uncertain:
+  speed:
+    range: 0.7..1
+    source: the spread that means hide under an operating system, as in the raw samples of x86-server and bouncy-castle-jvm
 states:
   default:
     rsa-512: {create: 2.21435 ms, verify: 0.229121 ms}

@@ -6,3 +6,8 @@ source: >-
   typical cap; each phone chooses its own
 provenance: assumed
 link: {type: ble, phy: 2, packet_bytes: 251, interval: 30 ms, packets_per_interval: 5}
+uncertain:
+  per_frame:
+    range: 0..30 ms
+    source: &phones phones in the measurements that `icssim validate --links` lists
+  packets_per_interval: {range: 4..none, source: *phones}

@@ -9,5 +9,8 @@ details:
     and length, 0.544 ms to turn and acknowledge, and a gap of 0.64 ms
 notes:
   - A frame's 127 bytes include the MAC's and 6LoWPAN's headers, about 30 bytes, so count those in your payloads.
-  - The standard's timing has no stack in it, and left two measured DTLS handshakes about 14% short.
 link: {type: linear, per_byte: 0.032 ms, frame_bytes: 127, per_frame: 2.816 ms}
+uncertain:
+  per_frame:
+    range: 1.8..4.8 ms
+    source: stacks in the measurements that `icssim validate --links` lists

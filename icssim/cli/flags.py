@@ -12,7 +12,6 @@ import typer
 
 from icssim.base.errors import InputError
 from icssim.cli.own_schedules import ScheduleFiles
-from icssim.scenario.declaration import Shape
 from icssim.scenario.keys import KEYS
 
 ScenarioArgument = Annotated[
@@ -33,7 +32,7 @@ def _parameter(name: str) -> inspect.Parameter:
         annotation = Annotated[bool | None, option]
     else:
         option = typer.Option(f"--{flag}", metavar=key.flag, help=key.help, show_default=False)
-        repeatable = key.per_user or key.shape is Shape.PATHS
+        repeatable = key.per_user or key.is_by_path
         annotation = Annotated[list[str] | None, option] if repeatable else Annotated[str | None, option]
     return inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation)
 
@@ -43,7 +42,7 @@ def _as_key(name: str, value: Any, files: ScheduleFiles) -> tuple[str, Any]:
     key = KEYS[name]
     if key.takes_code:
         return name, files.schedules(value)
-    if key.shape is Shape.PATHS:
+    if key.is_by_path:
         return name, _paths(name, value)
     if key.per_user and len(value) > 1:
         return key.per_user, value
@@ -57,7 +56,7 @@ def _paths(name: str, assignments: list[str]) -> dict[str, Any]:
     for assignment in assignments:
         path, _, value = (part.strip() for part in assignment.partition("="))
         if not path or not value:
-            raise InputError(f"--{name} {assignment}: write PATH=VALUE")
+            raise InputError(f"--{name} {assignment}: write {KEYS[name].flag}")
         if path in paths:
             raise InputError(f"--{name} {assignment}: this path is given twice; keep one")
         paths[path] = _distribution(name, value) if value.startswith("{") else value

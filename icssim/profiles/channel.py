@@ -10,6 +10,7 @@ from icssim.profiles.common_keys import Described
 from icssim.profiles.links import Link
 from icssim.profiles.links.model import Losing, Sharing
 from icssim.profiles.timing import Timing
+from icssim.profiles.uncertainty import Uncertain
 
 Retries = Annotated[int, Field(ge=0, le=10_000)]
 ROUND_TRIP_KEYS = ("rtt", "covers_bytes", "per_byte", "one_way")
@@ -81,6 +82,13 @@ class Channel(Described):
         if self.link and self.link.is_reliable and self.broadcast:
             raise BadKeyError("broadcast", "a connection has one receiver; remove this key, or use UDP")
         return self
+
+    @property
+    def ranges(self) -> dict[str, Uncertain]:
+        """By key: those that it states, and its type of link's for the keys that it leaves out."""
+        usual = self.link.usual_ranges if self.link else {}
+        unstated = {key: given for key, given in usual.items() if getattr(self.link, key) is None}
+        return unstated | {key_of(path).removeprefix("link."): each for path, each in self.uncertain.items()}
 
     @property
     def losing(self) -> Losing:

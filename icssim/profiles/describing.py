@@ -43,6 +43,8 @@ def describe_profile(reference: PathLike) -> dict[str, Any]:
     """A device's or channel's figures with their sources, as `profile show --json` prints them."""
     profile = load_profile(reference)
     common = profile.model_dump(include={"name", "group", "description", "source", "provenance", "details"})
+    ranges = profile.uncertain if isinstance(profile, Device) else profile.ranges
+    common["uncertain"] = {path: each.model_dump() for path, each in ranges.items()}
     return common | (_device(profile) if isinstance(profile, Device) else _channel(profile))
 
 

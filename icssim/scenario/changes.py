@@ -73,7 +73,10 @@ def checked_value(path: Path, value: Any) -> Any:
 
 def number_at(scenario: Scenario, path: Path) -> float | None:
     """The number that a path has now, which for a duration is its mean; None if it has none."""
-    party, channel = scenario.parties[(path.user or 1) - 1], scenario.media[path.medium].channel
+    party, channel = (
+        scenario.parties[(path.user or min(path.owners, default=1)) - 1],
+        scenario.media[path.medium].channel,
+    )
     if path.kind == "speed":
         return party.speed_at(path.key)
     if path.kind == "cores":
@@ -118,6 +121,8 @@ def changed_channel(channel: Channel, changes: Changes) -> Channel:
             owner[path.key] = _as_key(path, value, before)
     if channel.link:
         keys["link"] = link_keys
+    if channel.uncertain:
+        keys["uncertain"] = channel.ranges_without(path.key for path in changes)
     copy = Channel.model_validate(keys)
     if copy.loss and copy.timeout is None and not (copy.link and copy.link.is_reliable):
         prefix = next(iter(changes)).name.rpartition(".")[0]
@@ -152,7 +157,7 @@ def _party(user: int, party: Party, changes: Changes, copies: _Copies, link_type
     speeds: dict[str, float] = {}
     powers: Changes = {}
     cores = party.device.cores
-    for path in sorted(own, key=lambda path: (path.user is not None, path.key)):
+    for path in sorted(own, key=lambda path: (path.user is not None, bool(path.owners), path.key)):
         if path.kind == "power":
             powers[path] = changes[path]
         elif path.kind == "cores":

@@ -14,6 +14,8 @@ class Shape(Enum):
     """A value for each user. Each of them may be an axis, and so may a list of whole groups."""
     PATHS = auto()
     """A mapping of paths to values, from a flag `PATH=VALUE` that may be repeated. Each path is an axis."""
+    RANGES = auto()
+    """The same with a range for each path, which is never an axis."""
     WHOLE = auto()
     """Taken as it is written, and never an axis."""
 
@@ -50,6 +52,10 @@ class Key:
     """Whether a result's record holds it."""
     bears_on_figures: bool = True
     """Whether a sweep's fingerprint covers it."""
+
+    @property
+    def is_by_path(self) -> bool:
+        return self.shape in (Shape.PATHS, Shape.RANGES)
 
     @property
     def is_switch(self) -> bool:

@@ -106,6 +106,11 @@ class Keys:
         flag="PATH=VALUE",
         shape=Shape.PATHS,
     )
+    uncertain: values.Ranges | None = key(
+        "A plausible range for a path of --set: LOW..HIGH, or a share such as 50%. Repeatable.",
+        flag="PATH=RANGE",
+        shape=Shape.RANGES,
+    )
     order: Annotated[Order, values.AnyCase] = key(
         "round-robin (the default), rotating, bounce-back, almost-arbitrary or chaotic.",
         "round-robin",

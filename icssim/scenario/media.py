@@ -120,4 +120,7 @@ def _channel(request: Request, keys: Settings | LinkEntry, place: Location) -> C
     if keys.rtt is not None:
         reference = Channel.model_validate({"name": f"{format_ms(keys.rtt)} round trips", "rtt": keys.rtt})
     given = {key: value for key in LOSS_KEYS if (value := getattr(keys, key)) is not None}
-    return request.profile(Channel, reference, (*place, "channel")).model_copy(update=given)
+    channel = request.profile(Channel, reference, (*place, "channel"))
+    if channel.uncertain:
+        given["uncertain"] = channel.ranges_without(given)
+    return channel.model_copy(update=given)

@@ -108,7 +108,7 @@ def _is_said_by_device(request: Request, scenario: Scenario, path: Path, user: i
 def _covers(flag: Path, other: Path) -> bool:
     """Whether the flag's path names every number that the other does."""
     same_subject = (flag.kind, flag.medium) == (other.kind, other.medium) and flag.user in (None, other.user)
-    return same_subject and _key_covers(flag.key, other.key)
+    return same_subject and flag.owners in ((), other.owners) and _key_covers(flag.key, other.key)
 
 
 def _key_covers(key: str, other: str) -> bool:

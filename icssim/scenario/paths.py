@@ -32,10 +32,12 @@ class Path(NamedTuple):
     medium: int = 0
     user: int | None = None
     """The one party whom it concerns."""
+    owners: tuple[int, ...] = ()
+    """All who have one device, if it concerns just those."""
 
     def concerns(self, user: int) -> bool:
         """Whether a number of a device applies to this user."""
-        return self.user in (None, user)
+        return self.user in (None, user) and (not self.owners or user in self.owners)
 
 
 def find_path(scenario: Scenario, written: str) -> Path:
@@ -102,6 +104,9 @@ def _speed(scenario: Scenario, rest: str) -> Path | None:
     user = user_called(scenario, rest)
     if user or not rest:
         return speed_path(scenario, user)
+    devices = [party.device.name for party in scenario.parties]
+    if owners := tuple(user for user, name in enumerate(devices, 1) if key_of(name) == key_of(rest)):
+        return Path(f"speed.{devices[owners[0] - 1]}", "speed", quantity=SPEED, owners=owners)
     party, _, written = rest.rpartition(".")
     user, operation = user_called(scenario, party), operation_name(written)
     parties = [scenario.parties[user - 1]] if user else scenario.parties

@@ -11,7 +11,6 @@ from icssim.base.files import PathLike, bundled_folder
 from icssim.base.yaml_reader import Location
 from icssim.profiles.catalogue import Profile, load
 from icssim.scenario.by_party import assign_devices, assign_states, assigned_devices, names_in_steps
-from icssim.scenario.declaration import Shape
 from icssim.scenario.keys import KEYS
 
 _DEFAULT_SIGNING, _DEFAULT_KEY_AGREEMENT = "three-phones", "key-agreement"
@@ -161,7 +160,7 @@ def gather(scenario: PathLike | None, keys: Mapping[str, Any]) -> Request:
     given = assign_states(given, values, names)
     for name in given.keys() & values.keys():
         both_mappings = isinstance(given[name], Mapping) and isinstance(values[name], Mapping)
-        if KEYS[name].shape is Shape.PATHS and both_mappings:
+        if KEYS[name].is_by_path and both_mappings:
             given[name] = {**values[name], **given[name]}
     kept = {key: value for key, value in values.items() if key not in given and _RIVALS.get(key) not in given}
     files = dict.fromkeys(kept, file)

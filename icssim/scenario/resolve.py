@@ -35,6 +35,7 @@ from icssim.scenario.keys import KEYS, MAX_TASKS
 from icssim.scenario.media import check_timeouts, check_timers_run, general_channel, named_media
 from icssim.scenario.overrides import paths_in_force
 from icssim.scenario.paths import find_path, user_called
+from icssim.scenario.ranges import check_ranges
 from icssim.scenario.request import Request, for_one_run, gather
 from icssim.scenario.resolved import Party, Scenario, common_algorithms
 from icssim.scenario.settings import Settings
@@ -91,6 +92,7 @@ def _resolve(request: Request) -> Scenario:
     if notes := check_timers_run(request, settings, scenario.media):
         scenario = replace(scenario, notes=(*scenario.notes, *notes))
     check_messages(scenario)
+    check_ranges(scenario)
     check_channel_is_used(request, scenario)
     if isinstance(request.values.get("schedule"), Offered) and not can_use_schedule(scenario):
         raise UnusableError(f"this scenario cannot use {settings.schedule}")

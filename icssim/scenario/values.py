@@ -14,6 +14,7 @@ from icssim.base.units import parse_ms, parse_share
 from icssim.profiles import channel
 from icssim.profiles.channel import Channel
 from icssim.profiles.device import Device
+from icssim.profiles.uncertainty import Uncertain
 from icssim.protocols import key_agreement
 from icssim.protocols.schedules import BUILT_IN
 from icssim.protocols.schedules.own import name_of, names_code
@@ -141,6 +142,7 @@ States = Annotated[
 ]
 Paths = dict[str, Any]
 """Values by path. Only the scenario's profiles can tell whether they exist."""
+Ranges = dict[str, Uncertain]
 Aborting = Annotated[Any, PlainValidator(_abort, json_schema_input_type=str)]
 Aborts = Annotated[tuple[Aborting, ...], documents.one_or_more(str)]
 Quantile = Annotated[float, BeforeValidator(_quantile, json_schema_input_type=float | str)]

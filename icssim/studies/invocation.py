@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from icssim.base.files import PathLike
+from icssim.profiles.uncertainty import Uncertain
 from icssim.protocols.schedules.own import name_of, source_of
 from icssim.scenario.declaration import Shape
 from icssim.scenario.keys import KEYS
@@ -54,7 +55,9 @@ class Call(NamedTuple):
         if name in _REPEATED_FLAGS:
             return [word for each in self._one_by_one(value) for word in (flag, each)]
         key = KEYS.get(name)
-        if key and key.shape is Shape.PATHS:
+        if key and key.shape is Shape.RANGES:
+            value = {path: Uncertain.model_validate(each).range for path, each in value.items()}
+        if key and key.is_by_path:
             return [word for path, each in value.items() for word in (flag, f"{path}={_words(each)}")]
         if isinstance(value, bool):
             return [flag if value else flag.replace("--", "--no-")]

@@ -12,6 +12,7 @@ from icssim.protocols.graph import HASH_ALGORITHM
 from icssim.reports.sections import Table
 from icssim.reports.wording import format_figure, in_common, title_of
 from icssim.scenario import Scenario
+from icssim.scenario.ranges import ranges_of
 
 _MOST_VALUES = 12
 _NO_SOURCE = "no source given"
@@ -41,6 +42,8 @@ def _settings(scenarios: Sequence[Scenario]) -> list[list[str]]:
     values: dict[str, dict[str, Any]] = defaultdict(dict)
     for scenario in scenarios:
         for name, value in scenario.describe().items():
+            if name == "uncertain":  # among the sources, with the default ranges
+                continue
             text = ", ".join(scenario.set_in_words) if name == "set" else _worded(name, value)
             values[name][text] = value
     return [[title_of(name), _some_of(_in_order(by_text))] for name, by_text in values.items()]
@@ -85,6 +88,8 @@ def _sources(scenarios: Sequence[Scenario]) -> list[Source]:
     rows += [
         ("set", path, "as given", "the settings; they replace the profiles' figures") for path in changed
     ]
+    ranges = dict.fromkeys(each for scenario in scenarios for each in ranges_of(scenario))
+    rows += [("uncertain", f"{each.path.name} {each.in_words}", "range", each.source) for each in ranges]
     return _merged(dict.fromkeys(rows))
 
 

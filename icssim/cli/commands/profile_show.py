@@ -31,6 +31,11 @@ def show_command(
     details = [f"{key}: {value}" for key, value in described["details"].items()]
     sections: list[Section] = [Facts([title, f"Source: {described['source'] or 'none given'}", *details])]
     sections += _device(described) if "entries" in described else _channel(described)
+    ranges = [
+        f"Uncertain: {path} {each['range']}. Source: {each['source'] or 'none given'}"
+        for path, each in described["uncertain"].items()
+    ]
+    sections.append(Facts(ranges))
     if described["notes"]:
         sections.append(Facts(["Notes", *bullets(described["notes"])]))
     print_sections(sections)

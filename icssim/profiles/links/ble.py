@@ -1,19 +1,20 @@
 """Bluetooth Low Energy."""
 
 from itertools import groupby
-from typing import Annotated, Literal, Self
+from typing import Annotated, ClassVar, Literal, Self
 
 from pydantic import Field, model_validator
 
 from icssim.base.documents import BadKeyError, Milliseconds
-from icssim.base.notes import Note
 from icssim.profiles.links.model import Events, Frames, LinkModel, Transmission, fragments, one_of
 from icssim.profiles.quantities import StepsOf
+from icssim.profiles.uncertainty import Uncertain
 
 _ATT_BYTES, _L2CAP_BYTES = 3, 4
 _HEADER_BYTES = _ATT_BYTES + _L2CAP_BYTES
 _GAP_MS = 0.150
 _INTERVAL_STEP_MS = 1.25
+_STACKS = "host stacks in the measurements that `icssim validate --links` lists"
 
 
 class Ble(LinkModel):
@@ -42,6 +43,11 @@ class Ble(LinkModel):
         default=None,
         description="The host's time for each write of `mtu - 3` bytes, or of one packet without an `mtu`.",
     )
+
+    usual_ranges: ClassVar[dict[str, Uncertain]] = {
+        "delay": Uncertain(range="0..15 ms", source=_STACKS),
+        "per_frame": Uncertain(range="0..10 ms", source=_STACKS),
+    }
 
     @model_validator(mode="after")
     def _settings_exist(self) -> Self:
@@ -95,11 +101,3 @@ class Ble(LinkModel):
                 pause_ms += self.interval - used_ms
                 used_ms, count = 0.0, 0
         return pause_ms
-
-    def notes(self, channel: str) -> list[Note]:
-        if self.latency or self.delay or self.per_frame:
-            return []
-        text = (
-            f"{channel} has no `delay`, so its host stacks take no time; slow ones add 5 to 30 ms a message."
-        )
-        return [Note("no-stack-delay", "links", text)]

@@ -8,7 +8,7 @@ from pydantic import BeforeValidator, Field, model_validator
 
 from icssim.base.arrays import NANOSECOND_MS, Numbers, anywhere, floor, maximum, where
 from icssim.base.documents import AnyCase, BadKeyError, Hertz, Milliseconds, Share
-from icssim.base.notes import Note
+from icssim.base.notes import Note, Weight
 from icssim.base.units import MS_PER_HOUR, format_ms
 from icssim.profiles.links.model import FrameRule, Frames, LinkModel, Losing, Transmission, fragments
 from icssim.profiles.links.rules import LONG_AGO_MS, Draws, Rule, State
@@ -100,7 +100,10 @@ class Lora(LinkModel):
         return FrameRule(rule, f"LoRa by {self.duty_rule} at {self.duty_cycle}")
 
     def notes(self, channel: str) -> list[Note]:
-        notes = self._floor_notes()
+        notes = []
+        if not (self.latency or self.delay):
+            text = "Airtime is a floor: a real stack adds delays, which the link's `delay` can stand for."
+            notes.append(Note("airtime-floor", "links", text, Weight.DECISIVE))
         if math.isfinite(self._credit_ms):
             text = (
                 f"On {channel}, each sender starts with an hour's credit, {format_ms(self._credit_ms)} "

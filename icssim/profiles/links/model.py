@@ -5,11 +5,12 @@ from typing import Any, ClassVar, Literal, NamedTuple
 from pydantic import BeforeValidator, Field
 
 from icssim.base.documents import Model
-from icssim.base.notes import Note, Weight
+from icssim.base.notes import Note
 from icssim.profiles.durations import Duration
 from icssim.profiles.links.rules import Rule
 from icssim.profiles.quantities import OneOf
 from icssim.profiles.timing import Timing
+from icssim.profiles.uncertainty import Uncertain
 
 Sharing = bool | Literal["per-sender"]
 """What a transmission holds: the whole medium, nothing, or its sender's uplink."""
@@ -85,6 +86,8 @@ class LinkModel(Model):
 
     usual_sharing: ClassVar[Sharing] = True
     """Applies where the channel does not give `shared`."""
+    usual_ranges: ClassVar[dict[str, Uncertain]] = {}
+    """What real stacks were seen to add, by key. It applies where a link does not give that key."""
 
     def transmit(self, payload: int) -> Transmission:
         """How a payload of this many bytes is sent."""
@@ -115,13 +118,6 @@ class LinkModel(Model):
     def notes(self, channel: str) -> list[Note]:
         """What the model leaves out, for every result that uses it."""
         return []
-
-    def _floor_notes(self) -> list[Note]:
-        """For a model of airtime alone, to which the user has added nothing."""
-        if self.latency or self.delay:
-            return []
-        text = "Airtime is a floor: a real stack adds delays, which the link's `delay` can stand for."
-        return [Note("airtime-floor", "links", text, Weight.DECISIVE)]
 
 
 def fragments(payload: int, capacity: int) -> tuple[int, int]:

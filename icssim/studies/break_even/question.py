@@ -1,6 +1,5 @@
 """What a break-even study varies, over which range, and whom it compares."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
@@ -10,6 +9,7 @@ from icssim.base.errors import InputError, UnusableError, suggest
 from icssim.base.files import PathLike
 from icssim.profiles.path_units import worded
 from icssim.profiles.quantities import Quantity, quantities_of
+from icssim.profiles.uncertainty import ends_of
 from icssim.scenario import Scenario
 from icssim.scenario.axes import find_axes, label, quantity_written
 from icssim.scenario.keys import KEYS
@@ -25,7 +25,6 @@ _NUMERIC_KEYS = {
     key: kind for key, kind in quantities_of(Settings).items() if key not in _NOT_OF_THE_PROTOCOL
 }
 _EXAMPLE = "such as --vary rtt=10ms..500ms or --vary speed=1..10"
-_UNIT = re.compile(r"(?<=[\d.])\s*[^\d\s.]+$")
 
 
 class Question:
@@ -150,13 +149,10 @@ def _parts(vary: Vary) -> tuple[str, Any, Any]:
         path, _, span = vary.partition("=")
     else:
         raise InputError(f"vary: give one path with its range, {_EXAMPLE}")
-    ends = list(span) if isinstance(span, list | tuple) else str(span).split("..")
-    ends = [str(end).strip() for end in ends]
-    if len(ends) != 2 or not all(ends) or not str(path).strip() or ":" in ends[1]:
+    ends = ends_of(span)
+    if not ends or not str(path).strip():
         raise InputError(f"--vary {path}={span}: write PATH=LOW..HIGH, without a step, {_EXAMPLE}")
-    unit = next((found[0] for end in ends if (found := _UNIT.search(end))), "")
-    low, high = (end if _UNIT.search(end) else end + unit for end in ends)
-    return str(path).strip(), low, high
+    return str(path).strip(), *ends
 
 
 def _plain_name(axis: str) -> str:

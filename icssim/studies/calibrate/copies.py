@@ -134,6 +134,10 @@ class Copies:
             }
         if parts := [path.key for path in paths if path.kind == "power"]:
             profile["power"] |= _credit(parts, source, device.name, device.power.source or device.source)
+        if device.uncertain:
+            profile["uncertain"] = as_written(
+                device.ranges_without(f"{path.kind}.{path.key}".rstrip(".") for path in paths)
+            )
         if not self._is_named_in_pairs(device.name):
             del profile["name"]
         return profile
