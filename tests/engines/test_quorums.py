@@ -90,7 +90,7 @@ def test_work_and_energy_count_up_to_the_finish():
     result = quorum(power={"busy": "1 W", "idle": "2 W"})
     assert list(result.per_user["cpu_ms"]) == [10, 20, 30, 30, 30, 0]
     assert list(result.per_user["energy_mj"]) == pytest.approx([50, 40, 30, 30, 30, 60])
-    assert result.to_dict()["lower_bound"] == {"time_ms": None, "distance": None}
+    assert result.to_dict()["lower_bound"] == {"time_ms": None, "distance": None, "any_schedule_ms": None}
 
 
 def test_the_trace_and_the_timeline_show_what_was_not_needed():

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from icssim.analysis.bounds import lower_bound_ms
 from icssim.analysis.ratios import ratio
+from icssim.analysis.schedule_bound import any_schedule_ms
 from icssim.engines.execution import Detail
 from icssim.engines.sampler import Means
 from icssim.engines.simulate import Simulator
@@ -26,6 +27,8 @@ class LowerBound:
     time_ms: float | None
     distance: float | None
     """How far above it the mean lies, as a share of the bound."""
+    any_schedule_ms: float | None
+    """What no fair schedule can beat, where that is proved."""
 
 
 @dataclass(frozen=True)
@@ -48,11 +51,16 @@ class CriticalPath:
 def lower_bound(outcome: Outcome) -> LowerBound:
     """The bound, and the mean's distance from it."""
     if outcome.workload.finish is not None:
-        return LowerBound(None, None)
+        return LowerBound(None, None, None)
     bound = lower_bound_ms(outcome.workload)
     relative = ratio(outcome.times.mean_if_completed, bound)
     # The true mean is never under the bound; a sampled one can be, by chance.
-    return LowerBound(bound, None if relative is None else max(round(relative - 1, 12), 0.0))
+    distance = None if relative is None else max(round(relative - 1, 12), 0.0)
+    if outcome.stops_short:
+        return LowerBound(bound, distance, None)
+    return LowerBound(
+        bound, distance, any_schedule_ms(outcome.scenario, is_random=outcome.workload.is_random)
+    )
 
 
 def critical_path(outcome: Outcome) -> CriticalPath:

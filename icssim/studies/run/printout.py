@@ -159,6 +159,8 @@ def _explanation(record: RunRecord) -> list[str]:
         lines.append(
             f"Lower bound: {format_ms(bound.time_ms)}; the {'run' if record.is_exact else 'mean'} {place}"
         )
+    if bound.any_schedule_ms is not None:
+        lines.append(f"No fair schedule takes less than {format_ms(bound.any_schedule_ms)}")
     return lines
 
 
