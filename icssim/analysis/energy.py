@@ -99,6 +99,6 @@ def energy_notes(scenario: Scenario, energies: Sequence[Energy]) -> list[Note]:
             notes.append(Note("assumed-power", "energy", text))
     if missing := missing_powers(scenario, energies):
         text = f"The total energy is unknown. It needs {missing}, in the profile or with --set."
-        weight = Weight.DECISIVE if scenario.settings.battery else Weight.REMARK
+        weight = Weight.DECISIVE if scenario.batteries else Weight.REMARK
         notes.append(Note("energy-unknown", "energy", text, weight))
     return notes

@@ -99,3 +99,30 @@ def assign_states(given: Values, file: Values, names: tuple[str, ...]) -> Values
     changed = dict(assigned)
     kept = {party: state for party, state in before.items() if str(party) not in changed}
     return rest | {"states": kept | changed}
+
+
+def assign_batteries(given: Values, file: Values, names: tuple[str, ...]) -> Values:
+    """Let `PARTY=CAPACITY` set the battery of one party, and keep everyone's for the others."""
+    written = [given["battery"]] if "battery" in given else []
+    assigned, for_everyone = [], []
+    for each in (*written, *_listed(given.get("batteries", ()))):
+        if isinstance(each, Mapping):
+            assigned += [(str(party), capacity) for party, capacity in each.items()]
+        elif isinstance(each, str) and "=" in each:
+            party, _, capacity = each.partition("=")
+            assigned.append((party.strip(), capacity))
+        else:
+            for_everyone.append(each)
+    if len(for_everyone) > 1:
+        raise InputError("--battery is given twice for everyone; keep one, or write PARTY=CAPACITY")
+    if not assigned:
+        return given
+    _check_once(assigned, names, "battery")
+    if for_everyone:
+        return given | {"battery": for_everyone[0], "batteries": dict(assigned)}
+    before = file.get("batteries")
+    kept = {str(party): each for party, each in before.items()} if isinstance(before, Mapping) else {}
+    rest = {key: value for key, value in given.items() if key != "battery"}
+    if "battery" in file:
+        rest["battery"] = file["battery"]
+    return rest | {"batteries": kept | dict(assigned)}

@@ -34,8 +34,8 @@ def check_one_protocol(request: Request, settings: Settings) -> None:
 
 
 def _is_fallback(name: str, settings: Settings) -> bool:
-    """`state` serves the parties that a mapping in `states` leaves out."""
-    return name == "state" and isinstance(settings.states, dict)
+    """`state` and `battery` serve the parties that a mapping in `states` or `batteries` leaves out."""
+    return name == "battery" or (name == "state" and isinstance(settings.states, dict))
 
 
 def _check_operations(parties: tuple[Party, ...], algorithm: str | None, *operations: str) -> None:

@@ -150,7 +150,14 @@ class Keys:
     )
     retries: values.Retries | None = key("The repeats after which a run has failed.", flag="N")
     battery: values.Capacity | None = key(
-        "For signings per charge, such as '1200 mAh at 3.7 V' or 4.4Wh.", flag="CAPACITY", unit="_mj"
+        "For signings per charge, such as '1200 mAh at 3.7 V' or 4.4Wh: for everyone, or PARTY=CAPACITY.",
+        flag="CAPACITY",
+        unit="_mj",
+        instead_of="batteries",
+        per_user="batteries",
+    )
+    batteries: dict[values.Name, values.Capacity] | None = key(
+        "Some parties' capacities, by name or number.", shape=Shape.WHOLE, unit="_mj"
     )
     abort: values.Aborting = key(
         "That user falls silent at that time, such as 2@1.5s. Repeat it for several users.",

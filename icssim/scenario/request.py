@@ -10,7 +10,13 @@ from icssim.base.errors import InputError, suggest
 from icssim.base.files import PathLike, bundled_folder
 from icssim.base.yaml_reader import Location
 from icssim.profiles.catalogue import Profile, load
-from icssim.scenario.by_party import assign_devices, assign_states, assigned_devices, names_in_steps
+from icssim.scenario.by_party import (
+    assign_batteries,
+    assign_devices,
+    assign_states,
+    assigned_devices,
+    names_in_steps,
+)
 from icssim.scenario.keys import KEYS
 
 _DEFAULT_SIGNING, _DEFAULT_KEY_AGREEMENT = "three-phones", "key-agreement"
@@ -158,6 +164,7 @@ def gather(scenario: PathLike | None, keys: Mapping[str, Any]) -> Request:
     file_paths = _paths_of(values).keys() - _paths_of(given).keys()
     given = assign_devices(given, values, names, file.path.parent if file.path else Path())
     given = assign_states(given, values, names)
+    given = assign_batteries(given, values, names)
     for name in given.keys() & values.keys():
         both_mappings = isinstance(given[name], Mapping) and isinstance(values[name], Mapping)
         if KEYS[name].is_by_path and both_mappings:

@@ -8,7 +8,7 @@ from typing import Any
 from pydantic import TypeAdapter, ValidationError
 
 from icssim.base.documents import BadKeyError, first_problem
-from icssim.base.errors import UnusableError
+from icssim.base.errors import UnusableError, suggest
 from icssim.base.files import PathLike
 from icssim.base.notes import Note
 from icssim.protocols.key_agreement import key_agreement_steps
@@ -140,7 +140,7 @@ def _before_set(request: Request) -> tuple[Settings, Scenario]:
     own_schedules = (own_schedule,) if own_schedule else ()
     filled_in = settings.model_copy(update=update)
     scenario = Scenario(filled_in, parties, channel, steps, tuple(notes), own_schedules, links)
-    return settings, replace(scenario, aborts=_aborts(scenario))
+    return settings, replace(scenario, aborts=_aborts(scenario), batteries=_batteries(scenario))
 
 
 def _own_schedule(request: Request, users: int, prolongations: int) -> OwnSchedule | None:
@@ -172,6 +172,17 @@ def _default_notes(request: Request, settings: Settings, users: int) -> list[Not
         return []
     text = f"Taken from the bundled scenario {request.default_name}: {', '.join(taken)}."
     return [Note("defaults", "scenario", text)]
+
+
+def _batteries(scenario: Scenario) -> dict[int, float]:
+    settings, names = scenario.settings, [party.name for party in scenario.parties]
+    batteries = dict.fromkeys(range(1, len(names) + 1), settings.battery) if settings.battery else {}
+    for name, capacity in (settings.batteries or {}).items():
+        user = user_called(scenario, name)
+        if user is None:
+            raise BadKeyError(("batteries", name), f"no party is called {name!r}; {suggest(name, names)}")
+        batteries[user] = capacity
+    return batteries
 
 
 def _aborts(scenario: Scenario) -> dict[int, float]:

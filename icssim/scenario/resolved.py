@@ -63,6 +63,8 @@ class Scenario:
     links: tuple[Medium, ...] = ()
     aborts: dict[int, float] = field(default_factory=dict)
     """By user, when she falls silent. The earliest comes first."""
+    batteries: dict[int, float] = field(default_factory=dict)
+    """By user, the capacity in mJ that the scenario gives her, in place of her device's."""
 
     @cached_property
     def media(self) -> tuple[Medium, ...]:

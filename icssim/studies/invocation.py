@@ -52,6 +52,8 @@ class Call(NamedTuple):
 
     def _flags(self, name: str, value: Any) -> list[str]:
         flag = "--" + _REPEATED_FLAGS.get(name, name).replace("_", "-")
+        if flag == "--battery" and isinstance(value, Mapping):
+            return [word for party, each in value.items() for word in (flag, f"{party}={_word(each)}")]
         if name in _REPEATED_FLAGS:
             return [word for each in self._one_by_one(value) for word in (flag, each)]
         key = KEYS.get(name)

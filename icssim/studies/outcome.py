@@ -217,7 +217,7 @@ class Outcome:
 
     def signings_per_charge(self, user: int) -> float | None:
         """Failed runs drain the battery too, and a timeout can make one dearer than a signing."""
-        capacity = self.settings.battery or self.scenario.parties[user - 1].device.battery
+        capacity = self.scenario.batteries.get(user) or self.scenario.parties[user - 1].device.battery
         finished_mj, completed = self.energy[user - 1].total_mj, self.times.completed
         if not capacity or not finished_mj:
             return None

@@ -103,7 +103,7 @@ def _keys_of(
     if settings.schedule and "closing" in request.values:
         keys["closing"] = settings.closing
     for name, key in KEYS.items():  # a party's device may have been merged into the whole group's
-        if key.per_user and key.per_user in keys:
+        if key.per_user in keys and key.per_user in option.point:
             keys.pop(name, None)
     return {name: keys[name] for name in KEYS if name in keys} | keys
 
