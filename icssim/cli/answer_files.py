@@ -41,6 +41,9 @@ PlotWidthFlag = Annotated[
 ReportFlag = Annotated[
     Path | None, typer.Option("--report", metavar="FILE.html", help="Write a report that stands alone.")
 ]
+NotesFlag = Annotated[
+    bool, typer.Option("--notes", help="Print all notes, not just those that can change the answer.")
+]
 
 
 class Outputs:
@@ -67,9 +70,9 @@ class Outputs:
             check_report_path(report)
         check_writable(plot, report, *others)
 
-    def deliver(self, answer: "Reportable", as_json: bool) -> None:
+    def deliver(self, answer: "Reportable", as_json: bool, all_notes: bool = True) -> None:
         """Print the answer first, so that a figure which cannot be drawn does not cost it."""
-        print_answer(answer, as_json)
+        print_answer(answer, as_json, all_notes=all_notes)
         if self._report:
             from icssim.reports.html import save_report
 

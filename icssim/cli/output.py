@@ -75,14 +75,20 @@ def print_sections(sections: Iterable["Section"]) -> None:
     say(as_text(sections, fit_terminal=sys.stdout.isatty()))
 
 
-def print_answer(answer: "Answer", as_json: bool) -> None:
+def print_answer(answer: "Answer", as_json: bool, *, all_notes: bool = True) -> None:
     """Print a result, as text or as JSON, after its warnings."""
+    from icssim.reports.sections import Notes
+
     for note in answer._warnings():
         warn(note.text)
     if as_json:
         print_json(answer.to_dict())
-    else:
+    elif all_notes:
         print_sections(answer._sections())
+    else:
+        print_sections(
+            each.weighty_only() if isinstance(each, Notes) else each for each in answer._sections()
+        )
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]], *, left: int = 1) -> None:

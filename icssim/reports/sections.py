@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from icssim.base.notes import Note, Subject, Weight, texts
+from icssim.reports.wording import counted
 
 _HEADINGS: dict[Subject, str] = {
     "scenario": "Notes on the scenario",
@@ -77,6 +78,15 @@ class Notes:
             )
             seen.update(groups[heading])
         return {heading: group for heading, group in groups.items() if group}
+
+    def weighty_only(self) -> "Notes":
+        """Those that can change the answer, and a line that counts the others."""
+        weighty = [note for note in self.notes if note.weight > Weight.REMARK]
+        others = len(texts(self.notes)) - len(texts(weighty))
+        if not others:
+            return Notes(weighty, self.footer)
+        count = counted(others, "more note" if weighty else "note")
+        return Notes(weighty, f"{self.footer} {count} on what was assumed; --notes prints all.".lstrip())
 
 
 Section = Lead | Prose | Facts | Table | Command | Notes

@@ -5,6 +5,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
+import numpy as np
+
 from icssim.base.documents import blaming, key_of
 from icssim.base.errors import InputError
 from icssim.profiles.quantities import TIME, Quantity
@@ -47,6 +49,13 @@ class Range(NamedTuple):
 
 Setting = Mapping[Range, float]
 """A value for some ranges. The other numbers stay as the scenario has them."""
+
+
+def drawn_settings(paths: list[str], count: int, seed: int) -> list[dict[str, float]]:
+    """Places from 0 to 1 by path, as a Latin hypercube: even along each path, and paired at random."""
+    generator = np.random.default_rng(seed)
+    places = {path: (generator.permutation(count) + 0.5) / count for path in sorted(paths)}
+    return [{path: float(each[index]) for path, each in places.items()} for index in range(count)]
 
 
 def at_setting(scenario: Scenario, setting: Setting) -> Scenario:

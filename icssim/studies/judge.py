@@ -6,7 +6,7 @@ endless: it is late for every deadline, and it makes the mean endless, which can
 
 import math
 from collections.abc import Callable, Hashable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple, TypeVar
 
 from icssim.analysis import rare_events
@@ -14,15 +14,19 @@ from icssim.analysis.statistics import Interval, Times, mean_interval, variance_
 from icssim.base.arrays import Floats
 from icssim.reports.wording import listed
 from icssim.scenario.keys import MAX_REPLICATIONS
-from icssim.studies.outcome import Outcome
+from icssim.scenario.ranges import drawn_settings
+from icssim.studies.outcome import Outcome, evaluate
 
-Verdict = Literal["fits", "fails", "too-close"]
+Verdict = Literal["fits", "fails", "too-close", "depends"]
 Name = TypeVar("Name", bound=Hashable)
 
 SHORT_MARK = "stops short"
 """Stands beside such a schedule's name, wherever that is shown."""
 
 _ROUNDING = 1e-11  # as a share; more than a long sum of times can be off by
+# Time need not grow with a delay, since a longer one can suit a link's clock. So a verdict that the corners
+# give by less than this share is checked at some settings between them.
+_NARROW_MARGIN, _SETTINGS_BETWEEN = 0.15, 8
 
 
 class Entrant(NamedTuple):
@@ -162,6 +166,9 @@ class DeadlineCheck:
     time_ci95: Interval
     replications_needed: int | None
     """About how many would decide what is `too-close`. None also if no number of them is likely to."""
+    low_ms: float | None = None
+    high_ms: float | None = None
+    """The least and the most that `time_ms` was within the plausible ranges. None without ranges."""
 
     @property
     def limit_ms(self) -> float:
@@ -169,11 +176,54 @@ class DeadlineCheck:
         return min(self.deadline_ms, self.expiry_ms or math.inf)
 
 
-def check_deadline(outcome: Outcome, times: Times | None = None) -> DeadlineCheck | None:
-    """Judge the outcome's times, or further ones. None unless the scenario has a deadline."""
-    settings, times = outcome.settings, times or outcome.times
-    if settings.deadline is None:
+def check_deadline(outcome: Outcome, further: range | None = None) -> DeadlineCheck | None:
+    """Judge an outcome throughout its ranges, on its own replications or on further ones.
+
+    None unless the scenario has a deadline.
+    """
+    if outcome.settings.deadline is None:
         return None
+    nominal = check_one_setting(outcome, further)
+    if not outcome.ranges:
+        return nominal
+
+    def check(other: Outcome) -> DeadlineCheck:
+        found = nominal if other is outcome else check_one_setting(other, further)
+        replications = outcome.settings.replications
+        if found.verdict == "too-close" and not further and other.settings.replications < replications:
+            return check_one_setting(evaluate(other.scenario, {"replications": replications}))
+        return found
+
+    checks = [nominal, *map(check, outcome.corners)]
+    is_narrow = any(
+        abs(each.time_ms - nominal.limit_ms) < _NARROW_MARGIN * nominal.limit_ms for each in checks
+    )
+    if is_narrow and _overall(checks) != "depends":
+        paths = [each.path.name for each in outcome.ranges]
+        between = drawn_settings(paths, _SETTINGS_BETWEEN, outcome.settings.seed)
+        checks += [check(outcome.at_places(places)) for places in between]
+    verdict, times_ms = _overall(checks), [each.time_ms for each in checks]
+    needed = [each.replications_needed for each in checks if each.verdict == verdict == "too-close"]
+    return replace(
+        nominal,
+        verdict=verdict,
+        replications_needed=None if None in needed else max(filter(None, needed), default=None),
+        low_ms=min(times_ms),
+        high_ms=max(times_ms),
+    )
+
+
+def _overall(checks: list[DeadlineCheck]) -> Verdict:
+    verdicts = {check.verdict for check in checks}
+    if {"fits", "fails"} <= verdicts:
+        return "depends"
+    return verdicts.pop() if len(verdicts) == 1 else "too-close"
+
+
+def check_one_setting(outcome: Outcome, further: range | None = None) -> DeadlineCheck:
+    """Judge the numbers as the scenario has them, whatever their ranges."""
+    settings, times = outcome.settings, outcome.further_times(further) if further else outcome.times
+    assert settings.deadline is not None
     expiry_ms = _expiry_ms(outcome)
     limit_ms = min(settings.deadline, expiry_ms or math.inf) * (1 + _ROUNDING)
     low, high = times.quantile_interval(settings.quantile)

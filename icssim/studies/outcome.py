@@ -17,16 +17,19 @@ from icssim.base.arrays import Floats, Indices
 from icssim.engines.execution import Detail, Execution, Log
 from icssim.engines.planning import build_workload
 from icssim.engines.simulate import Progress, Simulator
+from icssim.profiles.quantities import POWER, TIME
 from icssim.protocols.fairness import advantage
 from icssim.protocols.graph import contract_levels
 from icssim.scenario import Scenario
 from icssim.scenario.changes import with_numbers
 from icssim.scenario.checks import check_effort
 from icssim.scenario.paths import Path
+from icssim.scenario.ranges import Range, Setting, at_setting, ranges_of
 
 # Some figures need more than a replication's time, and come from a few that are looked at whole.
 _MOST_EXAMPLES, _MOST_FOR_OVERLAPS = 1000, 100
 _HANDFUL = 10  # of replications, whose mean time is too noisy to set an exact usage against
+_MOST_WITHIN_RANGES = 1000  # of replications; a range is far wider than their noise
 
 
 class Counts(NamedTuple):
@@ -108,6 +111,50 @@ class Outcome:
             if self.progress:
                 self.progress(len(times_ms), len(replications))
         return np.array(times_ms)
+
+    @cached_property
+    def ranges(self) -> tuple[Range, ...]:
+        """Where the numbers that are not known may lie."""
+        return ranges_of(self.scenario)
+
+    def at(self, setting: Setting) -> "Outcome":
+        """The same scenario with other values from its ranges, on the first of its replications."""
+        scenario = at_setting(self.scenario, setting)
+        if scenario is self.scenario:
+            return self
+        return evaluate(scenario, {"replications": min(self.settings.replications, _MOST_WITHIN_RANGES)})
+
+    def at_places(self, places: Mapping[str, float]) -> "Outcome":
+        """The same for a place from 0 to 1 in each range, by its path."""
+        return self.at({each: each.value_at(places[each.path.name]) for each in self.ranges})
+
+    def mean_ms_of(self, other: "Outcome") -> float:
+        """The mean at another setting, without the noise that its fewer replications share with these."""
+        shared = self.times_ms[: len(other.times_ms)]
+        if other.times.exact or len(shared) == len(self.times_ms) or math.isinf(self.times.mean):
+            return other.times.mean
+        return self.times.mean + float((other.times_ms - shared).mean())
+
+    def means_at_ends_ms(self, each: Range) -> tuple[float, float]:
+        """The mean at both ends of one range, with all else as it is."""
+        low_ms, high_ms = (self.mean_ms_of(self.at({each: end})) for end in (each.low, each.high))
+        return low_ms, high_ms
+
+    @cached_property
+    def corners(self) -> tuple["Outcome", ...]:
+        """With everything fast, and with everything slow. Without ranges there are none."""
+        ends = {each: self._fast_and_slow(each) for each in self.ranges}
+        settings = [{each: pair[side] for each, pair in ends.items()} for side in (0, 1)]
+        return tuple(map(self.at, settings)) if ends else ()
+
+    def _fast_and_slow(self, each: Range) -> tuple[float, float]:
+        """Of a count or a share, only a trial tells which end is which."""
+        if each.quantity.is_rate or each.quantity in (TIME, POWER):
+            is_high_fast = each.quantity.is_rate
+        else:
+            low_ms, high_ms = self.means_at_ends_ms(each)
+            is_high_fast = high_ms < low_ms
+        return (each.high, each.low) if is_high_fast else (each.low, each.high)
 
     @cached_property
     def first_replication(self) -> Execution:

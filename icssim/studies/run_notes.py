@@ -40,7 +40,7 @@ def _on_timing(outcome: Outcome) -> list[Note]:
     schedule = outcome.scenario.schedule
     if schedule and schedule.follows_order and outcome.settings.order in DRAWN_ORDERS:
         text = "The order is drawn once from the seed; other seeds can give times beyond these intervals."
-        notes.append(Note("drawn-order", "statistics", text))
+        notes.append(Note("drawn-order", "statistics", text, Weight.DECISIVE))
     return notes
 
 

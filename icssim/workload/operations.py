@@ -76,8 +76,9 @@ class Operations:
         powers = (entry.timing.power, times.operations[task.kind].power, device.power.busy)
         purpose = purpose._replace(power_mw=next((power for power in powers if power is not None), None))
         leg = Leg.of(entry.timing.duration, f"user {task.user}/{task.kind}")
-        if not leg.is_random and not task.offline:
-            self._notes[_NO_SPREAD] = None
+        if not leg.is_random and not task.offline and "speed" not in device.uncertain:
+            weight = Weight.REMARK if self._scenario.settings.deadline is None else Weight.DECISIVE
+            self._notes[_NO_SPREAD._replace(weight=weight)] = None
         leg = leg.scaled(task.repeats / party.speed_at(task.kind))
         if task.offline:
             return Work(stopped_by=stopped_by, purpose=purpose._replace(offline_ms=leg.mean_ms))

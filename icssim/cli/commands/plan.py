@@ -2,7 +2,7 @@ from typing import Annotated, Any
 
 import typer
 
-from icssim.cli.answer_files import Outputs, PlotFlag, PlotWidthFlag, ReportFlag
+from icssim.cli.answer_files import NotesFlag, Outputs, PlotFlag, PlotWidthFlag, ReportFlag
 from icssim.cli.app import JsonFlag, app
 from icssim.cli.flags import ScenarioArgument, scenario_flags
 from icssim.cli.output import progress_bar
@@ -26,6 +26,7 @@ def plan_command(
     plot: PlotFlag = None,
     plot_width: PlotWidthFlag = None,
     report: ReportFlag = None,
+    notes: NotesFlag = False,
     json: JsonFlag = False,
 ) -> None:
     """Find the best configuration for a --deadline. It always closes the ring.
@@ -38,6 +39,6 @@ def plan_command(
     outputs = Outputs(plot, plot_width, report)
     with progress_bar("Configurations") as progress:
         found = plan(scenario, minimise=minimise, strength=strength, progress=progress, **keys)
-    outputs.deliver(found, json)
+    outputs.deliver(found, json, notes)
     if check and found.best is None:
         raise typer.Exit(1)

@@ -6,7 +6,7 @@ import typer
 
 from icssim.base.errors import InputError
 from icssim.base.files import check_same_kind, write_csv
-from icssim.cli.answer_files import Outputs, PlotFlag, PlotWidthFlag, ReportFlag
+from icssim.cli.answer_files import NotesFlag, Outputs, PlotFlag, PlotWidthFlag, ReportFlag
 from icssim.cli.app import JsonFlag, app
 from icssim.cli.flags import ScenarioArgument, scenario_flags
 from icssim.cli.output import progress_bar, status
@@ -40,6 +40,7 @@ def run_command(
     plot: PlotFlag = None,
     plot_width: PlotWidthFlag = None,
     report: ReportFlag = None,
+    notes: NotesFlag = False,
     json: JsonFlag = False,
 ) -> None:
     """Simulate one scenario. --schedule all, or a list of schedules, compares them."""
@@ -51,14 +52,14 @@ def run_command(
     outputs = Outputs(plot, plot_width, report, others=[trace])
     if not _is_several(keys.get("schedule")):
         result = _run_one(_loaded(scenario, keys, check), sensitivity, trace)
-        outputs.deliver(result, json)
+        outputs.deliver(result, json, notes)
         results = [result]
     elif trace or sensitivity:
         raise InputError("--trace and --sensitivity describe one run; name one schedule")
     else:
         _loaded(scenario, keys | {"schedule": SCHEDULES[0]}, check)
         comparison = _compare(scenario, keys)
-        outputs.deliver(comparison, json)
+        outputs.deliver(comparison, json, notes)
         results = list(comparison.results.values())
     if check and any(each.deadline and each.deadline["verdict"] != "fits" for each in results):
         raise typer.Exit(1)

@@ -3,7 +3,7 @@ from typing import Annotated, Any
 
 import typer
 
-from icssim.cli.answer_files import Outputs, PlotFlag, PlotWidthFlag, ReportFlag
+from icssim.cli.answer_files import NotesFlag, Outputs, PlotFlag, PlotWidthFlag, ReportFlag
 from icssim.cli.app import JsonFlag, app
 from icssim.cli.flags import ScenarioArgument, scenario_flags
 from icssim.cli.output import progress_bar, status
@@ -51,6 +51,7 @@ def sweep_command(
     table: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write a table for a paper, as .tex or .md.")
     ] = None,
+    notes: NotesFlag = False,
     json: JsonFlag = False,
 ) -> None:
     """Simulate every combination. A flag takes a list (a,b) or a range (2..5, or 0%..20%:5%)."""
@@ -82,4 +83,4 @@ def sweep_command(
     if table:
         save_table(answer.for_a_paper(), table)
         status(f"Wrote {table}")
-    outputs.deliver(answer, json)
+    outputs.deliver(answer, json, notes)

@@ -29,7 +29,11 @@ def plot_tradeoff(options: pd.DataFrame, deadline_ms: float, quantile: str, has_
         raise InputError("no option ever finishes, so there is nothing to draw; leave out --plot")
     unit, length = time_unit_for(deadline_ms)
     lines = _leading_lines(
-        shown.assign(time=shown["time_ms"] / length, risk=shown["risk_ms"].astype(float) / MS_PER_HOUR)
+        shown.assign(
+            time=shown["time_ms"] / length,
+            worst=shown["worst_ms"].astype(float) / length,
+            risk=shown["risk_ms"].astype(float) / MS_PER_HOUR,
+        )
     )
     drawn = pd.concat(lines.values())
     if drawn["risk"].nunique() > 1:
@@ -46,6 +50,11 @@ def plot_tradeoff(options: pd.DataFrame, deadline_ms: float, quantile: str, has_
         for index, (name, line) in enumerate(lines.items()):
             line = line.sort_values("time")
             axes.plot(line[column], line["time"], label=name, **curve_look(index))
+            axes.vlines(
+                line[column], line["time"], line["worst"], color=curve_look(index)["color"], alpha=0.4
+            )
+        if drawn["worst"].notna().any():
+            axes.plot([], [], "|", markersize=12, color="grey", label="up to its plausible worst")
         axes.axhline(deadline_ms / length, color="black", linewidth=0.8, label="deadline")
         if has_choice:
             axes.plot(drawn[column].iloc[0], drawn["time"].iloc[0], label="the choice", **_STAR)
@@ -57,7 +66,17 @@ def plot_tradeoff(options: pd.DataFrame, deadline_ms: float, quantile: str, has_
 
 def _leading_lines(options: pd.DataFrame) -> dict[str, pd.DataFrame]:
     """As many configurations as there are colours: each algorithm's best, and then the next best."""
-    figures = ("prolongations", "risk_ms", "risk", "time_ms", "time", "mean_ms", "energy_mj", "verdict")
+    figures: tuple[str, ...] = (
+        "prolongations",
+        "risk_ms",
+        "risk",
+        "time_ms",
+        "time",
+        "mean_ms",
+        "energy_mj",
+        "verdict",
+    )
+    figures += ("worst_ms", "worst", "low_ms", "high_ms")
     keys = [name for name in options.columns if name not in figures and options[name].notna().all()]
     kinds = options.drop_duplicates([key for key in keys if key != "order"])
     kinds = kinds.iloc[

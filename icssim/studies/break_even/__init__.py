@@ -28,10 +28,16 @@ def break_even(
     """
     question = Question(scenario, vary, keys)
     curves = Curves(question)
-    search = Search(curves.read, question.quantity, progress or (lambda _done, _total: None))
+    show = progress or (lambda _done, _total: None)
+    search = Search(curves.read, question.quantity, show)
     scan = scan_values(question.quantity, question.low, question.high)
     crossings = search.run(scan)
     typical = crossings[0].interval[1] if crossings else scan[len(scan) // 2]
     notes = curves.notes(typical)
+    at_corners = []
+    if question.uncertain_paths:
+        for corner in (0, 1):
+            within = Search(Curves(question, corner).read, question.quantity, show)
+            at_corners.append(within.run(scan))
     call = Call("break_even", scenario, {"vary": question.text, **keys})
-    return BreakEven(question, search, crossings, curves, notes, call)
+    return BreakEven(question, search, crossings, at_corners, curves, notes, call)

@@ -31,6 +31,7 @@ class BreakEven(Reportable):
         question: Question,
         search: Search,
         crossings: list[Crossing],
+        at_corners: list[list[Crossing]],
         curves: Curves,
         notes: list[Note],
         call: Call,
@@ -50,6 +51,11 @@ class BreakEven(Reportable):
         sure = [reading.winner for reading in self._readings if reading.is_sure]
         self.throughout: str | None = sure[0] if sure and not crossings else None
         """Without a crossing, the winner or the verdict wherever there is one."""
+        self.plausible: dict[str, Any] | None = None
+        """The `paths` that have a range, and the crossings' values with all of them `fast`, and `slow`."""
+        if at_corners:
+            fast, slow = ([each.value for each in found] for found in at_corners)
+            self.plausible = {"paths": question.uncertain_paths, "fast": fast, "slow": slow}
         self.notes = texts(self._notes)
 
     @property
@@ -89,6 +95,7 @@ class BreakEven(Reportable):
             "compared": question.rival_key,
             "quantile": self._settings.quantile if judges_deadline else None,
             "crossings": self.crossings,
+            "plausible": self.plausible,
             "throughout": self.throughout,
             "same_as": self._twins,
             "undecided": [[run[0].value, run[-1].value] for run in self._undecided],
@@ -165,6 +172,18 @@ class BreakEven(Reportable):
                 f"above {self._worded(last.value)}, {self._claim(last.above)}.",
             ]
         return [self._sentence(crossing) for crossing in crossings]
+
+    def _within_ranges(self) -> list[str]:
+        if not self.plausible:
+            return []
+        fast, slow = (
+            f"at {listed(list(map(self._worded, values[:_MOST_SENTENCES])))}" if values else "nowhere"
+            for values in (self.plausible["fast"], self.plausible["slow"])
+        )
+        return [
+            f"That leaves out the plausible range of {listed(self.plausible['paths'])}. With all of that "
+            f"fast, the answer changes {fast}, and with all of it slow, {slow}."
+        ]
 
     def _sentence(self, crossing: Crossing) -> str:
         path, value = self._question.path, self._worded(crossing.value)
@@ -249,7 +268,10 @@ class BreakEven(Reportable):
             facts.append("They are compared by their means, so the deadline plays no part.")
         if not self._question.rival_key and self._question.path != "deadline":
             facts[0] += f", deadline {format_ms(self._settings.deadline)}"
-        sections: list[Section] = [Lead([*self._lead(), *self._unfinished()]), Facts(facts)]
+        sections: list[Section] = [
+            Lead([*self._lead(), *self._within_ranges(), *self._unfinished()]),
+            Facts(facts),
+        ]
         if self._crossings:
             header = [self._question.path, "95% interval", "below", "above", "the curves"]
             rows = [

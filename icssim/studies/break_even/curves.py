@@ -7,7 +7,7 @@ from icssim.analysis.crossings import Standing
 from icssim.analysis.statistics import Interval
 from icssim.base.notes import Note, Weight
 from icssim.studies.break_even.question import Question
-from icssim.studies.judge import Entrant, are_equal, check_deadline, leaders, margin_ms, rank_runs
+from icssim.studies.judge import Entrant, are_equal, check_one_setting, leaders, margin_ms, rank_runs
 from icssim.studies.outcome import Outcome, evaluate
 from icssim.studies.run_notes import notes_of
 
@@ -55,10 +55,13 @@ def _are_alike(one: Entrant, other: Entrant) -> bool:
 
 
 class Curves:
-    """Reads the question at any value, and keeps the points."""
+    """Reads the question at any value, and keeps the points.
 
-    def __init__(self, question: Question) -> None:
-        self._question = question
+    With a `corner`, everything that has a range is fast (0) or slow (1).
+    """
+
+    def __init__(self, question: Question, corner: int | None = None) -> None:
+        self._question, self._corner = question, corner
         self.points: list[CurvePoint] = []
         self._weighty: dict[str, Note] = {}
         self.twins = _twins(question) if question.rival_key else {}
@@ -84,7 +87,10 @@ class Curves:
 
     def _outcomes(self, value: float) -> dict[str, Outcome]:
         scenarios = self._question.scenarios(value)
-        return {name: evaluate(scenario) for name, scenario in scenarios.items() if name not in self.twins}
+        outcomes = {name: evaluate(each) for name, each in scenarios.items() if name not in self.twins}
+        if self._corner is None:
+            return outcomes
+        return {name: each.corners[self._corner] if each.ranges else each for name, each in outcomes.items()}
 
     def _keep(self, value: float, name: str, time_ms: float, interval: Interval, entrant: Entrant) -> None:
         (low_ms, high_ms), times = interval, entrant.times
@@ -92,8 +98,7 @@ class Curves:
         self.points.append(CurvePoint(value, name, time_ms, low_ms, high_ms, *ending))
 
     def _by_deadline(self, value: float, outcome: Outcome) -> Standing:
-        check, times = check_deadline(outcome), outcome.times
-        assert check is not None
+        check, times = check_one_setting(outcome), outcome.times
         self._keep(value, "", check.time_ms, check.time_ci95, Entrant.of(outcome))
         likelier = FITS if check.probability >= check.quantile else FAILS
         scores = {FITS: math.inf if outcome.stops_short else check.time_ms, FAILS: check.limit_ms}

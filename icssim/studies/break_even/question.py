@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
 from icssim.base.documents import key_of
@@ -14,6 +15,7 @@ from icssim.scenario import Scenario
 from icssim.scenario.axes import find_axes, label, quantity_written
 from icssim.scenario.keys import KEYS
 from icssim.scenario.paths import find_path
+from icssim.scenario.ranges import ranges_of
 from icssim.scenario.request import gather
 from icssim.scenario.resolve import resolve
 from icssim.scenario.settings import Settings
@@ -45,6 +47,8 @@ class Question:
             self._request, file_paths=self._request.file_paths - {_plain_name(self._axis)}
         )
         self.low, self.high = self._ends(low, high)
+        if self.path in self.uncertain_paths:
+            raise InputError(f"--vary {path}: this path is also given as uncertain; keep one")
         if self.rival_key and self._axis == "deadline":
             raise InputError(
                 f"the values of {self.rival_key} are compared by their means, so a deadline would do "
@@ -59,6 +63,12 @@ class Question:
     def scenarios(self, value: float) -> dict[str, Scenario]:
         """By its name, each rival's scenario at this value."""
         return self._resolved(self.quantity.written(value))
+
+    @cached_property
+    def uncertain_paths(self) -> list[str]:
+        """Those that have a plausible range."""
+        ranges = (each for scenario in self.scenarios(self.low).values() for each in ranges_of(scenario))
+        return list(dict.fromkeys(each.path.name for each in ranges))
 
     def _resolved(self, written: Any) -> dict[str, Scenario]:
         request = self._request.with_values(**{self._axis: written})

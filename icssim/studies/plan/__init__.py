@@ -22,6 +22,8 @@ from icssim.studies.plan.space import MOST_PROLONGATIONS, search_space
 
 __all__ = ["Plan", "plan"]
 
+_MISSES = ("too-close", "depends", "fails")
+
 
 class _Arguments(Model):
     minimise: Annotated[Literal["time", "energy"], AnyCase]
@@ -146,12 +148,15 @@ def _ranked(options: list[Option], minimise: str) -> tuple[list[Option], int]:
         order = sorted(peers, key=lambda place: (ranks.get(place, math.inf), _time_ms(options[place])))
         ranked += [options[place] for place in order]
     misses = [option for option in options if option.verdict != "fits"]
-    misses.sort(key=lambda option: (option.verdict == "fails", option.entrant.stops_short, _time_ms(option)))
+    misses.sort(
+        key=lambda option: (_MISSES.index(option.verdict), option.entrant.stops_short, _time_ms(option))
+    )
     return ranked + misses, tied
 
 
 def _time_ms(option: Option) -> float:
-    return float(f"{option.check.time_ms:.12g}")  # so that rounding cannot break a tie
+    """At the quantile, with everything slow. It is rounded, so that the last bits cannot break a tie."""
+    return float(f"{option.check.high_ms or option.check.time_ms:.12g}")
 
 
 def _ranked_and_confirmed(ladders: list[Ladder], minimise: str) -> tuple[list[Option], int]:

@@ -1,5 +1,6 @@
 """A plan's answer: the choice, the runners-up, the reason, and the command that repeats it."""
 
+from dataclasses import asdict
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -12,12 +13,14 @@ from icssim.reports.wording import LINK_TYPES_ATTRIBUTE, format_quantile
 from icssim.scenario.axes import column_name, label
 from icssim.scenario.paths import link_types_of
 from icssim.studies.invocation import Call
-from icssim.studies.judge import how_to_decide, marked, not_counted
-from icssim.studies.outcome import evaluate
+from icssim.studies.judge import DeadlineCheck, how_to_decide, marked, not_counted
+from icssim.studies.outcome import Outcome, evaluate
 from icssim.studies.plan.ladder import Option
 from icssim.studies.plan.printout import plan_sections
+from icssim.studies.plausible import Plausible, measure_next, plausible_of
 from icssim.studies.provenance import background
 from icssim.studies.run.critical_path import critical_path
+from icssim.studies.wins import Wins, wins_of
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -77,28 +80,65 @@ class Plan(Reportable):
             limit = f"the {limit} after which the contract expires"
         if first.entrant.stops_short:
             return f"Nothing fits {limit}: {first.scenario.protocol_name} stops short of the contract."
+        if first.verdict == "depends":
+            nearest = f"The nearest has a {self._time_of(check)}."
+            return f"Nothing fits {limit} throughout the plausible range. {nearest}"
         if first.verdict == "too-close":
             return (
-                f"Nothing is sure to fit {limit}. The nearest has a {self._measure} of "
-                f"{format_ms(check.time_ms)}, with an interval that includes the deadline; "
+                f"Nothing is sure to fit {limit}. The nearest has a {self._time_of(check)}, "
+                f"with an interval that includes the deadline; "
                 f"{how_to_decide(check)}."
             )
         if first.verdict == "fails":
-            return (
-                f"Nothing fits {limit}. The nearest miss has a {self._measure} of {format_ms(check.time_ms)}."
-            )
+            return f"Nothing fits {limit}. The nearest miss has a {self._time_of(check)}."
 
         count = first.scenario.settings.prolongations
-        sentences = [f"Its {self._measure} is {format_ms(first.check.time_ms)}, within {limit}."]
+        time = format_ms(first.check.time_ms) + _at_worst(first.check)
+        sentences = [f"Its {self._measure} is {time}, within {limit}."]
         if any(each.scenario.settings.prolongations != count for each in self._ranked):
             sentences.append(f"No option searched fits with more than {count} prolongations.")
-        peers = [each for each in self._distinct()[1:] if each.verdict == "fits"]
-        peers = [each for each in peers if each.scenario.settings.prolongations == count]
-        if peers:
-            sentences.append(self._against(peers[0]))
-        if bottleneck := critical_path(evaluate(first.scenario)).bottleneck:
+        if self._peers:
+            sentences.append(self._against(self._peers[0]))
+        if self._wins and self._wins.winner_changes:
+            share = f"{100 * self._wins.shares['0']:.0f}%"
+            sentences.append(f"The winner changes within the plausible range: it wins in {share} of it.")
+        if bottleneck := critical_path(self._outcome).bottleneck:
             sentences.append(f"Its bottleneck is {bottleneck}.")
         return " ".join(sentences)
+
+    def _time_of(self, check: DeadlineCheck) -> str:
+        return f"{self._measure} of {format_ms(check.time_ms)}{_at_worst(check)}"
+
+    @cached_property
+    def _outcome(self) -> Outcome:
+        return evaluate(self._ranked[0].scenario)
+
+    @cached_property
+    def _peers(self) -> list[Option]:
+        """The runners-up that fit with as many prolongations."""
+        first, *others = self._distinct()[: 1 + _RUNNERS_UP]
+        count = first.scenario.settings.prolongations
+        fitting = [each for each in others if each.verdict == "fits"]
+        return [each for each in fitting if each.scenario.settings.prolongations == count]
+
+    @cached_property
+    def _wins(self) -> Wins | None:
+        """Of the choice, which is called 0 here, and those runners-up."""
+        if self._minimise != "time" or not self._peers or not self._outcome.ranges:
+            return None
+        outcomes = [self._outcome, *(evaluate(each.scenario) for each in self._peers)]
+        return wins_of({str(place): outcome for place, outcome in enumerate(outcomes)})
+
+    @cached_property
+    def _plausible(self) -> Plausible | None:
+        return plausible_of(self._outcome)
+
+    @property
+    def plausible(self) -> dict[str, Any] | None:
+        """As in a run, for the choice or else the nearest miss. It `wins` against the runners-up."""
+        if self._plausible is None:
+            return None
+        return dict(finite_or_none(asdict(self._plausible) | {"wins": self._wins and self._wins.shares["0"]}))
 
     @property
     def _measure(self) -> str:
@@ -145,6 +185,7 @@ class Plan(Reportable):
             "minimise": self._minimise,
             "best": self.best,
             "nearest_miss": None if self.best else self._record(self._ranked[0]),
+            "plausible": self.plausible,
             "reason": self.reason,
             "command": self.command,
             "runners_up": [self._record(option) for option in self._distinct()[1 : 1 + _RUNNERS_UP]],
@@ -184,6 +225,8 @@ class Plan(Reportable):
                 "time_ms": option.check.time_ms,
                 "time_ci95": option.check.time_ci95,
                 "mean_ms": option.entrant.times.mean,
+                "worst_ms": option.check.high_ms,
+                **dict(zip(("low_ms", "high_ms"), option.plausible_ms or (None, None), strict=True)),
                 "energy_mj": option.energy_mj,
                 "verdict": option.verdict,
                 "stops_short": option.entrant.stops_short,
@@ -198,7 +241,8 @@ class Plan(Reportable):
         return suspicious(note for option in self._ranked for note in option.notes)
 
     def _sections(self) -> list[Section]:
-        return plan_sections(self.to_dict(), self._measure, self._notes, self._link_types)
+        lead, *rest = plan_sections(self.to_dict(), self._measure, self._notes, self._link_types)
+        return [lead, *measure_next(self._plausible.ranges if self._plausible else []), *rest]
 
     def _page(self) -> ReportPage:
         first, deadline = self._ranked[0].scenario, format_ms(self._settings.deadline)
@@ -210,3 +254,7 @@ class Plan(Reportable):
             background=background([option.scenario for option in self._ranked]),
             command=self._call.text,
         )
+
+
+def _at_worst(check: DeadlineCheck) -> str:
+    return "" if check.high_ms is None else f", and at worst {format_ms(check.high_ms)}"

@@ -15,6 +15,7 @@ from icssim.scenario.resolve import resolve
 from icssim.scenario.settings import MAX_REPLICATIONS
 from icssim.studies.judge import DeadlineCheck, Entrant, Verdict, check_deadline
 from icssim.studies.outcome import evaluate
+from icssim.studies.plausible import Ends, mean_ends_ms
 from icssim.studies.run_notes import notes_of
 
 CONFIRMATION_FACTOR = 10
@@ -29,6 +30,7 @@ class Option:
     scenario: Scenario
     entrant: Entrant
     check: DeadlineCheck
+    plausible_ms: Ends | None
     energy_mj: float | None
     missing_powers: str
     notes: list[Note]
@@ -40,13 +42,18 @@ class Option:
         """That of the confirmation, once there is one."""
         return (self.confirmation or self.check).verdict
 
+    @property
+    def longest_ms(self) -> float:
+        """What must be within the deadline for it to fit."""
+        return max(self.check.time_ci95[1], self.check.high_ms or 0.0)
+
 
 def confirmed(option: Option) -> Option:
     """Judge again on random numbers that took no part in the choice, which favours the lucky."""
     outcome = evaluate(option.scenario)
     count = min(CONFIRMATION_FACTOR * outcome.settings.replications, MAX_REPLICATIONS)
-    times = outcome.further_times(range(_FRESH, _FRESH + count))
-    return replace(option, confirmation=check_deadline(outcome, times), fresh_replications=len(times.values))
+    check = check_deadline(outcome, range(_FRESH, _FRESH + count))
+    return replace(option, confirmation=check, fresh_replications=1 if outcome.times.exact else count)
 
 
 class Cap(NamedTuple):
@@ -96,6 +103,7 @@ class Ladder:
                 scenario=outcome.scenario,
                 entrant=Entrant.of(outcome),
                 check=check,
+                plausible_ms=mean_ends_ms(outcome),
                 energy_mj=outcome.total_energy_mj,
                 missing_powers=missing_powers(outcome.scenario, outcome.energy),
                 notes=notes_of(outcome),
@@ -121,8 +129,8 @@ class Ladder:
 
     def _guess(self, latest: int) -> int:
         """The rung at which a line through the first and the latest meets the deadline."""
-        count, time = self._counts[latest], self.option(latest).check.time_ci95[1]
-        first_count, first_time = (self._counts[0], self.option(0).check.time_ci95[1]) if latest else (0, 0.0)
+        count, time = self._counts[latest], self.option(latest).longest_ms
+        first_count, first_time = (self._counts[0], self.option(0).longest_ms) if latest else (0, 0.0)
         slope = (time - first_time) / (count - first_count)
         if not 0 < slope < float("inf"):
             return len(self._rungs) if slope <= 0 else latest // 2

@@ -18,8 +18,8 @@ from icssim.studies.judge import marked
 
 Record = dict[str, Any]
 
-_NOT_SHOWN = ("time_ci95", "mean_ms", "stops_short", "confirmation")
-_OUTCOME = ("prolongations", "risk_ms", "time_ms", "energy_mj", "verdict", *_NOT_SHOWN)
+_NOT_SHOWN = ("time_ci95", "mean_ms", "low_ms", "high_ms", "stops_short", "confirmation")
+_OUTCOME = ("prolongations", "risk_ms", "time_ms", "worst_ms", "energy_mj", "verdict", *_NOT_SHOWN)
 
 
 def plan_sections(plan: Record, quantile: str, notes: list[Note], link_types: LinkTypes) -> list[Section]:
@@ -66,6 +66,8 @@ def _options(options: list[Record], quantile: str, caption: str, link_types: Lin
         key: title_of(key) for key in options[0] if key in (*telling, "time_ms") and key not in _NOT_SHOWN
     }
     titles["time_ms"] = quantile
+    if "worst_ms" in titles:
+        titles["worst_ms"] = "at worst"
     if "energy_mj" in titles:
         titles["energy_mj"] = "energy of all users"
     options = [option | {"schedule": marked(option["schedule"], option["stops_short"])} for option in options]

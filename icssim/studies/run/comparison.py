@@ -17,11 +17,13 @@ from icssim.scenario.resolve import resolve
 from icssim.studies.invocation import Call
 from icssim.studies.judge import Entrant, leaders, marked, rank_runs
 from icssim.studies.outcome import evaluate
+from icssim.studies.plausible import ends_in_words, measure_next
 from icssim.studies.provenance import background, shared_traits
 from icssim.studies.run.record import RunRecord
 from icssim.studies.run.result import Result
 from icssim.studies.run.standings import standings
 from icssim.studies.run.trace import timeline_of
+from icssim.studies.wins import wins_of
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -69,8 +71,10 @@ class Comparison(Reportable):
         self._setting = ", ".join(shared_traits(self._scenarios))
         self._ranks = rank_runs({name: Entrant.of(result._outcome) for name, result in results.items()})
         self._leaders = leaders(self._ranks)
+        self._wins = wins_of({name: result._outcome for name, result in results.items()})
         for name, result in results.items():
             result.rank = self._ranks.get(name)
+            result._wins = self._wins.shares[name] if self._wins else None
 
     @property
     def best(self) -> str | None:
@@ -87,6 +91,7 @@ class Comparison(Reportable):
                 "schedule": schedule,
                 **{key: result.counts[key] for key in ("signatures", "verifications", "messages")},
                 **{f"{key}_ms": result.time_ms[key] for key in ("mean", "p95")},
+                **{key: (result.plausible or {}).get(key) for key in ("low_ms", "high_ms", "wins")},
                 "closed_form_ms": result._record.closed_form_ms,
                 "lowest_level": result._outcome.lowest_level,
                 "stops_short": result._outcome.stops_short,
@@ -96,7 +101,8 @@ class Comparison(Reportable):
             }
             for schedule, result in self.results.items()
         ]
-        return pd.DataFrame(rows).astype({"rank": "Int64", "energy_mj": float, "energy_floor_mj": float})
+        may_be_missing = ("low_ms", "high_ms", "wins", "energy_mj", "energy_floor_mj")
+        return pd.DataFrame(rows).astype({"rank": "Int64"} | dict.fromkeys(may_be_missing, float))
 
     @property
     def notes(self) -> list[str]:
@@ -131,8 +137,11 @@ class Comparison(Reportable):
         is_exact = all(record.is_exact for record in self._records.values())
         rows = [_row(schedule, result, is_exact) for schedule, result in self.results.items()]
         header = [title for title in rows[0] if any(row[title] != "" for row in rows)]
+        plausible = self._records[self._leaders[0]].plausible if self._leaders else None
+        on_ranges = [self._wins.in_words] if self._wins and len(self.results) > 1 else []
         return [
-            Lead(standings(self._records, self._ranks)),
+            Lead([*standings(self._records, self._ranks), *on_ranges]),
+            *measure_next(plausible.ranges if plausible else []),
             Facts([self._setting, f"Devices: {', '.join(devices)}"]),
             Table(header, [[row[title] for title in header] for row in rows]),
             Notes(self._notes),
@@ -164,10 +173,12 @@ def _row(schedule: str, result: Result, is_exact: bool) -> dict[str, object]:
         row["time"] = format_ms(times.mean)
     else:
         row["mean"] = format_ms(times.mean)
-        row["95% interval"] = format_interval(times.mean_ci95)
-        row["closed form"] = "" if record.closed_form_ms is None else format_ms(record.closed_form_ms)
+        row["95% interval"] = "" if record.plausible else format_interval(times.mean_ci95)
         row["p95"] = format_ms(times.p95)
         if check:
             row[format_quantile(check.quantile)] = format_ms(check.time_ms)
+    found = record.plausible
+    row["plausible range"] = ends_in_words(found.low_ms, found.high_ms) if found else ""
+    row["wins"] = "" if result._wins is None else f"{100 * result._wins:.0f}%"
     row["deadline"] = check.verdict if check else ""
     return row

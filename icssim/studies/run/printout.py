@@ -1,5 +1,7 @@
 """How one run reads."""
 
+import math
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -7,6 +9,7 @@ from icssim.base.units import format_mj, format_ms
 from icssim.reports.sections import Facts, Lead, Notes, Prose, Section, Table
 from icssim.reports.wording import counted, format_interval, format_percent, format_quantile
 from icssim.studies.judge import how_to_decide, who_is_short
+from icssim.studies.plausible import ends_in_words, measure_next
 from icssim.studies.run.record import RunRecord, UserFigures
 
 PATH_PARTS = {
@@ -19,6 +22,7 @@ PATH_PARTS = {
 }
 """The fields of a critical path, with their names."""
 _VISIBLE_GAP = 0.0005
+_MOST_USERS_APART = 8
 _COUNTED = {
     "signatures": "signature",
     "verifications": "verification",
@@ -49,17 +53,41 @@ _USER_COLUMNS: dict[str, tuple[str, Callable[[Any], str]]] = {
 
 
 def run_sections(title: str, record: RunRecord) -> list[Section]:
-    """The answer, the times, the users, where the time goes, and the notes."""
-    facts = [title, _counts(record)]
-    if not record.is_exact:
-        replications = counted(record.scenario["replications"], "replication")
-        facts.append(f"{replications}, seed {record.seed}; {format_percent(record.completed)} finished")
-    sections: list[Section] = [Lead([_time(record), *_shortfall(record), *_deadline(record)]), Facts(facts)]
-    if record.completed and not record.is_exact:
-        sections.append(_times(record))
-    sections.append(_users(record.per_user))
-    sections.append(Prose("\n".join([*_media(record), *_explanation(record), *_aborts(record)])))
-    return [*sections, Notes(record.notes)]
+    """The answer, what it is about, why it is so, a table of the users, and the notes."""
+    answer = [
+        _time(record),
+        *_plausible(record),
+        *_shortfall(record),
+        *_deadline(record),
+        *_bottleneck(record),
+    ]
+    advice = measure_next(record.plausible.ranges) if record.plausible else []
+    details = [*_statistics(record), *_explanation(record), *_media(record), *_aborts(record)]
+    return [
+        Lead(answer),
+        *advice,
+        Facts([title, _counts(record)]),
+        Prose("\n".join(details)),
+        _users(record.per_user),
+        Notes(record.notes),
+    ]
+
+
+def _plausible(record: RunRecord) -> list[str]:
+    found = record.plausible
+    if found is None or math.isinf(found.low_ms):
+        return []
+    line = f"Plausible range, for what is not measured: {ends_in_words(found.low_ms, found.high_ms)}"
+    if found.low_mj != found.high_mj:
+        line += f", and {format_mj(found.low_mj)} to {format_mj(found.high_mj)} for all users"
+    return [line]
+
+
+def _bottleneck(record: RunRecord) -> list[str]:
+    path = record.critical_path
+    if not record.completed or path.bottleneck_share is None:
+        return []
+    return [f"Bottleneck: {path.bottleneck}, {format_percent(path.bottleneck_share)} of the critical path"]
 
 
 def _shortfall(record: RunRecord) -> list[str]:
@@ -102,17 +130,17 @@ def _counts(record: RunRecord) -> str:
     )
 
 
-def _times(record: RunRecord) -> Table:
+def _statistics(record: RunRecord) -> list[str]:
+    """How far the replications can be trusted, which says nothing about the model."""
+    if record.is_exact:
+        return []
     times = record.time_ms
-    rows = [
-        [key, format_ms(getattr(times, key)), format_interval(getattr(times, f"{key}_ci95"))]
-        for key in ("mean", "p50", "p95", "p99")
-    ]
-    if record.completed < 1:
-        rows.insert(1, ["mean of those finished", format_ms(times.mean_if_completed), ""])
-    if record.closed_form_ms is not None:
-        rows.append(["closed form", format_ms(record.closed_form_ms), ""])
-    return Table(["time", "", "95% interval"], rows)
+    parts = [f"{counted(record.scenario['replications'], 'replication')}, seed {record.seed}"]
+    if interval := format_interval(times.mean_ci95):
+        parts.append(f"the mean's 95% interval is {interval}")
+    if record.completed:
+        parts.append(", ".join(f"{key} {format_ms(getattr(times, key))}" for key in ("p50", "p95", "p99")))
+    return ["; ".join(parts)]
 
 
 def _users(users: Sequence[UserFigures]) -> Table:
@@ -123,10 +151,35 @@ def _users(users: Sequence[UserFigures]) -> Table:
         unused.add("energy_floor_mj")
     shown = {key: column for key, column in _USER_COLUMNS.items() if key not in unused}
     rows = [
-        [user.name, user.device, user.state, *(form(getattr(user, key)) for key, (_, form) in shown.items())]
-        for user in users
+        [
+            _names(group),
+            group[0].device,
+            group[0].state,
+            *(_cell(group, key, form) for key, (_, form) in shown.items()),
+        ]
+        for group in _rows_of(users)
     ]
     return Table(["user", "device", "state", *(title for title, _ in shown.values())], rows, left=3)
+
+
+def _rows_of(users: Sequence[UserFigures]) -> list[list[UserFigures]]:
+    """In a large group, those with the same device share a row."""
+    rows: dict[object, list[UserFigures]] = defaultdict(list)
+    for user in users:
+        rows[(user.device, user.state) if len(users) > _MOST_USERS_APART else user.user].append(user)
+    return list(rows.values())
+
+
+def _names(group: Sequence[UserFigures]) -> str:
+    return group[0].name if len(group) == 1 else counted(len(group), "user")
+
+
+def _cell(group: Sequence[UserFigures], key: str, form: Callable[[Any], str]) -> str:
+    """A figure, or the least and the most of a row's users."""
+    values = [getattr(user, key) for user in group]
+    if None in values:
+        return form(None)
+    return " to ".join(dict.fromkeys((form(min(values)), form(max(values)))))
 
 
 def _media(record: RunRecord) -> list[str]:
@@ -148,7 +201,6 @@ def _explanation(record: RunRecord) -> list[str]:
     lines = [
         f"Critical path on mean times, {format_ms(path.total_ms)}: {', '.join(parts)}",
         *_why_the_mean_is_longer(record),
-        f"Bottleneck: {path.bottleneck}, {format_percent(path.bottleneck_share)} of the critical path",
     ]
     if bound.time_ms is not None:
         place = "reaches it, within its interval"
@@ -206,11 +258,18 @@ def _deadline(record: RunRecord) -> list[str]:
     if check is None:
         return []
     heading = f"Deadline {format_ms(check.deadline_ms)}: {check.verdict}"
-    if record.is_exact or record.stops_short:
+    if record.stops_short or (record.is_exact and check.high_ms is None):
         return [heading]
+    advice = f"; {how_to_decide(check)}" if check.verdict == "too-close" else ""
+    if check.low_ms is not None and check.high_ms is not None:
+        measure = "the time" if record.is_exact else format_quantile(check.quantile)
+        expiry = f", and the contract expires after {format_ms(check.limit_ms)}" * (
+            check.limit_ms < check.deadline_ms
+        )
+        within = f"{ends_in_words(check.low_ms, check.high_ms)} within the range"
+        return [f"{heading} ({measure} is {format_ms(check.time_ms)}, and {within}{expiry}{advice})"]
     time = f"{format_quantile(check.quantile)} is {format_ms(check.time_ms)}"
     share = f"{format_percent(check.probability)} of runs make it"
     if check.limit_ms < check.deadline_ms:
         share += " before the contract expires"
-    advice = f"; {how_to_decide(check)}" if check.verdict == "too-close" else ""
     return [f"{heading} ({time}, and {share}{advice})"]

@@ -11,6 +11,7 @@ from icssim.base.version import __version__
 from icssim.protocols.fairness import advantage
 from icssim.studies.judge import DeadlineCheck, check_deadline, outlasts_the_contract
 from icssim.studies.outcome import Counts, Outcome
+from icssim.studies.plausible import Plausible, plausible_of
 from icssim.studies.run.aborts import Aborted, describe_aborts, in_hours
 from icssim.studies.run.closed_form import closed_form
 from icssim.studies.run.critical_path import CriticalPath, LowerBound, critical_path, lower_bound
@@ -59,6 +60,7 @@ class RunRecord:
     sources: dict[str, str]
     counts: Counts
     time_ms: Summary
+    plausible: Plausible | None
     completed: float
     stops_short: bool
     """Whether the schedule leaves someone short of the last level. It then never wins or fits."""
@@ -109,6 +111,7 @@ def record_of(outcome: Outcome) -> RunRecord:
         sources={profile.name: profile.source for profile in profiles},
         counts=outcome.counts,
         time_ms=outcome.times.summary(),
+        plausible=plausible_of(outcome),
         completed=outcome.times.completed,
         stops_short=outcome.stops_short,
         expired_ms=outlasts_the_contract(outcome),

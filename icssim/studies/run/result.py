@@ -9,7 +9,7 @@ from icssim.base.units import finite_or_none, format_ms
 from icssim.reports.answer import Reportable
 from icssim.reports.sections import ReportPage, Section
 from icssim.studies.invocation import Call
-from icssim.studies.judge import check_deadline, marked
+from icssim.studies.judge import marked
 from icssim.studies.outcome import Outcome
 from icssim.studies.provenance import background
 from icssim.studies.run.improvements import Improvement, improvements, improvements_table
@@ -36,6 +36,7 @@ class Result(Reportable):
         self.completed: float = outcome.times.completed
         self.rank: int | None = None
         """In a comparison: 1 for the winner, or for all who tie with it. None for one that cannot win."""
+        self._wins: float | None = None
 
     @property
     def times_ms(self) -> "pd.Series[float]":
@@ -60,8 +61,14 @@ class Result(Reportable):
     @property
     def deadline(self) -> dict[str, Any] | None:
         """The chance of meeting the deadline, and the verdict at the scenario's quantile."""
-        check = check_deadline(self._outcome)
+        check = self._record.deadline
         return dict(finite_or_none(asdict(check))) if check else None
+
+    @property
+    def plausible(self) -> dict[str, Any] | None:
+        """The mean with everything fast and everything slow, and the ranges behind it. None without any."""
+        found = self._record.plausible
+        return dict(finite_or_none(asdict(found) | {"wins": self._wins})) if found else None
 
     @property
     def notes(self) -> list[str]:
@@ -87,7 +94,8 @@ class Result(Reportable):
     def to_dict(self) -> dict[str, Any]:
         """Everything, as `run --json` prints it."""
         improvements = [asdict(row) for row in self._improvements] if self._with_sensitivity else None
-        return self._record.to_dict() | {"rank": self.rank, "improvements": finite_or_none(improvements)}
+        own = {"plausible": self.plausible, "rank": self.rank, "improvements": finite_or_none(improvements)}
+        return self._record.to_dict() | own
 
     @cached_property
     def _record(self) -> RunRecord:

@@ -94,6 +94,10 @@ def _deadline(records: Records) -> list[str]:
         heading += f" at {format_quantile(check.quantile)}"
     fitting = [name for name, each in checks.items() if each.verdict == "fits"]
     who = "none is sure to fit"
-    if fitting:
+    if len(fitting) == len(checks) > 1:
+        who = "all fit"
+    elif fitting:
         who = f"{listed(fitting)} {'fits' if len(fitting) == 1 else 'fit'}"
+    if depending := [name for name, each in checks.items() if each.verdict == "depends"]:
+        who += f"; for {counted(len(depending), 'schedule')}, it depends on what is not measured"
     return [f"{heading.removesuffix(',')}: {who}."]

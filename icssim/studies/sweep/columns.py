@@ -10,6 +10,7 @@ from icssim.base.units import finite_or_none
 from icssim.base.version import __version__
 from icssim.studies.judge import DeadlineCheck, outlasts_the_contract
 from icssim.studies.outcome import Outcome
+from icssim.studies.plausible import mean_ends_ms
 from icssim.studies.sweep.note_cells import note_codes, note_texts
 
 Figures = dict[str, Any]
@@ -55,6 +56,10 @@ def _at(kind: type, place: str, end: int | None = None) -> Column:
     return Column(kind, read)
 
 
+def _plausible(end: int) -> Column:
+    return Column(float, lambda point: (mean_ends_ms(point.outcome) or (None, None))[end])
+
+
 _FROM_THE_JUDGE = Column(int, lambda _: None)  # filled in once all the rivals have run
 
 COLUMNS = {
@@ -71,6 +76,8 @@ COLUMNS = {
     "mean_ci95_high_ms": _at(float, "time.mean_ci95", 1),
     "p95_ci95_low_ms": _at(float, "time.p95_ci95", 0),
     "p95_ci95_high_ms": _at(float, "time.p95_ci95", 1),
+    "low_ms": _plausible(0),
+    "high_ms": _plausible(1),
     "completed": _at(float, "outcome.times.completed"),
     "mean_if_completed_ms": _at(float, "time.mean_if_completed"),
     "lowest_level": _at(int, "outcome.lowest_level"),

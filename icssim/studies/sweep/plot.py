@@ -21,6 +21,7 @@ from icssim.studies.judge import SHORT_MARK, marked
 from icssim.studies.sweep.layout import (
     RATIOS,
     FigureLayout,
+    has_figures,
     interval_columns,
     is_numeric,
     lay_out,
@@ -107,6 +108,9 @@ def _curves(layout: FigureLayout, everything: pd.DataFrame) -> Figure:
         drawn = set(table[colour])
         lines = {index: name for index, name in enumerate(levels(everything, colour)) if name in drawn}
     places, numeric, ends = levels(table, x), is_numeric(table[x]), interval_columns(y)
+    is_plausible = y == "mean_ms" and has_figures(table, "low_ms")
+    if is_plausible:  # it is far wider than the interval
+        ends = ["low_ms", "high_ms"]
     has_band = ends[0] in table and bool((table[ends[0]] < table[ends[1]]).any())
     unjoined: dict[str, Any] = {} if numeric else {"linestyle": "", "markersize": 7, "markevery": None}
     for axes, part in panels:
@@ -145,7 +149,9 @@ def _curves(layout: FigureLayout, everything: pd.DataFrame) -> Figure:
     if stops_short(table).any():
         handles.append(Line2D([], [], label=f"{SHORT_MARK} of the contract", **_SHORT))
     if has_band:
-        handles.append(Patch(color="grey", alpha=0.25, label="95% interval"))
+        handles.append(
+            Patch(color="grey", alpha=0.25, label="plausible range" if is_plausible else "95% interval")
+        )
     add_legend(figure, handles)
     return figure
 

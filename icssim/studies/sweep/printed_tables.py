@@ -25,8 +25,22 @@ from icssim.studies.sweep.layout import (
     with_marks,
 )
 
-_OPTIONAL = ("baseline_ratio", "diff_ms", "energy_mj", "energy_floor_mj", "deadline_quantile_ms", "verdict")
-_ENERGY_TITLES = {"energy_mj": "energy of all users", "energy_floor_mj": "energy floor of all users"}
+_OPTIONAL = (
+    "low_ms",
+    "high_ms",
+    "baseline_ratio",
+    "diff_ms",
+    "energy_mj",
+    "energy_floor_mj",
+    "deadline_quantile_ms",
+    "verdict",
+)
+_TITLES = {
+    "low_ms": "plausible from",
+    "high_ms": "plausible to",
+    "energy_mj": "energy of all users",
+    "energy_floor_mj": "energy floor of all users",
+}
 _ENDLESS_IF_MISSING = ("mean_ms", "p95_ms", "deadline_quantile_ms")
 _INTERVAL = ("mean_ci95_low_ms", "mean_ci95_high_ms")
 _PAPER_TITLES = {
@@ -54,7 +68,7 @@ def _figure_titles(table: pd.DataFrame) -> dict[str, str]:
     left_out = {"energy_floor_mj"} if ran["energy_mj"].notna().all() else set()
     if (ran["sd_ms"] == 0).all() and not _has_noise(ran):
         left_out |= {"p95_ms", "deadline_quantile_ms"}
-    titles = {name: _ENERGY_TITLES.get(name, title_of(name)) for name in names if name not in left_out}
+    titles = {name: _TITLES.get(name, title_of(name)) for name in names if name not in left_out}
     if "deadline_quantile_ms" in titles:
         quantiles = {format_quantile(share) for share in table["deadline_quantile"].dropna()}
         titles["deadline_quantile_ms"] = quantiles.pop() if len(quantiles) == 1 else "at quantile"
@@ -195,6 +209,8 @@ def _method(ran: pd.DataFrame) -> str:
         method += f" {against}"
     if stops_short(ran).any():
         method += " A schedule that stops short leaves someone without the contract, and cannot win."
+    if has_figures(ran, "low_ms"):
+        method += " The plausible range is the mean with all that is not measured fast, and all of it slow."
     if _has_noise(ran):
         method += " ± is half the width of the mean's 95% interval."
     return method

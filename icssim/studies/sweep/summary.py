@@ -26,7 +26,9 @@ def summary_lines(table: pd.DataFrame) -> list[str]:
     finished = ran.dropna(subset=["mean_ms"])
     lines = []
     if "schedule" in axes:
-        lines.append(_winners(ran, [name for name in axes if name != "schedule"]))
+        others = [name for name in axes if name != "schedule"]
+        settings = [rows for _, rows in ran.groupby(others, dropna=False)] if others else [ran]
+        lines += [_winners(settings), *_winners_at_the_ends(settings)]
     if short := int(stops_short(ran).sum()):
         lines.append(f"Not counted, for stopping short of the contract: {counted(short, 'point')}.")
     if len(finished):
@@ -39,13 +41,30 @@ def summary_lines(table: pd.DataFrame) -> list[str]:
         lines.append(f"At {expired} the contract expires before signing has ended.")
     if has_figures(ran, "verdict"):
         verdicts = Counter(ran["verdict"])
-        close = f", and too close to call at {verdicts['too-close']}" if verdicts["too-close"] else ""
-        lines.append(f"The deadline is met at {verdicts['fits']} of {counted(len(ran), 'point')}{close}.")
+        words = {"depends": "depends on the plausible range", "too-close": "is too close to call"}
+        rest = [f"{text} at {verdicts[verdict]}" for verdict, text in words.items() if verdicts[verdict]]
+        met = f"is met at {verdicts['fits']} of {counted(len(ran), 'point')}"
+        lines.append(f"The deadline {listed([met, *rest])}.")
     return lines
 
 
-def _winners(ran: pd.DataFrame, others: list[str]) -> str:
-    settings = [rows for _, rows in ran.groupby(others, dropna=False)] if others else [ran]
+def _winners_at_the_ends(settings: list[pd.DataFrame]) -> list[str]:
+    """The table has only the two ends. Drawing settings between them at every point would take too long."""
+
+    def changes(rows: pd.DataFrame) -> bool:
+        leading = [set(leading_schedules(rows, column)) for column in ("mean_ms", "low_ms", "high_ms")]
+        return all(leading) and not set.intersection(*leading)
+
+    count = sum(changes(rows) for rows in settings if has_figures(rows, "low_ms"))
+    if not count:
+        return []
+    where = f" in {count} of {len(settings)} settings" if len(settings) > 1 else ""
+    return [
+        f"Another wins at an end of the plausible range{where}; `icssim run` with a list tells how often."
+    ]
+
+
+def _winners(settings: list[pd.DataFrame]) -> str:
     leading = [leading_schedules(rows, "mean_ms") for rows in settings]
     wins = Counter(names[0] for names in leading if len(names) == 1)
     ties = sum(len(names) > 1 for names in leading)

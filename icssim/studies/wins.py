@@ -1,0 +1,65 @@
+"""Who is fastest within the plausible ranges.
+
+The two corners can hide a winner, so the judge is asked at settings that are drawn from the whole box.
+"""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from icssim.reports.wording import listed
+from icssim.scenario.ranges import drawn_settings
+from icssim.studies.judge import Entrant, leaders, rank_runs
+from icssim.studies.outcome import Outcome
+
+_MOST_SETTINGS, _FEWEST_SETTINGS = 100, 20
+_NODES_IN_ALL = 400_000  # large protocols get fewer settings
+_SCREENING = 16  # after so many settings, whoever never came near the lead is left out
+_NEAR = 1.1
+
+
+class Wins(NamedTuple):
+    """Each rival's share of the settings. Those who tie share a setting."""
+
+    shares: dict[str, float]
+    winner_changes: bool
+    """Whether nobody is among the fastest in every setting."""
+
+    @property
+    def in_words(self) -> str:
+        """The sentence for an answer."""
+        ranked = sorted(filter(self.shares.get, self.shares), key=lambda name: -self.shares[name])
+        if not self.winner_changes:
+            return "The winner is the same throughout the plausible range."
+        shares = listed([f"{name} in {100 * self.shares[name]:.0f}%" for name in ranked])
+        return f"The winner changes within the plausible range. Fastest are {shares} of settings."
+
+
+def wins_of(rivals: Mapping[str, Outcome]) -> Wins | None:
+    """None without ranges, or if nobody can win. Rivals meet the same settings and random numbers."""
+    if not any(outcome.ranges for outcome in rivals.values()):
+        return None
+    contenders = {name: outcome for name, outcome in rivals.items() if not outcome.stops_short}
+    nodes = sum(len(outcome.workload.works) for outcome in contenders.values())
+    count = int(np.clip(_NODES_IN_ALL // max(nodes, 1), _FEWEST_SETTINGS, _MOST_SETTINGS))
+    paths = dict.fromkeys(each.path.name for outcome in rivals.values() for each in outcome.ranges)
+    seed = next(iter(rivals.values())).settings.seed
+
+    leading: list[list[str]] = []
+    came_near: set[str] = set()
+    for places in drawn_settings(list(paths), count, seed):
+        if len(leading) == _SCREENING:
+            contenders = {name: outcome for name, outcome in contenders.items() if name in came_near}
+            if len(contenders) < 2:
+                break
+        entrants = {name: Entrant.of(outcome.at_places(places)) for name, outcome in contenders.items()}
+        leading.append(leaders(rank_runs(entrants)))
+        best_ms = min((entrant.score_ms for entrant in entrants.values()), default=0.0)
+        came_near |= {name for name, entrant in entrants.items() if entrant.score_ms <= _NEAR * best_ms}
+    if not any(leading):
+        return None
+    shares = {
+        name: sum(1 / len(names) for names in leading if name in names) / len(leading) for name in rivals
+    }
+    return Wins(shares, not set.intersection(*(set(names) for names in leading if names)))
