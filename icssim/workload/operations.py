@@ -1,9 +1,12 @@
 """Pricing what devices compute, and a protocol's own waits."""
 
+from functools import cached_property
+
 from icssim.base.notes import Note, Weight
 from icssim.profiles.timing import Timing
 from icssim.protocols.graph import HASH, Task
 from icssim.scenario import Scenario
+from icssim.scenario.ranges import Range, ranges_of
 from icssim.workload.work import Leg, Purpose, Work
 
 Notes = dict[Note, None]
@@ -76,13 +79,20 @@ class Operations:
         powers = (entry.timing.power, times.operations[task.kind].power, device.power.busy)
         purpose = purpose._replace(power_mw=next((power for power in powers if power is not None), None))
         leg = Leg.of(entry.timing.duration, f"user {task.user}/{task.kind}")
-        if not leg.is_random and not task.offline and "speed" not in device.uncertain:
+        if not leg.is_random and not task.offline and not self._has_speed_range(task.user):
             weight = Weight.REMARK if self._scenario.settings.deadline is None else Weight.DECISIVE
             self._notes[_NO_SPREAD._replace(weight=weight)] = None
         leg = leg.scaled(task.repeats / party.speed_at(task.kind))
         if task.offline:
             return Work(stopped_by=stopped_by, purpose=purpose._replace(offline_ms=leg.mean_ms))
         return Work((leg,), (core_of(task.user),), device.cores, stopped_by=stopped_by, purpose=purpose)
+
+    @cached_property
+    def _ranges(self) -> tuple[Range, ...]:
+        return ranges_of(self._scenario)
+
+    def _has_speed_range(self, user: int) -> bool:
+        return any(each.path.kind == "speed" and each.path.concerns(user) for each in self._ranges)
 
     def _lacks_hash_time(self, task: Task, algorithm: str) -> bool:
         """The report counts hashing as free, so a schedule goes on without its time, and says so."""

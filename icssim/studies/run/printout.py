@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from icssim.base.units import format_mj, format_ms
-from icssim.reports.sections import Facts, Lead, Notes, Prose, Section, Table
+from icssim.reports.sections import Lead, Notes, Prose, Section, Table
 from icssim.reports.wording import counted, format_interval, format_percent, format_quantile
 from icssim.studies.judge import how_to_decide, who_is_short
 from icssim.studies.plausible import ends_in_words, measure_next
@@ -62,12 +62,11 @@ def run_sections(title: str, record: RunRecord) -> list[Section]:
         *_bottleneck(record),
     ]
     advice = measure_next(record.plausible.ranges) if record.plausible else []
-    details = [*_statistics(record), *_explanation(record), *_media(record), *_aborts(record)]
+    details = [title, _counts(record), *_statistics(record), *_explanation(record), *_media(record)]
     return [
         Lead(answer),
         *advice,
-        Facts([title, _counts(record)]),
-        Prose("\n".join(details)),
+        Prose("\n".join([*details, *_aborts(record)])),
         _users(record.per_user),
         Notes(record.notes),
     ]
@@ -137,9 +136,10 @@ def _statistics(record: RunRecord) -> list[str]:
     times = record.time_ms
     parts = [f"{counted(record.scenario['replications'], 'replication')}, seed {record.seed}"]
     if interval := format_interval(times.mean_ci95):
-        parts.append(f"the mean's 95% interval is {interval}")
+        parts.append(f"95% interval of the mean {interval}")
     if record.completed:
-        parts.append(", ".join(f"{key} {format_ms(getattr(times, key))}" for key in ("p50", "p95", "p99")))
+        unsaid = ("p50", "p99") if record.completed == 1 else ("p50", "p95", "p99")
+        parts.append(", ".join(f"{key} {format_ms(getattr(times, key))}" for key in unsaid))
     return ["; ".join(parts)]
 
 
