@@ -6,6 +6,10 @@ source: "eccbench (lelegard/eccbench at 32a8099), RESULTS.txt: one over the oper
 details:
   cores: its 4 performance cores; the 4 efficiency cores are left out
 cores: 4
+uncertain:
+  speed:
+    range: 0.7..1
+    source: the spread that means hide under an operating system, as in the raw samples of x86-server and bouncy-castle-jvm
 states:
   default:
     ecdsa-256: {create: 0.01226 ms, verify: 0.03559 ms}

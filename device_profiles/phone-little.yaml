@@ -17,6 +17,10 @@ power:
     one such core of a Pixel 9 Pro on CoreMark at 1.85 GHz, and all its cores idle at their lowest clock
     (kdrag0n/freqbench at ae0f083); the means of sending and receiving that a Pixel 4a declares for Bluetooth and
     Wi-Fi (LineageOS/android_device_google_sunfish at 3cfafaa). The screen and the rest of the phone are left out
+uncertain:
+  speed:
+    range: 0.7..1
+    source: the spread that means hide under an operating system, as in the raw samples of x86-server and bouncy-castle-jvm
 states:
   default:
     ecdsa-256: {create: 0.1443 ms, verify: 0.3682 ms}

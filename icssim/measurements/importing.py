@@ -13,12 +13,17 @@ from icssim.base.units import parse_bit_s, parse_hz, parse_ms
 from icssim.measurements.choosing import RowOption, choose, parse_choice
 from icssim.measurements.findings import BLUETOOTH, IP, ROUND_TRIP, Findings, listed
 from icssim.measurements.merging import merge
-from icssim.measurements.readers import pqm4, read_file
+from icssim.measurements.readers import UNDER_AN_OPERATING_SYSTEM, pqm4, read_file
 from icssim.measurements.retries import add_spread
 from icssim.measurements.writing import NewProfile, check_output, new_profile, with_unit
 
 _IP_PACKET_BYTES = 1472  # Ethernet's 1,500, less the headers of IP and ICMP
 _L2CAP_PACKET_BYTES = 672  # its default MTU
+_HIDDEN_SPREAD = {
+    "range": "0.7..1",
+    "source": "the spread that means hide under an operating system, as in the raw samples of x86-server and "
+    "bouncy-castle-jvm",
+}
 
 
 @protecting_inputs()
@@ -82,6 +87,7 @@ def import_profile(
         + listed(f"{Path(each.path).name} ({', '.join(each.formats)})" for each in found),
         "details": {key: text for key, text in details.items() if text},
         "notes": list(dict.fromkeys(note for each in found for note in each.notes)),
+        "uncertain": {"speed": _HIDDEN_SPREAD} if any(map(_hides_spread, found)) else {},
     }
     warnings = [f"{each.path}: {report}" for each in found for report in each.skip_reports()]
     warnings += [warning for each in found for warning in each.warnings]
@@ -138,6 +144,12 @@ def _flag(name: str, value: object, parse: Callable[[object], float]) -> float |
         return None if value is None else parse(value)
     except InputError as error:
         raise InputError(f"--{name} {value}: {error}") from None
+
+
+def _hides_spread(found: Findings) -> bool:
+    """Whether it gives means from a machine whose operating system makes single calls vary."""
+    has_means = any(reading.samples is None for reading in found.readings)
+    return has_means and not UNDER_AN_OPERATING_SYSTEM.isdisjoint(found.formats)
 
 
 def _holds_round_trips(found: list[Findings]) -> bool:

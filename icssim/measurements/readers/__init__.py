@@ -23,6 +23,8 @@ class _Reader(Protocol):
 
 
 TOOLS: tuple[_Reader, ...] = (openssl, wolfcrypt, mbedtls, liboqs, pqm4, *HARNESSES, JMH, ping)
+UNDER_AN_OPERATING_SYSTEM = {tool.NAME for tool in TOOLS if tool in (openssl, liboqs, *HARNESSES, JMH)}
+"""The others also run on bare boards, whose times hardly vary."""
 
 
 def readers_of(found: Findings) -> list[_Reader]:
