@@ -26,13 +26,18 @@ class LinkValidation(Answer):
 
     @property
     def points(self) -> pd.DataFrame:
-        """A row for each measured figure, with the prediction and its signed error."""
-        return pd.DataFrame([point._asdict() | {"error": point.error} for point in self._points])
+        """A row for each measured figure, with the prediction, its plausible range and its signed error."""
+        return pd.DataFrame(self._point_rows())
 
     @property
     def errors(self) -> pd.DataFrame:
         """A row for each case and statistic, with its absolute errors and its verdict."""
         return pd.DataFrame(self._error_rows())
+
+    @property
+    def ranges(self) -> pd.DataFrame:
+        """For each case with plausible ranges, and for `all`: how many points lie inside, and how wide."""
+        return pd.DataFrame(self._range_rows())
 
     @property
     def passed(self) -> bool:
@@ -52,11 +57,24 @@ class LinkValidation(Answer):
 
     def to_dict(self) -> dict[str, Any]:
         """Everything, as `validate --links --json` prints it."""
-        points = self.points.to_dict("records")
-        return {"passed": self.passed, "errors": self._error_rows(), "points": points, "notes": self.notes}
+        return {
+            "passed": self.passed,
+            "errors": self._error_rows(),
+            "ranges": self._range_rows(),
+            "points": self._point_rows(),
+            "notes": self.notes,
+        }
 
     def __repr__(self) -> str:
         return repr(self.errors.drop(columns=["source", "tolerance"]))
+
+    def _point_rows(self) -> list[dict[str, Any]]:
+        return [point._asdict() | {"error": point.error} for point in self._points]
+
+    def _range_rows(self) -> list[dict[str, Any]]:
+        ranged = [point for point in self._points if point.high_ms]
+        by_case = {case: [point for point in ranged if point.case == case] for case in CASES}
+        return [_range_row(case, own) for case, own in (by_case | {"all": ranged}).items() if own]
 
     def _error_rows(self) -> list[dict[str, Any]]:
         errors: dict[str, dict[str, list[float]]] = {case: {} for case in CASES}
@@ -70,6 +88,7 @@ class LinkValidation(Answer):
 
     def _notes(self) -> list[Note]:
         method = "Each figure is simulated as a scenario of steps. No constant was fitted to any of them."
+        method += " The plausible ranges were chosen with them in sight."
         notes = [Note("method", "links", method)]
         missed = dict.fromkeys(row["case"] for row in self._error_rows() if row["verdict"] == "miss")
         notes += [Note("known-miss", "links", MISSES[case]) for case in missed if case in MISSES]
@@ -90,7 +109,36 @@ class LinkValidation(Answer):
             for row in self._error_rows()
         ]
         caption = "Errors of the link models, against measured times"
-        return [Table(header, rows, left=4, caption=caption), Notes(self._notes())]
+        return [Table(header, rows, left=4, caption=caption), self._range_table(), Notes(self._notes())]
+
+    def _range_table(self) -> Table:
+        header = ["measurement", "points", "inside", "share", "farthest outside", "median width"]
+        rows = [
+            [
+                CASES[row["case"]].title if row["case"] in CASES else "All",
+                row["points"],
+                row["inside"],
+                f"{row['share_inside']:.0%}",
+                f"{row['farthest_outside']:.1%}" if row["farthest_outside"] else "",
+                f"{row['median_width']:.1f}",
+            ]
+            for row in self._range_rows()
+        ]
+        caption = "Measured times in their plausible ranges; a width is the high end over the low"
+        return Table(header, rows, left=1, caption=caption)
+
+
+def _range_row(case: str, points: list[Replayed]) -> dict[str, Any]:
+    measured, low, high = np.array([(each.measured_ms, each.low_ms, each.high_ms) for each in points]).T
+    outside = np.abs(np.clip(measured, low, high) / measured - 1)
+    return {
+        "case": case,
+        "points": len(points),
+        "inside": int(np.sum(outside == 0)),
+        "share_inside": float(np.mean(outside == 0)),
+        "farthest_outside": float(outside.max()),
+        "median_width": float(np.median(high / low)),
+    }
 
 
 def _error_row(case: str, statistic: str, errors: list[float]) -> dict[str, Any]:

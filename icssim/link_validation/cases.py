@@ -22,6 +22,7 @@ class Case(NamedTuple):
 _LINUX = "Linux 7.3 between network namespaces, measured by this project"
 _PAQUIN = "Paquin, Stebila and Tamvada, Benchmarking Post-Quantum Cryptography in TLS"
 _RADIOS = "Scottapotamas/embedded-wireless-latency-eval"
+_TELEOP = "teleop-bench/BLE-bench-pub"
 _LOSSLESS = {"min": Tolerance(median=0.01, nine_in_ten=0.05)}
 _RADIO = dict.fromkeys(("median", "p95"), Tolerance(largest=0.1))
 
@@ -42,6 +43,10 @@ CASES = {
     "ble-esp32": Case("BLE, ESP32", _RADIOS, _RADIO),
     "ieee-802154": Case("802.15.4, ESP32-C6", _RADIOS, _RADIO),
     "dtls": Case("DTLS on 802.15.4", "geonnave/edhoc-dtls-comparison", {"mean": Tolerance(largest=0.1)}),
+    "ble-nrf54": Case("BLE, nRF54L15", _TELEOP, {}),
+    "ble-nrf54-duplex": Case("BLE, nRF54L15, both ways", _TELEOP, {}),
+    "ble-phone": Case("BLE, phone and ESP32", "zyeemzia/pqc-ble-phone", {}),
+    "nfc-readers": Case("NFC transactions", "RfidResearchGroup/proxmark3", {}),
 }
 
 MISSES = {

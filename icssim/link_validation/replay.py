@@ -2,14 +2,15 @@
 
 import csv
 from collections.abc import Iterator
+from itertools import cycle, zip_longest
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from icssim.base.arrays import Floats
 from icssim.profiles.channel import Channel
 from icssim.studies.run import run
+from icssim.studies.run.result import Result
 
 _REPLICATIONS = 20_000
 _IDLE_MS = 2500
@@ -32,6 +33,12 @@ _RADIOS: dict[str, tuple[str, dict[str, Any]]] = {
         {"type": "linear", "per_byte": "0.032 ms", "frame_bytes": 127, "per_frame": "2.272 ms"},
     ),
 }
+_STACKS: dict[str, tuple[str, dict[str, Any]]] = {
+    "ble-nrf54": ("ble-2m", {}),
+    "ble-nrf54-duplex": ("ble-2m", {}),
+    "ble-phone": ("ble-phone", {"link.phy": 1}),
+    "nfc-readers": ("nfc-106", {}),
+}
 _QUANTILES = {"median": 0.5, "p75": 0.75, "p95": 0.95}
 
 Row = dict[str, str]
@@ -46,6 +53,9 @@ class Replayed(NamedTuple):
     setting: str
     measured_ms: float
     predicted_ms: float
+    low_ms: float | None = None
+    high_ms: float | None = None
+    """The run's plausible range, where it has one. Being that of the mean, it does not apply to a tail."""
 
     @property
     def error(self) -> float:
@@ -67,17 +77,21 @@ def replay(name: str, row: Row) -> list[Replayed]:
     return list(_REPLAYS[name](row))
 
 
-def _times_ms(steps: list[Step], replications: int, **channel: Any) -> Floats:
+def _run(steps: list[Step], replications: int, **channel: Any) -> Result:
     users = max(max(step.get("from", 0), step.get("to", 0)) for step in steps)
     profile = Channel.model_validate({"name": "measured", **channel})
-    result = run(steps=steps, users=users, channel=profile, replications=replications, **_ANY_DEVICE)
-    return np.asarray(result.times_ms, dtype=float)
+    return run(steps=steps, users=users, channel=profile, replications=replications, **_ANY_DEVICE)
 
 
-def _quantiles(case: str, setting: str, row: Row, times_ms: Floats, *statistics: str) -> Iterator[Replayed]:
+def _ends_ms(result: Result) -> tuple[float, ...]:
+    return (result.plausible["low_ms"], result.plausible["high_ms"]) if result.plausible else ()
+
+
+def _quantiles(case: str, setting: str, row: Row, result: Result, *statistics: str) -> Iterator[Replayed]:
     for statistic in statistics:
-        predicted_ms = np.quantile(times_ms, _QUANTILES[statistic], method="inverted_cdf")
-        yield Replayed(case, statistic, setting, float(row[f"{statistic}_ms"]), float(predicted_ms))
+        predicted_ms = float(np.quantile(result.times_ms, _QUANTILES[statistic], method="inverted_cdf"))
+        ends_ms = _ends_ms(result) if statistic == "median" else ()
+        yield Replayed(case, statistic, setting, float(row[f"{statistic}_ms"]), predicted_ms, *ends_ms)
 
 
 def _request_and_reply(row: Row) -> list[Step]:
@@ -132,33 +146,58 @@ def _linux(row: Row) -> Iterator[Replayed]:
     channel = {"link": link, "shared": row["shared"], "loss": loss}
     untimed, timed = _untimed_and_timed(row)
     if loss:
-        times_ms = _times_ms(timed, _REPLICATIONS, **channel)
-        yield from _quantiles("tcp-lossy", setting, row, times_ms, "median", "p95")
+        result = _run(timed, _REPLICATIONS, **channel)
+        yield from _quantiles("tcp-lossy", setting, row, result, "median", "p95")
         return
-    predicted_ms = _times_ms(untimed + timed, 1, **channel)[0]
+    predicted_ms = _run(untimed + timed, 1, **channel).times_ms[0]
     if untimed:
-        predicted_ms -= _times_ms(untimed, 1, **channel)[0]
+        predicted_ms -= _run(untimed, 1, **channel).times_ms[0]
     yield Replayed(case, "min", setting, float(row["min_ms"]), float(predicted_ms))
 
 
 def _tls(row: Row) -> Iterator[Replayed]:
     link = {"type": "ip", "rate": "1 Gbit/s", "rtt": row["rtt_ms"]}
-    times_ms = _times_ms(_request_and_reply(row), _REPLICATIONS, link=link, loss=row["loss"])
+    result = _run(_request_and_reply(row), _REPLICATIONS, link=link, loss=row["loss"])
     if float(row["loss"]):
-        yield from _quantiles("paquin-lossy", _ip_setting(row), row, times_ms, "median", "p75", "p95")
+        yield from _quantiles("paquin-lossy", _ip_setting(row), row, result, "median", "p75", "p95")
     else:
-        yield from _quantiles("paquin", _ip_setting(row), row, times_ms, "median")
+        yield from _quantiles("paquin", _ip_setting(row), row, result, "median")
 
 
 def _radio(row: Row) -> Iterator[Replayed]:
     case, link = _RADIOS[row["link"]]
-    times_ms = _times_ms([{"from": 1, "to": 2, "bytes": int(row["bytes"])}], _REPLICATIONS, link=link)
-    yield from _quantiles(case, f"{row['link']}, {row['bytes']} bytes", row, times_ms, "median", "p95")
+    result = _run([{"from": 1, "to": 2, "bytes": int(row["bytes"])}], _REPLICATIONS, link=link)
+    yield from _quantiles(case, f"{row['link']}, {row['bytes']} bytes", row, result, "median", "p95")
 
 
 def _dtls(row: Row) -> Iterator[Replayed]:
-    predicted_ms = run(row["scenario"]).time_ms["mean"]
-    yield Replayed("dtls", "mean", row["scenario"], float(row["mean_ms"]), predicted_ms)
+    result = run(row["scenario"])
+    measured_ms, predicted_ms = float(row["mean_ms"]), result.time_ms["mean"]
+    yield Replayed("dtls", "mean", row["scenario"], measured_ms, predicted_ms, *_ends_ms(result))
 
 
-_REPLAYS = {"linux": _linux, "tls": _tls, "radios": _radio, "dtls": _dtls}
+def _messages_in_turn(row: Row) -> list[Step]:
+    """Two parties take turns, and each computes before she answers."""
+    steps: list[Step] = []
+    turns = zip_longest(row["bytes"].split(), row["computing_ms"].split())
+    for (size, computing_ms), (sender, receiver) in zip(turns, cycle([(1, 2), (2, 1)])):
+        steps.append({"from": sender, "to": receiver, "bytes": int(size)})
+        if computing_ms:
+            steps.append({"wait": float(computing_ms)})
+    return steps
+
+
+def _stack(row: Row) -> Iterator[Replayed]:
+    """A bundled channel, with just the settings that the source gives."""
+    case, setting, steps = row["case"], row["setting"], _messages_in_turn(row)
+    if case == "ble-nrf54-duplex":
+        steps = [step | {"after": []} for step in steps]
+    channel, paths = _STACKS[case]
+    if row["interval_ms"]:
+        paths = paths | {"link.interval": row["interval_ms"], "link.mtu": row["mtu"]}
+        setting += f", interval {row['interval_ms']} ms, MTU {row['mtu']}"
+    result = run(steps=steps, users=2, channel=channel, set=paths, **_ANY_DEVICE)
+    yield from _quantiles(case, setting, row, result, "median")
+
+
+_REPLAYS = {"linux": _linux, "tls": _tls, "radios": _radio, "dtls": _dtls, "stacks": _stack}

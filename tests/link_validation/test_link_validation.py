@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 import icssim
-from icssim.link_validation.replay import Point
-from icssim.studies import link_validation
+from icssim import link_validation
+from icssim.link_validation.replay import Replayed
 
 
 @pytest.fixture(scope="module")
@@ -61,12 +61,44 @@ def test_the_command_prints_and_draws(cli, validation, monkeypatch, tmp_path):
 
 
 def test_a_new_miss_fails_the_command(cli, monkeypatch):
-    wrong = icssim.LinkValidation([Point("udp", "min", "", 100.0, 102.0)])
+    wrong = icssim.LinkValidation([Replayed("udp", "min", "", 100.0, 102.0)])
     monkeypatch.setattr(link_validation, "validate_links", lambda progress: wrong)
     assert cli("validate", "--links").code == 1
 
 
-def test_the_manual_shows_the_current_table(validation):
+def test_points_are_counted_against_both_ends_of_their_ranges(cli, monkeypatch):
+    points = [
+        Replayed("ble-phone", "median", "at an end", 10, 10, 10, 20),
+        Replayed("ble-phone", "median", "faster", 8, 10, 10, 30),
+        Replayed("ble-phone", "median", "slower", 100, 10, 10, 90),
+        Replayed("nfc-readers", "median", "inside", 20, 10, 10, 50),
+        Replayed("lora", "median", "no range", 10, 10),
+    ]
+    monkeypatch.setattr(link_validation, "validate_links", lambda progress: icssim.LinkValidation(points))
+    answer = cli("validate", "--links", "--json").json
+    keys = ("case", "points", "inside", "share_inside", "farthest_outside", "median_width")
+    assert [tuple(row[key] for key in keys) for row in answer["ranges"]] == [
+        ("ble-phone", 3, 1, 1 / 3, 0.25, 3),
+        ("nfc-readers", 1, 1, 1, 0, 5),
+        ("all", 4, 2, 0.5, 0.25, 4),
+    ]
+    assert answer["points"][-1]["low_ms"] is None
+
+
+def test_an_nfc_range_is_the_airtime_and_up_to_20_ms_a_message(validation):
+    desfire = validation.points.query("setting.str.startswith('DESFire')").iloc[0]
+    sizes = (13, 3, 10, 3, 8, 11, 23, 11, 8, 18, 14, 16)
+    airtime_ms = sum((9 * (size + 3) + 2) * 128 / 13_560 + 0.0864 for size in sizes)
+    assert (desfire["low_ms"], desfire["high_ms"]) == pytest.approx((airtime_ms, airtime_ms + 12 * 20))
+
+
+def test_the_phone_that_took_three_seconds_is_in_its_range(validation):
+    slowest = validation.points.query("measured_ms == 3172.23").iloc[0]
+    assert slowest["low_ms"] < slowest["measured_ms"] < slowest["high_ms"]
+
+
+def test_the_manual_shows_the_current_tables(validation):
     page = (Path(__file__).parents[2] / "docs" / "validation.md").read_text()
-    for row in validation._sections()[0].rows:
+    errors, ranges, _ = validation._sections()
+    for row in (*errors.rows, *ranges.rows):
         assert f"| {' | '.join(map(str, row))} |" in page
