@@ -1,4 +1,4 @@
-"""`--schedule FILE.py:FUNCTION`. This is the only place where icssim runs a user's file."""
+"""`--schedule` and `--steps FILE.py:FUNCTION`. This is the only place where icssim runs a user's file."""
 
 import functools
 import sys
@@ -12,7 +12,6 @@ from typing import Any
 from icssim.base.errors import InputError, suggest
 from icssim.base.files import read_bytes
 from icssim.protocols.schedules.own import Function, names_code
-from icssim.protocols.signing import Signing
 
 
 class ScheduleFiles:
@@ -33,7 +32,7 @@ class ScheduleFiles:
     def _function(self, item: str) -> Function:
         file, _, name = item.rpartition(":")
         if item.lower().endswith(".py") or not name:
-            raise InputError(f"{item}: name the function too, as in {item.rstrip(':')}:my_schedule")
+            raise InputError(f"{item}: name the function too, as in {item.rstrip(':')}:my_function")
         path = Path(file).resolve()
         if path not in self._modules:
             self._modules[path] = _run(file)
@@ -57,17 +56,17 @@ def _run(file: str) -> ModuleType:
 def _guarded(module: ModuleType, file: str, name: str) -> Function:
     functions = {key: value for key, value in vars(module).items() if callable(value)}
     if name not in functions:
-        remedy = suggest(name, functions) if functions else f"write `def {name}(signing):` in it"
+        remedy = suggest(name, functions) if functions else f"write `def {name}(...):` in it"
         raise InputError(f"{file} has no function {name!r}; {remedy}")
 
     @functools.wraps(functions[name])
-    def schedule(signing: Signing) -> None:
+    def guarded(*arguments: Any, **keywords: Any) -> Any:
         with _as_input_error(file):
-            functions[name](signing)
+            return functions[name](*arguments, **keywords)
 
-    schedule.__name__ = name
-    vars(schedule)["loaded_from"] = file
-    return schedule
+    guarded.__name__ = name
+    vars(guarded)["loaded_from"] = file
+    return guarded
 
 
 @contextmanager

@@ -1,14 +1,18 @@
 """From a scenario to its workload: compile the graph, and settle the order in which resources serve it."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 
 from icssim.base.collector import paused_collector
+from icssim.base.errors import InputError
 from icssim.base.notes import Note
 from icssim.engines.execution import Detail
 from icssim.engines.sampler import Means
+from icssim.engines.simpy_engine import execute
 from icssim.engines.simulate import Simulator, mean_time_ms
 from icssim.profiles.links.rules import Connection
+from icssim.protocols.graph import JOIN, Graph
 from icssim.scenario import Scenario
 from icssim.workload.compiler import compile_graph
 from icssim.workload.ordering import candidate_orders
@@ -22,7 +26,12 @@ def build_workload(scenario: Scenario) -> Workload:
     """The scenario's nodes, in the order that its timing asks for."""
     timing, listed = scenario.settings.timing, compile_graph(scenario, scenario.graph())
     if timing == "first-come" or listed.choices:  # no plan can know whom a run chooses
-        return replace(listed, lockstep=False, first_come=True)
+        served = replace(listed, lockstep=False, first_come=True)
+        if served.choices and math.isinf(execute(served, served.mean_durations).time_ms):
+            raise InputError(
+                "the run never ends, as a step needs more than the chosen can give; lower its `need`"
+            )
+        return served
     plans = [listed]
     if timing == "overlapped":
         plans = [replace(listed, order=order, lockstep=False) for order in candidate_orders(listed)]
@@ -38,6 +47,17 @@ def build_workload(scenario: Scenario) -> Workload:
     )
     notes = (Note("served-first-come", "protocol", text), *listed.notes)
     return replace(listed, lockstep=False, first_come=True, notes=notes)
+
+
+def without_the_unchosen(scenario: Scenario, workload: Workload) -> Workload:
+    """For counting: the tasks that take place on mean times where nobody aborts, without their edges."""
+    if not workload.choices:
+        return workload
+    graph = workload.graph
+    tasks = [graph.tasks[index] for index in execute(workload, workload.mean_durations).succeeded]
+    return compile_graph(
+        scenario, Graph(graph.users, [task._replace(after=()) for task in tasks if task.kind != JOIN])
+    )
 
 
 def _mean_spans(workload: Workload) -> tuple[list[float], list[float]]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from icssim.base.documents import key_of
 from icssim.profiles.channel import ROUND_TRIP_KEYS, Channel
 from icssim.profiles.links import LINK_TYPES
-from icssim.profiles.quantities import POWER, SPEED, WHOLE, Quantity, quantities_of
+from icssim.profiles.quantities import NUMBER, POWER, SPEED, WHOLE, Quantity, quantities_of
 
 ROUND_TRIPS = "round trips"
 """Stands for the type of link on a channel that has no link model."""
@@ -20,6 +20,8 @@ def possible_quantities(written: str, link_types: Iterable[str] | None = None) -
         return [SPEED]
     if head == "cores":
         return [WHOLE]
+    if head == "steps":
+        return [NUMBER]
     if head == "power" and rest:
         return [POWER]
     if head not in ("link", "links") or not rest:

@@ -93,6 +93,11 @@ def _parse_whole(value: Any) -> int:
     return int(number)
 
 
+def _parse_number(value: Any) -> float:
+    number = _plain_number(value, "a number")
+    return int(number) if number.is_integer() else number
+
+
 def _parse_speed(value: Any) -> float:
     speed = _plain_number(value, "a factor, such as 2 for half the time")
     if not SLOWEST <= speed <= FASTEST:
@@ -113,6 +118,7 @@ DATA_RATE = Quantity(units.parse_bit_s, "bit/s", is_rate=True)
 SHARE = Quantity(units.parse_share)
 SPEED = Quantity(_parse_speed, is_rate=True)
 WHOLE = Quantity(_parse_whole, step=1)
+NUMBER = Quantity(_parse_number)
 _WITH_PARSERS = (
     *(TIME, POWER, DATA_RATE, SHARE),
     Quantity(units.parse_hz, "Hz", is_rate=True),

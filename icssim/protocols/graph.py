@@ -48,7 +48,8 @@ class Task(NamedTuple):
     reply_payload: Payload = ()
     algorithm: str | None = None
     """Where it is not the scenario's."""
-    wait: "Timing | None" = None
+    takes: "Timing | None" = None
+    """The time of a wait, or of an operation that states its own."""
     offline: bool = False
     """Done before the clock starts."""
     repeats: int = 1
@@ -59,6 +60,8 @@ class Task(NamedTuple):
     """If set, a join waits for only so many of the tasks in `after` to succeed."""
     chosen: int | None = None
     """If set, a join follows a quorum, and takes place only where this input of it was in time."""
+    priced_as: str | None = None
+    """The profile's operation that gives the time, where that is not `kind`."""
 
     @property
     def peer(self) -> int:

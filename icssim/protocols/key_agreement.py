@@ -21,7 +21,7 @@ def party_count(users: int, event: Event) -> int:
     return users + (event == "join")
 
 
-def key_agreement_steps(protocol: Protocol, event: Event, users: int) -> Steps:
+def key_agreement_steps(protocol: str, event: Event, users: int) -> Steps:
     """`users` is the size of the group before the event."""
     steps = Steps()
     members = list(range(1, users + {"setup": 0, "join": 1, "leave": -1}[event] + 1))

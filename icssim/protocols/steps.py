@@ -12,7 +12,8 @@ from icssim.profiles.durations import Constant
 from icssim.profiles.timing import Timing
 from icssim.protocols.graph import JOIN, TRANSFER, WAIT, Payload
 
-EVERYONE = "all"
+EVERYONE, CHOSEN = "all", "chosen"
+UNNAMED_OPERATION = "compute"
 MAX_PAYLOAD_BYTES = 10_000_000
 _ITEMS = ("signature", "public-key", "certificate", "ciphertext")
 
@@ -44,22 +45,27 @@ def _wait(value: Any) -> float | Timing:
 
 _Wait = Annotated[float | Timing, BeforeValidator(_wait, json_schema_input_type=Timing)]
 _KEYS = {
-    "do": {"at", "do", "algorithm", "offline"},
+    "do": {"at", "do", "takes", "algorithm", "offline"},
+    "takes": {"at", "takes", "offline"},
     "to": {"sender", "to", "bytes", "carries", "reply", "algorithm"},
     "wait": {"wait"},
 }
 
 
 class Step(Model):
-    """An operation (`at`, `do`), a message (`from`, `to`), or a `wait`."""
+    """An operation (`at`, with `do` or `takes`), a message (`from`, `to`), or a `wait`."""
 
     at: Name | None = None
     do: Annotated[str, AfterValidator(operation_name)] | None = Field(
         default=None, description="Any operation that the party's profile defines."
     )
+    takes: _Wait | None = Field(
+        default=None,
+        description="The operation's own time, in any form of duration, in place of a profile's.",
+    )
     offline: bool = Field(default=False, description="Done before the clock starts. It still costs energy.")
     sender: Name | None = Field(None, alias="from")
-    to: _Names | None = Field(default=None, description="A party, a list of parties, or `all`.")
+    to: _Names | None = Field(default=None, description="A party, a list of parties, `all`, or `chosen`.")
     bytes: Annotated[int, Field(ge=0, le=MAX_PAYLOAD_BYTES)] | None = Field(
         default=None, description="The whole payload."
     )
@@ -86,10 +92,11 @@ class Step(Model):
     @model_validator(mode="after")
     def _is_one_kind(self) -> Self:
         given = {name for name in self.model_fields_set if getattr(self, name) not in (None, False)}
-        given |= {"wait"} if self.wait is not None else set()
+        given |= {name for name in ("wait", "takes") if getattr(self, name) is not None}  # even if 0
         kind = next((kind for kind in _KEYS if kind in given), None)
-        if kind is None or (kind == "do" and not self.at) or (kind == "to" and not (self.sender and self.to)):
-            raise InputError("incomplete; a step has `at` and `do`, or `from` and `to`, or `wait`")
+        is_complete = {"do": self.at, "takes": self.at, "to": self.sender and self.to, "wait": True}
+        if kind is None or not is_complete[kind]:
+            raise InputError("incomplete; a step has `at` and `do` or `takes`, or `from` and `to`, or `wait`")
         if stray := sorted(given - _KEYS[kind] - {"times", "id", "after", "need"}):
             key = "from" if stray[0] == "sender" else stray[0]
             raise BadKeyError(key, f"does not go with `{kind}`; remove it, or make it a step of its own")
@@ -110,10 +117,31 @@ class Step(Model):
             raise BadKeyError("need", f"more than the {awaited} in `after`; give from 1 to {awaited}")
         return self
 
+    @classmethod
+    def of(cls, step: "Step", **keys: Any) -> Self:
+        """A checked step as one of this kind, with these further keys."""
+        return cls.model_construct(**dict(step) | keys)
+
     @property
     def payload(self) -> Payload:
         """What a message carries."""
         return (self.bytes,) if self.bytes is not None else self.carries or ()
+
+    @property
+    def operation(self) -> str:
+        """What an operation is called."""
+        return self.do or UNNAMED_OPERATION
+
+
+class PricedStep(Step):
+    """An operation of a built-in protocol that takes the time of others in the profile."""
+
+    priced_as: str
+    repeats: int = 1
+
+
+class ToTheChosen(Step):
+    """A message `to: chosen`, whose `to` lists everyone who may be."""
 
 
 Who = str | int
@@ -131,8 +159,8 @@ class Steps:
         self._steps: list[dict[str, Any]] = []
         self._finish: str | None = None
 
-    def do(self, at: Who, operation: str, *, after: After = None, **keys: Any) -> str:
-        """Add an operation of one party's device."""
+    def do(self, at: Who, operation: str | None = None, *, after: After = None, **keys: Any) -> str:
+        """Add an operation of one party's device. One that says what it `takes` needs no name."""
         return self._add({"at": at, "do": operation, "after": after, **keys})
 
     def send(self, sender: Who, to: Who | Sequence[Who], *, after: After = None, **keys: Any) -> str:

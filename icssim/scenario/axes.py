@@ -17,6 +17,7 @@ from icssim.profiles.device import Device
 from icssim.profiles.path_units import possible_quantities
 from icssim.profiles.quantities import SHARE, Quantity
 from icssim.protocols.schedules import SCHEDULES
+from icssim.protocols.schedules.own import name_of
 from icssim.scenario.declaration import Offered, Shape
 from icssim.scenario.keys import KEYS
 from icssim.scenario.media import LOSS_KEYS
@@ -141,7 +142,7 @@ def find_axes(request: Request) -> Axes:
         try:
             axes |= _axes_of(name, request.values[name], request.folder(name))
             if KEYS[name].takes_code:
-                named_schedules(axes[name])
+                named_schedules(axes.get(name, []), name)
             if not all(axes.values()):
                 raise InputError("the list is empty; give at least one value")
         except InputError as error:
@@ -166,14 +167,14 @@ def _gives_way(request: Request, axes: Axes, axis: str) -> bool:
     return answers == {True}
 
 
-def named_schedules(schedules: list[Any]) -> dict[str, Any]:
+def named_schedules(schedules: list[Any], key: str = "schedule") -> dict[str, Any]:
     """Each function, or name in its usual spelling, by its name. Two different ones may not share it."""
     by_name: dict[str, Any] = {}
     for schedule in schedules:
-        name = str(label("schedule", schedule))
+        name = str(label(key, schedule))
         meant = schedule if callable(schedule) or isinstance(schedule, Offered) else name
         if by_name.setdefault(name, meant) != meant:
-            raise InputError(f"two different schedules are called {name}; give the function another name")
+            raise InputError(f"two different {key}s are called {name}; give the function another name")
     return by_name
 
 
@@ -196,6 +197,8 @@ def label(key: str, value: Any) -> Any:
     """A value as a table shows it: in its usual spelling and unit, or as written if it is not valid."""
     if isinstance(value, Device | Channel):
         return value.name
+    if callable(value):
+        return name_of(value)
     if isinstance(value, Mapping):
         return " ".join(f"{name}={label(key, each)}" for name, each in value.items())
     if isinstance(value, list | tuple):

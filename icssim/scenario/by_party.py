@@ -7,7 +7,7 @@ from typing import Any
 from icssim.base.documents import key_of
 from icssim.base.errors import InputError, suggest
 from icssim.profiles.catalogue import anchored
-from icssim.protocols.steps import EVERYONE, Steps
+from icssim.protocols.steps import CHOSEN, EVERYONE, Steps
 
 Values = dict[str, Any]
 
@@ -23,7 +23,8 @@ def names_in_steps(steps: Any) -> tuple[str, ...]:
         written = {key_of(key): value for key, value in step.items()} if isinstance(step, Mapping) else {}
         for key in ("at", "from", "to"):
             parties = [str(party) for party in _listed(written.get(key, ()))]
-            names |= dict.fromkeys(party for party in parties if key_of(party) != EVERYONE)
+            reserved = (EVERYONE, CHOSEN) if key == "to" else (EVERYONE,)
+            names |= dict.fromkeys(party for party in parties if key_of(party) not in reserved)
     return () if all(name.isdecimal() for name in names) else tuple(names)
 
 

@@ -1,7 +1,8 @@
 """A scenario with other values at some paths. `set`, break-even, calibration and improvements all use it."""
 
+import re
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from typing import Any
 
@@ -13,9 +14,12 @@ from icssim.profiles.channel import Channel
 from icssim.profiles.device import MAX_CORES, AlgorithmTimes, Device
 from icssim.profiles.quantities import given_keys
 from icssim.profiles.timing import Timing
+from icssim.protocols.recipes import as_argument
 from icssim.scenario.paths import CHANNEL_KEYS, Path, find_path
 from icssim.scenario.resolved import Party, Scenario
+from icssim.scenario.step_making import with_steps
 
+_ONE_VALUE = "expected one value; lists and ranges are for sweep and plan"
 Changes = dict[Path, Any]
 _Copies = dict[tuple[object, ...], Device]
 """Parties who shared a device share its copy, which is then fingerprinted and sent to a worker once."""
@@ -42,13 +46,15 @@ def changed(scenario: Scenario, values: Mapping[str, Any]) -> Scenario:
             media[index] = replace(media[index], channel=changed_channel(media[index].channel, own))
         everything |= {path: _value_in(media[index].channel, path) for path in own if path.quantity is None}
     record = {path.name: value for path, value in sorted(everything.items(), key=lambda item: item[0].name)}
-    return replace(
+    copy = replace(
         scenario,
         settings=scenario.settings.model_copy(update={"set": record or None}),
         parties=parties,
         channel=media[0].channel if scenario.channel else None,
         links=tuple(media[len(media) - len(scenario.links) :]),
     )
+    has_other_steps = scenario.recipe and (not scenario.steps or copy.arguments != scenario.arguments)
+    return with_steps(copy) if has_other_steps else copy
 
 
 def with_numbers(scenario: Scenario, numbers: Mapping[Path, float]) -> Scenario:
@@ -59,16 +65,24 @@ def with_numbers(scenario: Scenario, numbers: Mapping[Path, float]) -> Scenario:
 
 def checked_value(path: Path, value: Any) -> Any:
     """A number in its own unit. Anything else is left for the channel to check."""
+    if path.kind == "steps":
+        return _argument(value)
     if path.kind == "link" and (value is None or key_of(value) == "none"):
         return None
     if path.quantity is None or (path.kind == "link" and isinstance(value, Mapping)):
         return value
     if isinstance(value, list | tuple | range) or ".." in str(value):
-        raise InputError("expected one value; lists and ranges are for sweep and plan")
+        raise InputError(_ONE_VALUE)
     number = path.quantity.parse(value)
     if path.kind == "cores" and not 1 <= number <= MAX_CORES:
         raise InputError(f"give from 1 to {MAX_CORES} cores")
     return number
+
+
+def _argument(value: Any) -> Any:
+    if isinstance(value, list | tuple | range) or (isinstance(value, str) and re.search(r",|\.\.", value)):
+        raise InputError(_ONE_VALUE)
+    return as_argument(value)
 
 
 def number_at(scenario: Scenario, path: Path) -> float | None:
@@ -81,12 +95,26 @@ def number_at(scenario: Scenario, path: Path) -> float | None:
         return party.speed_at(path.key)
     if path.kind == "cores":
         return party.device.cores
+    if path.kind == "steps":
+        return _parameter_value(scenario, path)
     if path.kind == "power":
         part, _, link_type = path.key.partition(".")
         value = party.device.power.radios.get(link_type) if link_type else getattr(party.device.power, part)
     else:
         value = _value_in(channel, path)
     return value.duration.mean if isinstance(value, Timing) else value
+
+
+def _parameter_value(scenario: Scenario, path: Path) -> float | None:
+    assert scenario.recipe
+    if path.key == "threshold" and scenario.threshold:
+        return scenario.threshold
+    value = scenario.arguments.get(path.key, scenario.recipe.defaults[path.key])
+    if isinstance(value, int | float):
+        return value
+    with suppress(InputError):
+        return path.quantity.parse(value) if path.quantity and value else None
+    return None
 
 
 def _value_in(channel: Channel, path: Path) -> Any:
@@ -153,7 +181,7 @@ def _with_pairs_in_proportion(channel: Channel, before: Channel) -> Channel:
 
 def _party(user: int, party: Party, changes: Changes, copies: _Copies, link_types: set[str]) -> Party:
     """Where several paths concern her, the one that names her wins, and then one that names an operation."""
-    own = [path for path in changes if path.kind != "link" and path.concerns(user)]
+    own = [path for path in changes if path.kind not in ("link", "steps") and path.concerns(user)]
     speeds: dict[str, float] = {}
     powers: Changes = {}
     cores = party.device.cores

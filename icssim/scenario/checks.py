@@ -2,6 +2,7 @@
 
 import math
 from itertools import combinations
+from typing import Any
 
 from icssim.base.documents import BadKeyError, blaming, key_of
 from icssim.base.errors import InputError
@@ -9,11 +10,11 @@ from icssim.base.notes import Note
 from icssim.protocols.graph import CREATE, KEYGEN, VERIFY
 from icssim.protocols.key_agreement import MULTIPLY
 from icssim.protocols.schedules import BUILT_IN
-from icssim.protocols.step_graph import check_steps, tasks_of
-from icssim.protocols.steps import EVERYONE, Step
+from icssim.protocols.step_graph import check_steps, tasks_of, with_candidates
+from icssim.protocols.steps import CHOSEN, EVERYONE, Step
 from icssim.scenario.keys import KEYS, MAX_TASKS
 from icssim.scenario.request import Request, missing_key
-from icssim.scenario.resolved import Party, Scenario
+from icssim.scenario.resolved import NO_DEVICE, Party, Scenario
 from icssim.scenario.settings import Settings
 
 
@@ -29,8 +30,12 @@ def check_one_protocol(request: Request, settings: Settings) -> None:
         if name in request.values and key.instead_of in request.values and not _is_fallback(name, settings):
             raise BadKeyError(name, f"does not go with `{key.instead_of}`; keep one of them")
     for name, key in KEYS.items():
-        if not (settings.applies(name) or key.tolerated or getattr(settings, name) == key.default):
-            raise BadKeyError(name, f"has no meaning with `{kinds[0]}`; remove it")
+        applies = (
+            settings.applies(name) or key.only_with == kinds[0] == "steps"
+        )  # a function's are not made yet
+        if not (applies or key.tolerated or getattr(settings, name) == key.default):
+            kind = settings.protocol if key.only_with == kinds[0] else kinds[0]
+            raise BadKeyError(name, f"has no meaning with `{kind}`; remove it")
 
 
 def _is_fallback(name: str, settings: Settings) -> bool:
@@ -38,7 +43,7 @@ def _is_fallback(name: str, settings: Settings) -> bool:
     return name == "battery" or (name == "state" and isinstance(settings.states, dict))
 
 
-def _check_operations(parties: tuple[Party, ...], algorithm: str | None, *operations: str) -> None:
+def check_operations(parties: tuple[Party, ...], algorithm: str | None, *operations: str) -> None:
     if algorithm is None:
         raise missing_key("algorithm", next(iter(parties[0].device.states[parties[0].state]), "rsa-1024"))
     with blaming("algorithm"):
@@ -107,7 +112,7 @@ def check_schedule(scenario: Scenario) -> None:
         signing += users * users  # each makes her chain, and may check a link along with a first signature
     check_size(settings, signing + priming, "fewer users or prolongations")
     operations = (CREATE, VERIFY, KEYGEN) if settings.keygen else (CREATE, VERIFY)
-    _check_operations(scenario.parties, settings.algorithm, *operations)
+    check_operations(scenario.parties, settings.algorithm, *operations)
     if schedule.needs_broadcast and not scenario.broadcasts:
         lacking = "several links cannot" if len(scenario.media) > 1 else f"{scenario.media[0].name} does not"
         raise BadKeyError(
@@ -139,44 +144,49 @@ def check_key_agreement(settings: Settings, users: int, parties: tuple[Party, ..
             )
         algorithm = offered[0]
     signs = settings.protocol in ("ake1", "tgdh")
-    _check_operations(parties, algorithm, MULTIPLY, *([CREATE, VERIFY] if signs else []))
+    check_operations(parties, algorithm, MULTIPLY, *([CREATE, VERIFY] if signs else []))
     return algorithm
 
 
 def addressed(steps: tuple[Step, ...], parties: tuple[Party, ...]) -> tuple[Step, ...]:
-    """The steps with `to: all` in its usual spelling. Elsewhere `all` could mean several things."""
+    """The steps with their parties by name, `to: all` in its usual spelling, and `to: chosen` filled in."""
     names = [party.name for party in parties]
+    by_number = {str(number): name for number, name in enumerate(names, 1)} | {name: name for name in names}
 
-    def means_everyone(name: str | None) -> bool:
-        return key_of(name) == EVERYONE and name not in names
+    def word(name: str | None) -> str | None:
+        return key_of(name) if key_of(name) in (EVERYONE, CHOSEN) and name not in by_number else None
 
     spelled = []
     for index, step in enumerate(steps):
-        for key, name in (("at", step.at), ("from", step.sender)):
-            if means_everyone(name):
+        update: dict[str, Any] = {}
+        for key, field, name in (("at", "at", step.at), ("from", "sender", step.sender)):
+            if word(name):
                 remedy = f"write a step for each party that is meant: {', '.join(names)}"
-                raise BadKeyError(("steps", index, key), f"only `to` takes `all`; {remedy}")
-        if step.to and any(map(means_everyone, step.to)):
-            if len(step.to) > 1:
-                raise BadKeyError(("steps", index, "to"), "write `all` alone, or list the parties")
-            spelled.append(step.model_copy(update={"to": (EVERYONE,)}))
-        else:
-            spelled.append(step)
-    return tuple(spelled)
+                raise BadKeyError(("steps", index, key), f"only `to` takes `{word(name)}`; {remedy}")
+            if name:
+                update[field] = by_number.get(name, name)
+        if step.to:
+            if len(step.to) > 1 and (group := next(filter(None, map(word, step.to)), None)):
+                raise BadKeyError(("steps", index, "to"), f"write `{group}` alone, or list the parties")
+            update["to"] = tuple(word(name) or by_number.get(name, name) for name in step.to)
+        spelled.append(step.model_copy(update=update))
+    return tuple(spelled) if CHOSEN in names else with_candidates(spelled)
 
 
 def check_own_steps(settings: Settings, steps: tuple[Step, ...], parties: tuple[Party, ...]) -> None:
     by_name = {party.name: party for party in parties}
     check_steps(steps, list(by_name), settings.finish)
     for index, step in enumerate(steps):
-        algorithm = step.algorithm or settings.algorithm
+        algorithm, is_from_profile = step.algorithm or settings.algorithm, step.at and step.takes is None
+        if is_from_profile and parties[0].device is NO_DEVICE:
+            raise missing_key("device", "nokia-e50")
         sized = any(isinstance(item, str) for item in (*step.payload, *(step.reply or ())))
-        if algorithm is None and (step.do or sized):
+        if algorithm is None and (is_from_profile or sized):
             raise BadKeyError(("steps", index), "needs an algorithm; add one to the step or to the scenario")
-        if step.at and step.do and algorithm:
+        if step.at and is_from_profile and algorithm:
             party = by_name[step.at]
             try:
-                party.device.entry(party.state, algorithm, step.do)
+                party.device.entry(party.state, algorithm, step.operation)
             except InputError as error:
                 raise BadKeyError(("steps", index, "do"), f"at {party.name}, {error}") from None
 

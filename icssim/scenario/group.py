@@ -8,14 +8,16 @@ from icssim.profiles.device import Device
 from icssim.protocols.key_agreement import party_count
 from icssim.scenario.by_party import names_in_steps
 from icssim.scenario.request import Request, missing_key
-from icssim.scenario.resolved import Party
+from icssim.scenario.resolved import NO_DEVICE, Party
 from icssim.scenario.settings import Settings
 
 
 def find_group(request: Request, settings: Settings) -> tuple[int, tuple[Party, ...]]:
     """The size of the group, and its parties, among whom a newcomer to a key agreement counts too."""
     key, group = ("devices", settings.devices) if settings.devices else ("device", [settings.device])
-    if group == [None]:
+    if group == [None] and "steps" in request.values:
+        group = [NO_DEVICE]
+    elif group == [None]:
         raise missing_key("device", "nokia-e50")
     names = list(group if isinstance(group, dict) else request.names)
     if not names and (in_steps := names_in_steps(request.values.get("steps"))):

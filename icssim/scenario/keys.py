@@ -38,18 +38,25 @@ class Keys:
         takes_code=True,
     )
     protocol: values.Protocol | None = key(
-        "Group key agreement in place of a schedule: ake1, tgdh, llk or mti-a0.",
+        "In place of a schedule: a quorum, frost or multisig; or a key agreement, ake1, tgdh, llk, mti-a0 "
+        "or all four.",
         flag="NAME",
         only_with="protocol",
+        takes_code=True,
+        all=("ake1", "tgdh", "llk", "mti-a0"),
     )
     steps: values.SomeSteps | None = key(
-        "A protocol of your own, in place of a schedule.", shape=Shape.WHOLE, only_with="steps"
+        "A protocol of your own, in place of a schedule.",
+        flag="FILE.py:FUNCTION",
+        shape=Shape.WHOLE,
+        only_with="steps",
+        takes_code=True,
     )
     finish: values.Name | None = key(
         "The id of the step that ends the run; nothing else is waited for.", flag="ID", only_with="steps"
     )
     event: values.Event = key(
-        "For --protocol: setup (the default), join or leave.", "setup", flag="NAME", only_with="protocol"
+        "For a key agreement: setup (the default), join or leave.", "setup", flag="NAME", only_with="protocol"
     )
 
     users: values.GroupSize | None = key("The size of the group.", flag="N")
@@ -102,7 +109,7 @@ class Keys:
         only_with="schedule",
     )
     set: values.Paths | None = key(
-        "Change a profile's number: link.KEY, links.N.KEY, speed[.PARTY], cores or power.PART. Repeatable.",
+        "Change a number: link.KEY, links.N.KEY, speed[.PARTY], cores, power.PART or steps.NAME. Repeatable.",
         flag="PATH=VALUE",
         shape=Shape.PATHS,
     )

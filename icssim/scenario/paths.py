@@ -24,9 +24,9 @@ class Path(NamedTuple):
 
     name: str
     """In its usual spelling."""
-    kind: Literal["link", "speed", "power", "cores"]
+    kind: Literal["link", "speed", "power", "cores", "steps"]
     key: str = ""
-    """The link's key, the one operation, or the part of the power."""
+    """The link's key, the one operation, the part of the power, or the parameter of the steps."""
     quantity: Quantity | None = None
     """None for a key that holds no number."""
     medium: int = 0
@@ -44,7 +44,7 @@ def find_path(scenario: Scenario, written: str) -> Path:
     """What a path names, or an error with the nearest valid paths."""
     head, _, rest = written.strip().partition(".")
     finders = {"link": _general_link, "links": _named_link, "speed": _speed, "power": _power, "cores": _cores}
-    finder = finders.get(key_of(head))
+    finder = (finders | {"steps": _parameter}).get(key_of(head))
     path = finder(scenario, rest) if finder else None
     if path is None:
         raise InputError(f"no such path; {_remedy(scenario, written)}")
@@ -110,14 +110,25 @@ def _speed(scenario: Scenario, rest: str) -> Path | None:
     party, _, written = rest.rpartition(".")
     user, operation = user_called(scenario, party), operation_name(written)
     parties = [scenario.parties[user - 1]] if user else scenario.parties
-    if (party and not user) or not any(operation in _operations(each) for each in parties):
+    if (party and not user) or not any(operation in _operations(scenario, each) for each in parties):
         return None
     return speed_path(scenario, user, operation)
 
 
-def _operations(party: Party) -> list[str]:
+def _operations(scenario: Scenario, party: Party) -> list[str]:
+    """Those of her profile, and those of her steps that take their time from elsewhere."""
     algorithms = party.device.states[party.state].values()
-    return list(dict.fromkeys(operation for times in algorithms for operation in times.operations))
+    in_profile = [operation for times in algorithms for operation in times.operations]
+    in_steps = [step.operation for step in scenario.steps if step.at == party.name]
+    return list(dict.fromkeys([*in_profile, *in_steps]))
+
+
+def _parameter(scenario: Scenario, written: str) -> Path | None:
+    recipe = scenario.recipe
+    for name in recipe.defaults if recipe else ():
+        if recipe and key_of(name) == key_of(written):
+            return Path(f"steps.{name}", "steps", name, recipe.quantity(name))
+    return None
 
 
 def _power_parts() -> list[str]:
@@ -159,12 +170,14 @@ def _usual_paths(scenario: Scenario) -> Iterator[str]:
     yield from (f"speed.{party.name}" for party in scenario.parties)
     yield from (f"power.{part}" for part in quantities_of(Power))
     yield "cores"
+    if scenario.recipe:
+        yield from (f"steps.{name}" for name in scenario.recipe.defaults)
 
 
 def _finer_paths(scenario: Scenario) -> Iterator[str]:
     yield from (f"power.{part}" for part in _power_parts())
     for party in scenario.parties:
-        yield from (f"speed.{party.name}.{operation}" for operation in _operations(party))
+        yield from (f"speed.{party.name}.{operation}" for operation in _operations(scenario, party))
         yield f"cores.{party.name}"
         yield from (f"power.{part}.{party.name}" for part in quantities_of(Power))
 
@@ -175,6 +188,10 @@ def _remedy(scenario: Scenario, written: str) -> str:
     if head == "link" and scenario.channel and scenario.channel.link is None:
         keys = ", ".join(path.name for path in link_paths(scenario, 0))
         return f"{scenario.channel.name} is given by round trips, not by a link model. Choose from: {keys}"
+    if head == "steps" and not (scenario.recipe and scenario.recipe.defaults):
+        return (
+            f"{scenario.protocol_name} has no parameters; frost, multisig and a function for --steps can have"
+        )
     everything = list(dict.fromkeys([*usual, *_finer_paths(scenario)]))
     same_ending = [name for name in usual if name.endswith(f".{typed.rpartition('.')[2]}")]
     nearest = difflib.get_close_matches(typed, everything, n=1, cutoff=0.85) or same_ending[:3]

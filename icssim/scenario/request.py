@@ -10,6 +10,7 @@ from icssim.base.errors import InputError, suggest
 from icssim.base.files import PathLike, bundled_folder
 from icssim.base.yaml_reader import Location
 from icssim.profiles.catalogue import Profile, load
+from icssim.protocols import quorums
 from icssim.scenario.by_party import (
     assign_batteries,
     assign_devices,
@@ -19,7 +20,6 @@ from icssim.scenario.by_party import (
 )
 from icssim.scenario.keys import KEYS
 
-_DEFAULT_SIGNING, _DEFAULT_KEY_AGREEMENT = "three-phones", "key-agreement"
 # A flag also displaces the file's other way of saying the same thing.
 _RIVALS = {name: key.instead_of for name, key in KEYS.items() if key.instead_of} | {
     "prolongations": "validity"
@@ -145,18 +145,45 @@ def for_one_run(keys: Mapping[str, Any]) -> dict[str, Any]:
     return dict(keys)
 
 
+def functions_as_protocols(keys: Mapping[str, Any]) -> dict[str, Any]:
+    """A function that makes steps is one more value of `protocol`, so that all compare along one key."""
+    steps = keys.get("steps")
+    functions = list(steps) if isinstance(steps, list | tuple) else [steps]
+    if not functions or not all(map(callable, functions)):
+        return dict(keys)
+    protocols = [*_protocols(keys), *functions]
+    others = {key: value for key, value in keys.items() if key != "steps"}
+    return others | {"protocol": protocols if len(protocols) > 1 else protocols[0]}
+
+
+def _protocols(keys: Mapping[str, Any]) -> list[Any]:
+    given = keys.get("protocol")
+    if given is None:
+        return []
+    return list(given) if isinstance(given, list | tuple) else [given]
+
+
+def _default_scenario(given: Mapping[str, Any]) -> str | None:
+    """The bundled scenario that fills the gaps. A user's own steps have none."""
+    names = [str(each).lower() for each in _protocols(given) if not callable(each)]
+    if any(quorum in name for name in names for quorum in quorums.PROTOCOLS):
+        return "phone-quorum"
+    if names:
+        return "key-agreement"
+    return None if given.keys() & {"steps", "protocol"} else "three-phones"
+
+
 def gather(scenario: PathLike | None, keys: Mapping[str, Any]) -> Request:
     """Lay the keys that were given over those of the file, or of a bundled default."""
-    given = _keys_of(Document(dict(keys)))
-    default = None
+    given = functions_as_protocols(_keys_of(Document(dict(keys))))
+    default = None if scenario else _default_scenario(given)
     if scenario:
         file = _read_scenario(scenario)
-    elif "steps" in given:
-        file = Document({})
     else:
-        default = _DEFAULT_KEY_AGREEMENT if "protocol" in given else _DEFAULT_SIGNING
-        file = read_bundled(bundled_scenarios()[default])
+        file = read_bundled(bundled_scenarios()[default]) if default else Document({})
     values = _keys_of(file)
+    if "protocol" in given and values.pop("steps", None) and not any(map(callable, _protocols(given))):
+        values.pop("finish", None)
     if default:
         values = {key: value for key, value in values.items() if key not in ("name", "description")}
     names = _party_names(values, given)

@@ -5,28 +5,25 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import ValidationError
 
-from icssim.base.documents import BadKeyError, first_problem
+from icssim.base.documents import BadKeyError, first_problem, key_of
 from icssim.base.errors import UnusableError, suggest
 from icssim.base.files import PathLike
 from icssim.base.notes import Note
-from icssim.protocols.key_agreement import key_agreement_steps
+from icssim.protocols import quorums
+from icssim.protocols.recipes import Recipe
 from icssim.protocols.schedules import BUILT_IN
 from icssim.protocols.schedules.own import OwnSchedule, record
-from icssim.protocols.step_graph import most_tasks
-from icssim.protocols.steps import Step, Steps
+from icssim.protocols.steps import Steps
 from icssim.scenario.changes import changed
 from icssim.scenario.checks import (
-    addressed,
     can_use_schedule,
     check_channel_is_used,
     check_key_agreement,
     check_messages,
     check_one_protocol,
-    check_own_steps,
     check_schedule,
-    check_size,
     count_prolongations,
 )
 from icssim.scenario.declaration import Offered
@@ -39,6 +36,7 @@ from icssim.scenario.ranges import check_ranges
 from icssim.scenario.request import Request, for_one_run, gather
 from icssim.scenario.resolved import Party, Scenario, common_algorithms
 from icssim.scenario.settings import Settings
+from icssim.scenario.step_making import with_steps
 
 _RESOLVED_ELSEWHERE = ("device", "devices", "state", "states", "channel", "links", "set")
 
@@ -103,6 +101,8 @@ def _resolve(request: Request) -> Scenario:
 
 def _before_set(request: Request) -> tuple[Settings, Scenario]:
     """The keys as they were given, and the scenario with its profiles as their files state them."""
+    if callable(function := request.values.get("protocol")):
+        request = request.without("protocol").with_values(steps=function)
     values = dict(request.values)
     builder = values.pop("steps") if callable(values.get("steps")) else None
     if isinstance(values.get("steps"), Steps):
@@ -110,8 +110,6 @@ def _before_set(request: Request) -> tuple[Settings, Scenario]:
     settings = Settings.model_validate(values)
     check_one_protocol(request, settings)
     users, parties = find_group(request, settings)
-    if builder:
-        settings = Settings.model_validate(builder(users)._keys() | values)
     update: dict[str, Any] = dict.fromkeys(_RESOLVED_ELSEWHERE) | {"users": users}
     notes = [Note("own-note", "scenario", text) for text in settings.notes]
     usable = common_algorithms(parties) if request.is_default("algorithm") else []
@@ -120,26 +118,29 @@ def _before_set(request: Request) -> tuple[Settings, Scenario]:
         notes.append(Note("default-algorithm", "scenario", text))
         request, settings = request.without("algorithm"), settings.model_copy(update={"algorithm": usable[0]})
     notes += _default_notes(request, settings, users)
-    steps = settings.steps or ()
-    own_schedule = None
+    own_schedule = recipe = None
     if settings.schedule:
         update["prolongations"] = count_prolongations(settings, notes)
         own_schedule = _own_schedule(request, users, update["prolongations"])
         notes += _schedule_notes(settings, own_schedule)
-    else:
-        if settings.protocol:
-            update["algorithm"] = check_key_agreement(settings, users, parties)
-            built = key_agreement_steps(settings.protocol, settings.event, users).to_list()
-            steps = TypeAdapter(tuple[Step, ...]).validate_python(built)
-        else:
-            steps = addressed(steps, parties)
-            check_own_steps(settings, steps, parties)
-        check_size(settings, most_tasks(steps, len(parties)), "fewer steps or users")
+    elif builder:
+        recipe = Recipe.of(builder, settings.finish)
+    elif settings.protocol in quorums.PROTOCOLS:
+        recipe = Recipe.built_in(settings.protocol)
+    elif settings.protocol:
+        update["algorithm"] = check_key_agreement(settings, users, parties)
     channel = general_channel(request, settings)
     links = named_media(request, settings, [party.name for party in parties])
     own_schedules = (own_schedule,) if own_schedule else ()
     filled_in = settings.model_copy(update=update)
-    scenario = Scenario(filled_in, parties, channel, steps, tuple(notes), own_schedules, links)
+    scenario = Scenario(filled_in, parties, channel, (), tuple(notes), own_schedules, links, recipe=recipe)
+    if recipe:  # other paths may name the steps' operations, so these come first
+        paths = settings.set or {}
+        scenario = changed(
+            scenario, {path: paths[path] for path in paths if key_of(path).startswith("steps.")}
+        )
+    elif not settings.schedule:
+        scenario = with_steps(scenario)
     return settings, replace(scenario, aborts=_aborts(scenario), batteries=_batteries(scenario))
 
 

@@ -12,13 +12,18 @@ from icssim.profiles.channel import Channel
 from icssim.profiles.device import Device
 from icssim.profiles.path_units import worded
 from icssim.protocols.graph import Graph
+from icssim.protocols.quorums import threshold_of
+from icssim.protocols.recipes import Recipe
 from icssim.protocols.schedules import BUILT_IN, build_schedule
 from icssim.protocols.schedules.own import OwnSchedule
 from icssim.protocols.schedules.schedule import Schedule
 from icssim.protocols.step_graph import build_steps
-from icssim.protocols.steps import Step
+from icssim.protocols.steps import Step, ToTheChosen
 from icssim.scenario.media import Medium
 from icssim.scenario.settings import Settings
+
+NO_DEVICE = Device(name="none", states={"default": {}})
+"""For steps that state all their times, and name no device."""
 
 
 @dataclass(frozen=True)
@@ -56,7 +61,7 @@ class Scenario:
     channel: Channel | None
     """For every pair that `links` does not name, with the scenario's loss, timeout and retries."""
     steps: tuple[Step, ...] = ()
-    """The user's own, or those of a key agreement."""
+    """The user's own, or those of a built-in protocol."""
     notes: tuple[Note, ...] = ()
     own_schedules: tuple[OwnSchedule, ...] = ()
     """The moves of the user's functions: the one that `settings.schedule` names, and a sweep's baseline."""
@@ -65,6 +70,21 @@ class Scenario:
     """By user, when she falls silent. The earliest comes first."""
     batteries: dict[int, float] = field(default_factory=dict)
     """By user, the capacity in mJ that the scenario gives her, in place of her device's."""
+    recipe: Recipe | None = None
+    """What makes the steps, where they have parameters."""
+
+    @property
+    def arguments(self) -> dict[str, Any]:
+        """The values that are set at the paths `steps.NAME`, by name."""
+        paths = self.settings.set or {}
+        return {path.removeprefix("steps."): paths[path] for path in paths if path.startswith("steps.")}
+
+    @property
+    def threshold(self) -> int | None:
+        """How many signers a built-in quorum needs."""
+        if self.recipe is None or self.recipe.function:
+            return None
+        return threshold_of(self.arguments.get("threshold"), len(self.parties) - 1)
 
     @cached_property
     def media(self) -> tuple[Medium, ...]:
@@ -156,6 +176,7 @@ class Scenario:
         count = settings.prolongations
         parts = (
             f"{settings.users} {'parties' if settings.steps else 'users'}",
+            self.threshold and f"{self.threshold} of {len(self.parties) - 1} signers",
             count and f"{count} prolongation{'s' * (count > 1)}",
             settings.algorithm,
             self.is_chained and "hash chains",
@@ -194,6 +215,8 @@ class Scenario:
         """Steps have no phases, so for them `lockstep` means only that they are served as listed."""
         if self.settings.timing != "lockstep":
             return self.settings.timing
+        if self.threshold or any(isinstance(step, ToTheChosen) for step in self.steps):
+            return None
         if self.steps:
             return (
                 f"no phases, until {self.settings.finish}"
@@ -204,8 +227,10 @@ class Scenario:
 
     @property
     def protocol_name(self) -> str:
-        """The schedule, the key agreement, or the name of the steps."""
+        """The schedule, the built-in protocol, or the name of the steps."""
         settings = self.settings
+        if self.recipe:
+            return self.recipe.name
         agreement = settings.protocol and f"{settings.protocol} {settings.event}"
         return settings.schedule or agreement or settings.name or "steps"
 
@@ -225,6 +250,10 @@ class Scenario:
         record = self.settings.record(resolved)
         if isinstance(self.schedule, OwnSchedule):
             record["schedule_moves"] = self.schedule.digest
+        if self.recipe:
+            record["protocol"] = self.recipe.name
+        if self.threshold:
+            record["threshold"] = self.threshold
         return record
 
     def _link_record(self, medium: Medium) -> dict[str, Any]:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, Literal, get_args, get_origin, get_type_h
 from pydantic import BaseModel, Field, create_model
 
 from icssim.base.documents import Model, types_within
+from icssim.protocols import key_agreement
 from icssim.scenario import values
 from icssim.scenario.keys import KEYS, MAX_REPLICATIONS, MAX_TASKS, Keys
 
@@ -43,6 +44,8 @@ class Settings(_Declared):
 
     def applies(self, name: str) -> bool:
         """Whether a key has a meaning in this kind of protocol."""
+        if name == "event":
+            return self.protocol in key_agreement.PROTOCOLS
         kind = KEYS[name].only_with
         return kind is None or getattr(self, kind) is not None
 

@@ -15,7 +15,7 @@ from icssim.profiles import channel
 from icssim.profiles.channel import Channel
 from icssim.profiles.device import Device
 from icssim.profiles.uncertainty import Uncertain
-from icssim.protocols import key_agreement
+from icssim.protocols import key_agreement, quorums
 from icssim.protocols.schedules import BUILT_IN
 from icssim.protocols.schedules.own import name_of, names_code
 from icssim.protocols.steps import Step
@@ -96,6 +96,10 @@ def _group(value: Any) -> list[Any] | dict[str, Any]:
 
 
 def _some_steps(value: Any) -> Any:
+    if isinstance(value, str) and names_code(value):
+        raise InputError("only a flag may name code; give it with --steps, or in Python pass the function")
+    if isinstance(value, str):
+        raise InputError("expected a list of steps, or on the command line FILE.py:FUNCTION")
     if value in ([], ()):
         raise InputError("there are no steps; add one, such as {at: card, do: create}")
     return value
@@ -128,7 +132,7 @@ if TYPE_CHECKING:
 else:
     ScheduleName = Annotated[Literal[tuple(BUILT_IN)], AnyCase, WrapValidator(_schedule)]
     """A built-in schedule's name, or a function, which is read as its name."""
-Protocol = Annotated[key_agreement.Protocol, AnyCase]
+Protocol = Annotated[Literal[key_agreement.Protocol, quorums.Protocol], AnyCase]
 Event = Annotated[key_agreement.Event, AnyCase]
 SomeSteps = Annotated[tuple[Step, ...], BeforeValidator(_some_steps)]
 GroupSize = Annotated[int, Field(le=MAX_USERS), AfterValidator(_two_or_more)]

@@ -15,7 +15,7 @@ from icssim.analysis.statistics import Times, variance_of
 from icssim.analysis.usage import Usage, expected_usage, observed_usage
 from icssim.base.arrays import Floats, Indices
 from icssim.engines.execution import Detail, Execution, Log
-from icssim.engines.planning import build_workload
+from icssim.engines.planning import build_workload, without_the_unchosen
 from icssim.engines.simulate import Progress, Simulator
 from icssim.profiles.quantities import POWER, TIME
 from icssim.protocols.fairness import advantage
@@ -239,8 +239,9 @@ class Outcome:
 
     @cached_property
     def counts(self) -> Counts:
-        """The protocol's operations and traffic."""
-        graph, workload = self.workload.graph, self.workload
+        """The protocol's operations and traffic. Of a round for the chosen, only theirs count."""
+        workload = without_the_unchosen(self.scenario, self.workload)
+        graph = workload.graph
         hashes = graph.hashes() if self.scenario.is_chained else graph.hashes() or None
         return Counts(**graph.counts(), frames=workload.frames, bytes=workload.payload_bytes, hashes=hashes)
 

@@ -108,8 +108,9 @@ class _Compiler:
             return set()
         firsts: dict[tuple[object, ...], int] = {}
         for index, task in enumerate(self._graph.tasks):
-            if task.repeats:
-                firsts.setdefault((task.kind, task.user, task.algorithm or settings.algorithm), index)
+            if task.repeats and not task.takes:
+                operation = task.priced_as or task.kind
+                firsts.setdefault((operation, task.user, task.algorithm or settings.algorithm), index)
         return set(firsts.values())
 
 

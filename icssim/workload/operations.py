@@ -40,15 +40,16 @@ class Operations:
 
     def pause(self, task: Task) -> Work:
         """The work of a `wait`."""
-        assert task.wait is not None
-        note_shape(self._notes, task.wait, "Waits")
-        leg = Leg.of(task.wait.duration, "wait")
+        assert task.takes is not None
+        note_shape(self._notes, task.takes, "Waits")
+        leg = Leg.of(task.takes.duration, "wait")
         label = "waits" if leg.is_random else "fixed waits"
         return self._works.setdefault((leg,), Work((leg,), purpose=Purpose("pausing", label)))
 
     def work(self, task: Task, cold: bool) -> Work:
         """The work of an operation; with `cold`, as the device's first of its kind."""
-        key = (task.kind, task.user, task.algorithm, task.offline, task.repeats, task.checks, cold)
+        price = (task.algorithm, task.priced_as, task.takes and (task.takes.duration, task.takes.power), cold)
+        key = (task.kind, task.user, task.offline, task.repeats, task.checks, price)
         if key not in self._works:
             self._works[key] = self._priced(task, cold)
         return self._works[key]
@@ -65,24 +66,14 @@ class Operations:
         stopped_by = () if task.checks else (task.user,)
         if not task.repeats or self._lacks_hash_time(task, algorithm):
             return Work(stopped_by=stopped_by, purpose=purpose)
-        times = device.times(party.state, algorithm)
-        if cold and task.kind not in times.first:
-            text = f"{device.name} has no first-call time for {algorithm} {task.kind}; the usual one is used."
-            self._note("no-first-call", text)
-        entry = device.entry(party.state, algorithm, task.kind, first=cold and task.kind in times.first)
-        for text in filter(None, (*device.notes, times.note)):
-            self._note("profile", f"{device.name}: {text}")
-        if entry.provenance == "assumed":
-            text = f"{device.name}: the time of {algorithm} {task.kind} is assumed."
-            self._note("assumed-time", text, Weight.DECISIVE)
-        note_shape(self._notes, entry.timing, f"Times of {device.name}")
-        powers = (entry.timing.power, times.operations[task.kind].power, device.power.busy)
-        purpose = purpose._replace(power_mw=next((power for power in powers if power is not None), None))
-        leg = Leg.of(entry.timing.duration, f"user {task.user}/{task.kind}")
-        if not leg.is_random and not task.offline and not self._has_speed_range(task.user):
-            weight = Weight.REMARK if self._scenario.settings.deadline is None else Weight.DECISIVE
-            self._notes[_NO_SPREAD._replace(weight=weight)] = None
-        leg = leg.scaled(task.repeats / party.speed_at(task.kind))
+        if task.takes:
+            note_shape(self._notes, task.takes, "Times in steps")
+            leg, power_mw = Leg.of(task.takes.duration, f"user {task.user}/{task.kind}"), task.takes.power
+        else:
+            leg, power_mw = self._from_profile(task, algorithm, cold)
+        purpose = purpose._replace(power_mw=device.power.busy if power_mw is None else power_mw)
+        timed_as = task.kind if task.kind in dict(party.speeds) else task.priced_as or task.kind
+        leg = leg.scaled(task.repeats / party.speed_at(timed_as))
         if task.offline:
             return Work(stopped_by=stopped_by, purpose=purpose._replace(offline_ms=leg.mean_ms))
         return Work((leg,), (core_of(task.user),), device.cores, stopped_by=stopped_by, purpose=purpose)
@@ -93,6 +84,33 @@ class Operations:
 
     def _has_speed_range(self, user: int) -> bool:
         return any(each.path.kind == "speed" and each.path.concerns(user) for each in self._ranges)
+
+    def _from_profile(self, task: Task, algorithm: str, cold: bool) -> tuple[Leg, float | None]:
+        """The time of one repeat at the profile's speed, and the power where the operation has its own."""
+        party, operation = self._scenario.parties[task.user - 1], task.priced_as or task.kind
+        device = party.device
+        times = device.times(party.state, algorithm)
+        if cold and operation not in times.first:
+            text = f"{device.name} has no first-call time for {algorithm} {operation}; the usual one is used."
+            self._note("no-first-call", text)
+        entry = device.entry(party.state, algorithm, operation, first=cold and operation in times.first)
+        for text in filter(None, (*device.notes, times.note)):
+            self._note("profile", f"{device.name}: {text}")
+        if entry.provenance == "assumed":
+            text = f"{device.name}: the time of {algorithm} {operation} is assumed."
+            self._note("assumed-time", text, Weight.DECISIVE)
+        note_shape(self._notes, entry.timing, f"Times of {device.name}")
+        leg, usual = (
+            Leg.of(entry.timing.duration, f"user {task.user}/{task.kind}"),
+            times.operations[operation],
+        )
+        if not leg.is_random and not task.offline and not self._has_speed_range(task.user):
+            weight = Weight.REMARK if self._scenario.settings.deadline is None else Weight.DECISIVE
+            self._notes[_NO_SPREAD._replace(weight=weight)] = None
+        if task.priced_as and entry.timing is not usual:  # only the first of the repeats is cold
+            further_ms = (task.repeats - 1) * usual.duration.mean
+            leg = leg._replace(fixed_ms=leg.fixed_ms + further_ms).scaled(1 / task.repeats)
+        return leg, usual.power if entry.timing.power is None else entry.timing.power
 
     def _lacks_hash_time(self, task: Task, algorithm: str) -> bool:
         """The report counts hashing as free, so a schedule goes on without its time, and says so."""

@@ -25,20 +25,12 @@ def test_an_unknown_scenario_is_answered_with_the_nearest_and_nothing_is_written
     assert not Path("study").exists()
 
 
-def test_measured_rounds_replace_the_bundled_steps(cli):
+def test_measured_rounds_replace_the_assumed_times(cli):
     Path("frost.txt").write_text(FROST)
     icssim.import_profile("frost.txt", "mine.yaml", row=["Round 1=ed25519:commit", "Round 2=ed25519:share"])
-    cli("init", "frost", "--from", "threshold-signing")
-    scenario = Path("frost/scenario.yaml")
-    text = scenario.read_text().replace("wallet: nrf52840", "wallet: ../mine.yaml")
-    scenario.write_text(text)
-    with pytest.raises(icssim.InputError, match="at wallet, mine has no times for 'ecdsa-256'"):
-        icssim.run(scenario)
-    text = text.replace("wallet, do: create, times: 2", "wallet, do: commit, algorithm: ed25519")
-    text = text.replace("wallet, do: verify, times: 2", "wallet, do: share, algorithm: ed25519")
-    scenario.write_text(text)
-    users = icssim.run(scenario, replications=5).per_user.set_index("name")
-    assert users.loc["wallet", "cpu_ms"] == pytest.approx(6.1187 + 24.930)
+    result = icssim.run("threshold-signing", device="wallet=mine.yaml", replications=5)
+    assert result.per_user.set_index("name").loc["wallet", "cpu_ms"] == pytest.approx(6.1187 + 24.930)
+    assert any("ed25519 share is taken to be timed for ecdsa-256" in note for note in result.notes)
 
 
 @pytest.mark.parametrize(("device", "is_constant"), [("nrf52840", True), ("x86-server", False)])

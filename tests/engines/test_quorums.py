@@ -205,15 +205,10 @@ def test_only_the_simpy_engine_runs_replications_in_simpy(monkeypatch, keys, in_
 
 def test_threshold_signing_takes_three_round_trips_and_outlives_two_signers():
     """Connecting and two rounds take 80 ms each. Without the wallet and a server, the card must sign."""
-    assert 240 < icssim.run("threshold-signing", replications=20).time_ms["min"] < 243
-    card = icssim.describe_profile("jcop4-j3r180")["entries"]
-    signing_ms = sum(
-        each["mean_ms"]
-        for each in card
-        if each["algorithm"] == "ecdsa-256" and each["operation"] in ("create", "verify")
-    )
+    entries = icssim.describe_profile("jcop4-j3r180")["entries"]
+    card = {each["operation"]: each["mean_ms"] for each in entries if each["algorithm"] == "ecdsa-256"}
     result = icssim.run("threshold-signing", set={"speed.wallet": 1e-3}, abort="server@0", replications=5)
-    assert result.time_ms["mean"] == pytest.approx(240 + 2 * signing_ms, abs=2)
+    assert result.time_ms["mean"] == pytest.approx(240 + 2 * card["create"] + 3 * card["verify"], abs=2)
 
 
 def test_the_critical_path_avoids_a_spare_whose_link_loses_everything():

@@ -124,7 +124,8 @@ def _bars(index: int, task: Task, work: Work, span: Span, users: int, media: int
     if purpose.activity == "computing":
         return [Bar(task.kind, span.start_ms, span.end_ms, task.user - 1, index, _listed(task.signatures))]
     if purpose.medium is None:
-        return [Bar(PAUSING, span.start_ms, span.end_ms, users + media, index)]
+        is_instant = span.end_ms == span.start_ms  # such as a step that only awaits a quorum
+        return [] if is_instant else [Bar(PAUSING, span.start_ms, span.end_ms, users + media, index)]
     lane, message = users + purpose.medium, (index, purpose.users)
     if purpose.activity == "waiting":
         return [Bar(WAITING, span.ready_ms, span.end_ms, lane, message)]
