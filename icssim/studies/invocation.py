@@ -54,6 +54,8 @@ class Call(NamedTuple):
         flag = "--" + _REPEATED_FLAGS.get(name, name).replace("_", "-")
         if flag == "--battery" and isinstance(value, Mapping):
             return [word for party, each in value.items() for word in (flag, f"{party}={_word(each)}")]
+        if name == "protocol" and all(map(callable, value if isinstance(value, list) else [value])):
+            flag = "--steps"
         if name in _REPEATED_FLAGS:
             return [word for each in self._one_by_one(value) for word in (flag, each)]
         key = KEYS.get(name)

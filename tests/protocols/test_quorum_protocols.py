@@ -163,3 +163,68 @@ def test_no_file_runs_code(cli, key):
     Path("study.yaml").write_text(f"{key}: own.py:serial\nusers: 3\nrtt: 0")
     assert "error" in cli("run", "study.yaml").err
     assert not Path("ran").exists()
+
+
+BOTH = {"protocol": "frost,multisig", "device": device(2, 3, algorithm="ed25519"), "algorithm": "ed25519"}
+
+
+def test_protocols_are_rivals_in_every_study():
+    """FROST takes 4 + 3 t + 3 (t + 1) ms, and the multi-signature 2 + 3 t."""
+    keys = BOTH | {"rtt": 0}
+    comparison = icssim.compare(**keys)
+    assert comparison.best == "multisig"
+    assert comparison.table[["protocol", "mean_ms", "rank"]].to_numpy().tolist() == [
+        ["frost", 25, 2],
+        ["multisig", 11, 1],
+    ]
+    table = icssim.sweep(**keys, users=[6, 11], set={"steps.threshold": "2/3"})
+    assert table[["threshold", "mean_ms", "rank", "rivals"]].to_numpy().tolist() == [
+        [3, 25, 2, 2],
+        [7, 49, 2, 2],
+        [3, 11, 1, 2],
+        [7, 23, 1, 2],
+    ]
+    assert [text.get_text() for text in icssim.plot_sweep(table, "map").legends[0].texts] == [
+        "frost",
+        "multisig",
+    ]
+    plan = icssim.plan(**keys, deadline="20ms")
+    assert list(plan.options["verdict"]) == ["fits", "fails"] and plan.best["protocol"] == "multisig"
+
+
+def test_a_sweep_says_which_thresholds_a_group_cannot_meet():
+    table = icssim.sweep(**BOTH, rtt=0, users=[6, 11], set={"steps.threshold": [3, 7]})
+    refused = table[table["error"] != ""]
+    assert refused[["users", "steps.threshold"]].to_numpy().tolist() == [[6, 7]] * 2
+
+
+def test_all_protocols_are_the_key_agreements():
+    table = icssim.sweep(protocol="all", event="all", replications=2)
+    assert sorted(set(table["protocol"])) == ["ake1", "llk", "mti-a0", "tgdh"] and len(table) == 12
+
+
+def test_functions_are_rivals_in_every_study(own):
+    assert "serial is fastest: 21 ms" in own("run", "serial flat").out
+    rows = own("sweep", "serial flat", "--set", "steps.threshold=3,4", "--json").json
+    assert [(row["protocol"], row["rank"]) for row in rows] == [
+        ("serial", 1),
+        ("serial", 2),
+        ("flat", 2),
+        ("flat", 1),
+    ]
+    assert (
+        "run --steps own.py:serial "
+        in own("plan", "serial flat", "--deadline", "1s", "--json").json["command"]
+    )
+    assert (
+        "Break-even at steps.work 17.5:" in own("break-even", "serial flat", "--vary", "steps.work=1..50").out
+    )
+    found = own("break-even", "demanding", "--vary", "steps.rounds=1..6", "--deadline", "35ms").out
+    assert "Up to steps.rounds 3" in found
+
+
+def test_a_function_compares_with_a_built_in_protocol_and_may_be_uncertain(own):
+    results = own("run", "flat", "--protocol", "frost", "--json").json
+    assert [result["scenario"]["protocol"] for result in results] == ["frost", "flat"]
+    found = own("run", "serial", "--uncertain", "steps.threshold=1..4", "--json").json["plausible"]
+    assert (found["low_ms"], found["high_ms"]) == (11, 41)

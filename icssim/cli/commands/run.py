@@ -43,22 +43,25 @@ def run_command(
     notes: NotesFlag = False,
     json: JsonFlag = False,
 ) -> None:
-    """Simulate one scenario. --schedule all, or a list of schedules, compares them."""
+    """Simulate one scenario. --schedule all, or a list of schedules or protocols, compares them."""
     if trace:
         check_same_kind(trace, "a trace", _TRACE_HEADER)
     for key, value in keys.items():
         if key in _OFTEN_LISTED and re.search(r",|\.\.", value):
             raise InputError(f"--{key} {value}: run takes one value; for lists and ranges, use icssim sweep")
     outputs = Outputs(plot, plot_width, report, others=[trace])
-    if not _is_several(keys.get("schedule")):
+    has_both = "protocol" in keys and "steps" in keys
+    if not has_both and not any(_is_several(keys.get(key)) for key in ("schedule", "protocol", "steps")):
         result = _run_one(_loaded(scenario, keys, check), sensitivity, trace)
         outputs.deliver(result, json, notes)
         results = [result]
     elif trace or sensitivity:
-        raise InputError("--trace and --sensitivity describe one run; name one schedule")
+        raise InputError("--trace and --sensitivity describe one run; name one schedule or protocol")
     else:
-        _loaded(scenario, keys | {"schedule": SCHEDULES[0]}, check)
+        if "schedule" in keys:
+            _loaded(scenario, keys | {"schedule": SCHEDULES[0]}, check)
         comparison = _compare(scenario, keys)
+        _check_deadline(next(iter(comparison.results.values()))._outcome.scenario, check)
         outputs.deliver(comparison, json, notes)
         results = list(comparison.results.values())
     if check and any(each.deadline and each.deadline["verdict"] != "fits" for each in results):
@@ -77,9 +80,13 @@ def _loaded(scenario: str | None, keys: dict[str, Any], check: bool) -> "Scenari
         from icssim.scenario import load_scenario
 
         loaded = load_scenario(scenario, **keys)
-    if check and loaded.settings.deadline is None:
-        raise InputError("--check needs a deadline; add one, such as --deadline 30s")
+    _check_deadline(loaded, check)
     return loaded
+
+
+def _check_deadline(scenario: "Scenario", check: bool) -> None:
+    if check and scenario.settings.deadline is None:
+        raise InputError("--check needs a deadline; add one, such as --deadline 30s")
 
 
 def _run_one(scenario: "Scenario", sensitivity: bool, trace: Path | None) -> "Result":

@@ -79,6 +79,8 @@ class Question:
         name, _, path = self._axis.partition(".")
         if not path and name not in _NUMERIC_KEYS:
             raise InputError(f"--vary {name}: is no number of the protocol; {suggest('', _NUMERIC_KEYS)}")
+        if key_of(path).startswith("steps."):  # the function may have no default for it
+            return {**keys, "set": {path: low} | dict(keys.get("set") or {})}
         return {**keys} if path else {**keys, name: low}
 
     def _check_channel(self, keys: Mapping[str, Any]) -> None:

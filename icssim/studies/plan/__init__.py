@@ -13,7 +13,7 @@ from icssim.base.files import PathLike
 from icssim.base.notes import Note, Weight
 from icssim.reports.wording import exact_time
 from icssim.scenario.keys import KEYS
-from icssim.scenario.request import Request
+from icssim.scenario.request import Request, functions_as_protocols
 from icssim.studies.invocation import Call
 from icssim.studies.judge import leaders, rank_figures, rank_runs
 from icssim.studies.plan.answer import Plan
@@ -79,7 +79,9 @@ def plan(
         key for key, value in configurations[0].items() if any(each[key] != value for each in configurations)
     ]
     call = Call("plan", scenario, keys | {"minimise": arguments.minimise, "strength": arguments.strength})
-    repeating = Call("run", scenario, _keys_of(first, request, keys, [*varied, *rungs[0]]))
+    repeating = Call(
+        "run", scenario, _keys_of(first, request, functions_as_protocols(keys), [*varied, *rungs[0]])
+    )
     return Plan(ranked, tied, arguments.minimise, varied, repeating.command, notes, call)
 
 

@@ -219,6 +219,7 @@ class Plan(Reportable):
         others = [key for key in self._varied if key not in _DESCRIBED]
         return finite_or_none(  # type: ignore[no-any-return]
             {
+                **({"protocol": None} if "protocol" in others else {}),  # so that it stands first
                 **{key: getattr(settings, key) if settings.applies(key) else None for key in _DESCRIBED},
                 **{column_name(key): label(key, option.point[key]) for key in others},
                 "risk_ms": settings.risk,

@@ -8,6 +8,7 @@ from icssim.base.algorithms import algorithm_name, lookup
 from icssim.base.documents import Document
 from icssim.base.errors import InputError
 from icssim.base.files import PathLike
+from icssim.protocols import quorums
 from icssim.protocols.orders import DRAWN_ORDERS
 from icssim.protocols.schedules import BUILT_IN, allows
 from icssim.scenario.axes import Axes, alternatives, find_axes, label, points
@@ -37,7 +38,10 @@ def search_space(
         if len(axes.get(key, ())) > 1:
             raise request.error((key,), "a plan takes one value here")
     signs = not axes.keys() & {"protocol"} and "steps" not in request.values
-    for key in ("schedule", "timing", "order") if signs else ("timing",):
+    searched = ["schedule", "timing", "order"] if signs else ["timing"]
+    if all(label("protocol", each) in quorums.PROTOCOLS for each in axes.get("protocol", [None])):
+        searched = []  # a quorum is served first come, whatever is planned
+    for key in searched:
         if key not in given and len(axes.get(key, ())) < 2:  # a file's one choice is what a plan questions
             usual = [each for each in alternatives(key, "all") if each not in _ONLY_WHEN_NAMED]
             choices = [*usual, *_valid_choices(key, axes.get(key, []))]

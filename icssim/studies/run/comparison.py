@@ -1,4 +1,4 @@
-"""A comparison: a sweep over `schedule` alone, which keeps each point's whole result."""
+"""A comparison: a sweep over `schedule` or `protocol` alone, which keeps each point's whole result."""
 
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
@@ -12,7 +12,7 @@ from icssim.reports.answer import Reportable
 from icssim.reports.sections import Facts, Lead, Notes, ReportPage, Section, Table
 from icssim.reports.wording import format_interval, format_quantile
 from icssim.scenario.axes import alternatives, named_schedules
-from icssim.scenario.request import gather
+from icssim.scenario.request import functions_as_protocols, gather
 from icssim.scenario.resolve import resolve
 from icssim.studies.invocation import Call
 from icssim.studies.judge import Entrant, leaders, marked, rank_runs
@@ -33,33 +33,35 @@ if TYPE_CHECKING:
 def compare(
     scenario: PathLike | None = None, /, *, progress: Progress | None = None, **keys: Any
 ) -> "Comparison":
-    """Run a scenario under the schedules that `schedule` lists, and by default under all that it can use."""
-    given = keys.get("schedule")
-    named = [] if given is None else alternatives("schedule", given)
-    schedules = named_schedules(named or alternatives("schedule", "all"))
-    request = gather(scenario, keys | {"schedule": list(schedules.values())})
+    """Run a scenario under each listed schedule or protocol, and by default under all usable schedules."""
+    keys = functions_as_protocols(keys)
+    key = "schedule" if keys.get("protocol") is None else "protocol"
+    given = keys.get(key)
+    named = [] if given is None else alternatives(key, given)
+    rivals = named_schedules(named or alternatives(key, "all"), key)
+    request = gather(scenario, keys | {key: list(rivals.values())})
     scenarios = {}
-    for name, schedule in schedules.items():  # all are checked before the first runs
+    for name, rival in rivals.items():  # all are checked before the first runs
         with suppress(UnusableError):
-            scenarios[name] = resolve(request.with_values(schedule=schedule))
+            scenarios[name] = resolve(request.with_values(**{key: rival}))
 
     results, refusals = {}, {}
     for name, each in scenarios.items():
         try:
             outcome = evaluate(each, progress=progress)
-            results[name] = Result(outcome, Call("run", scenario, keys | {"schedule": schedules[name]}))
+            results[name] = Result(outcome, Call("run", scenario, keys | {key: rivals[name]}))
         except InputError as error:  # such as a message too large for the channel
             refusals[name] = str(error)
     if not results:
         raise InputError(next(iter(refusals.values())))
     asked = given if named else "all"
-    if len(schedules) == 1:
-        asked = [*schedules.values()] * 2  # on the command line, only a list asks for a comparison
-    return Comparison(results, refusals, Call("compare", scenario, keys | {"schedule": asked}))
+    if len(rivals) == 1:
+        asked = [*rivals.values()] * 2  # on the command line, only a list asks for a comparison
+    return Comparison(results, refusals, Call("compare", scenario, keys | {key: asked}))
 
 
 class Comparison(Reportable):
-    """One scenario under each schedule, on the same random numbers."""
+    """One scenario under each schedule or protocol, on the same random numbers."""
 
     def __init__(self, results: dict[str, Result], refusals: dict[str, str], call: Call) -> None:
         self.results, self._call = results, call
@@ -68,6 +70,7 @@ class Comparison(Reportable):
             for name, reason in refusals.items()
         ]
         self._scenarios = [result._outcome.scenario for result in results.values()]
+        self._kind = "schedule" if self._scenarios[0].schedule else "protocol"
         self._setting = ", ".join(shared_traits(self._scenarios))
         self._ranks = rank_runs({name: Entrant.of(result._outcome) for name, result in results.items()})
         self._leaders = leaders(self._ranks)
@@ -83,12 +86,12 @@ class Comparison(Reportable):
 
     @property
     def table(self) -> "pd.DataFrame":
-        """A row a schedule."""
+        """A row a schedule or protocol."""
         import pandas as pd
 
         rows = [
             {
-                "schedule": schedule,
+                self._kind: schedule,
                 **{key: result.counts[key] for key in ("signatures", "verifications", "messages")},
                 **{f"{key}_ms": result.time_ms[key] for key in ("mean", "p95")},
                 **{key: (result.plausible or {}).get(key) for key in ("low_ms", "high_ms", "wins")},
@@ -135,12 +138,12 @@ class Comparison(Reportable):
     def _sections(self) -> list[Section]:
         devices = dict.fromkeys(party.device.name for party in self._scenarios[0].parties)
         is_exact = all(record.is_exact for record in self._records.values())
-        rows = [_row(schedule, result, is_exact) for schedule, result in self.results.items()]
+        rows = [_row(self._kind, schedule, result, is_exact) for schedule, result in self.results.items()]
         header = [title for title in rows[0] if any(row[title] != "" for row in rows)]
         plausible = self._records[self._leaders[0]].plausible if self._leaders else None
         on_ranges = [self._wins.in_words] if self._wins and len(self.results) > 1 else []
         return [
-            Lead([*standings(self._records, self._ranks), *on_ranges]),
+            Lead([*standings(self._records, self._ranks, self._kind), *on_ranges]),
             *measure_next(plausible.ranges if plausible else []),
             Facts([self._setting, f"Devices: {', '.join(devices)}"]),
             Table(header, [[row[title] for title in header] for row in rows]),
@@ -149,9 +152,9 @@ class Comparison(Reportable):
 
     def _page(self) -> ReportPage:
         return ReportPage(
-            question=f"Which schedule is fastest for {self._setting}?",
+            question=f"Which {self._kind} is fastest for {self._setting}?",
             sections=self._sections(),
-            figure_caption="The first replication of each schedule, on one time axis.",
+            figure_caption=f"The first replication of each {self._kind}, on one time axis.",
             background=background(self._scenarios),
             command=self._call.text,
         )
@@ -160,13 +163,14 @@ class Comparison(Reportable):
         return repr(self.table)
 
 
-def _row(schedule: str, result: Result, is_exact: bool) -> dict[str, object]:
+def _row(kind: str, schedule: str, result: Result, is_exact: bool) -> dict[str, object]:
     record, lowest_level = result._record, result._outcome.lowest_level
     times, check = record.time_ms, record.deadline
     row: dict[str, object] = {
-        "schedule": marked(schedule, record.stops_short),
-        "signatures": record.counts.signatures,
+        kind: marked(schedule, record.stops_short),
+        "signatures": record.counts.signatures if kind == "schedule" else "",
         "messages": record.counts.messages,
+        "bytes": f"{record.counts.bytes:,}" if kind == "protocol" and record.counts.bytes else "",
         "lowest level": "" if lowest_level is None else lowest_level,
     }
     if is_exact:

@@ -1,4 +1,4 @@
-"""The judge's verdict on several schedules in words: who wins, and why."""
+"""The judge's verdict on several schedules or protocols in words: who wins, and why."""
 
 from collections.abc import Mapping
 
@@ -11,27 +11,27 @@ from icssim.studies.run.record import RunRecord
 Records = Mapping[str, RunRecord]
 
 
-def standings(records: Records, ranks: Mapping[str, int]) -> list[str]:
+def standings(records: Records, ranks: Mapping[str, int], kind: str) -> list[str]:
     """The winner, the reason, who is not counted, and who meets the deadline."""
     complete = {name: record for name, record in records.items() if not record.stops_short}
-    lines = _fastest(complete, ranks) if ranks else [_nobody(complete)]
+    lines = _fastest(complete, ranks) if ranks else [_nobody(complete, kind)]
     if short := [name for name in records if name not in complete]:
         lines.append(not_counted(short))
     if expired := [name for name, record in complete.items() if record.expired_ms is not None]:
         whose = "every schedule" if len(expired) == len(complete) else listed(expired)
         after = format_ms(records[expired[0]].expired_ms)
         lines.append(f"With {whose}, the contract expires after {after}, before signing has ended.")
-    return lines + _deadline(records)
+    return lines + _deadline(records, kind)
 
 
-def _nobody(records: Records) -> str:
+def _nobody(records: Records, kind: str) -> str:
     if not records:
         return "No schedule wins."
     name = max(records, key=lambda name: records[name].completed)
     if not records[name].completed:
-        return "No schedule finishes in any replication."
+        return f"No {kind} finishes in any replication."
     return (
-        f"Every schedule fails at times, so none wins. None finished more often than {name}: in "
+        f"Every {kind} fails at times, so none wins. None finished more often than {name}: in "
         f"{format_percent(records[name].completed)} of runs, which took "
         f"{format_ms(records[name].time_ms.mean_if_completed)} on average."
     )
@@ -82,7 +82,7 @@ def _parts_ms(record: RunRecord) -> dict[str, float]:
     return parts | {"spread": max(record.time_ms.mean - path.total_ms, 0.0)}
 
 
-def _deadline(records: Records) -> list[str]:
+def _deadline(records: Records, kind: str) -> list[str]:
     checks = {name: record.deadline for name, record in records.items() if record.deadline}
     if not checks:
         return []
@@ -99,5 +99,5 @@ def _deadline(records: Records) -> list[str]:
     elif fitting:
         who = f"{listed(fitting)} {'fits' if len(fitting) == 1 else 'fit'}"
     if depending := [name for name, each in checks.items() if each.verdict == "depends"]:
-        who += f"; for {counted(len(depending), 'schedule')}, it depends on what is not measured"
+        who += f"; for {counted(len(depending), kind)}, it depends on what is not measured"
     return [f"{heading.removesuffix(',')}: {who}."]

@@ -67,6 +67,7 @@ COLUMNS = {
     "verifications": _at(int, "outcome.counts.verifications"),
     "messages": _at(int, "outcome.counts.messages"),
     "bytes": _at(int, "outcome.counts.bytes"),
+    "threshold": _at(int, "outcome.scenario.threshold"),
     "mean_ms": _at(float, "time.mean"),
     "p50_ms": _at(float, "time.p50"),
     "p95_ms": _at(float, "time.p95"),

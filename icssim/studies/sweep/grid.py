@@ -43,7 +43,7 @@ class Grid:
 
     @property
     def rivals(self) -> list[list[int]]:
-        """The valid rows, in groups that differ only in their schedule."""
+        """The valid rows, in groups that differ only in their schedule or protocol."""
         return list(self._rivals.values())
 
     def _resolve_points(self, request: Request, axes: Axes) -> None:
@@ -63,7 +63,9 @@ class Grid:
                 self.errors[index] = str(error)
             else:
                 row |= {key: getattr(self.scenarios[index].settings, key) for key in _LEADING}
-                setting = tuple(id(value) for key, value in point.items() if key != "schedule")
+                setting = tuple(
+                    id(value) for key, value in point.items() if key not in ("schedule", "protocol")
+                )
                 self._rivals[setting].append(index)
             self._rows.append(row)
 

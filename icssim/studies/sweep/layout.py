@@ -55,9 +55,14 @@ def with_marks(table: pd.DataFrame) -> pd.DataFrame:
     return table.assign(schedule=list(map(marked, table["schedule"], stops_short(table))))
 
 
+def rival_column(table: pd.DataFrame) -> str:
+    """The label whose values the judge ranks."""
+    return "protocol" if "protocol" in table else "schedule"
+
+
 def leading_schedules(rivals: pd.DataFrame, y: str) -> list[str]:
-    """Of rows that differ only in their schedule: the winner by this column, or all who tie, or nobody."""
-    rivals = rivals[~stops_short(rivals)].set_index("schedule")
+    """Of rows that differ only in their rival: the winner by this column, or all who tie, or nobody."""
+    rivals = rivals[~stops_short(rivals)].set_index(rival_column(rivals))
     if y in _BY_THE_MEAN and "rank" in rivals:
         return leaders(dict(rivals["rank"].dropna().sort_values(kind="stable")))
     if not y.endswith("_ms") and rivals[y].isna().any():
@@ -86,13 +91,14 @@ def lay_out(table: pd.DataFrame, kind: str = "auto", y: str | None = None) -> Fi
     if y in (*RATIOS, "diff_ms") and not has_figures(table, "baseline"):
         raise InputError(f"{y} needs a baseline; add one, such as --baseline parallelized")
     axes = independent_axes(rows, labels)
-    if kind == "map" and ("schedule" not in axes or len(axes) < 2):
+    rival = rival_column(table)
+    if kind == "map" and (rival not in axes or len(axes) < 2):
         raise InputError("a map needs several schedules and another axis; add --schedule all, or draw curves")
     if kind == "map" and y == _FLOOR:
         raise InputError(f"{y} leaves a part of the energy out, so it picks no winner; draw curves")
     suits_a_map = "schedule" in axes and len(axes) > 2 and y not in (*RATIOS, _FLOOR)
     if kind == "map" or (kind == "auto" and suits_a_map):
-        x, *rest = [name for name in axes if name != "schedule"]
+        x, *rest = [name for name in axes if name != rival]
         layout = FigureLayout(rows, True, asked or "mean_ms", x, next(iter(rest), None), rest[1:])
     else:
         layout = _curves(rows, axes or ["users"], y)
@@ -108,7 +114,7 @@ def _curves(rows: pd.DataFrame, axes: list[str], y: str) -> FigureLayout:
     if y in RATIOS and "schedule" in axes[1:]:
         rows = rows[rows["schedule"] != rows["baseline"]]  # the baseline itself is the line at 1
     x, *rest = [name for name in axes if rows[name].nunique() > 1] or axes
-    colour = "schedule" if "schedule" in rest else next(iter(rest), None)
+    colour = rival_column(rows) if rival_column(rows) in rest else next(iter(rest), None)
     return FigureLayout(rows, False, y, x, colour, [name for name in rest if name != colour])
 
 

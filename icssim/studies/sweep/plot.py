@@ -26,6 +26,7 @@ from icssim.studies.sweep.layout import (
     is_numeric,
     lay_out,
     leading_schedules,
+    rival_column,
     rows_that_ran,
     stops_short,
 )
@@ -171,9 +172,9 @@ def _winner_map(layout: FigureLayout) -> Figure:
     table, x, y, up = layout.rows, layout.x, layout.y, layout.second
     fills: dict[str, dict[str, Any]] = {
         name: {"facecolor": COLOURS[index % len(COLOURS)], "hatch": _HATCHES[index % len(_HATCHES)]}
-        for index, name in enumerate(levels(table, "schedule"))
+        for index, name in enumerate(levels(table, rival_column(table)))
     }
-    title = f"The schedule with the lowest {_scale(table, y)[0].partition(' (')[0]}"
+    title = f"The {rival_column(table)} with the lowest {_scale(table, y)[0].partition(' (')[0]}"
     figure, panels = _panels(layout, title, share_y=False)
     columns, rows = _places(table, x), _places(table, up) if up else [0]
     any_close = any_blank = False

@@ -61,6 +61,9 @@ def records(table: pd.DataFrame) -> list[Row]:
 def _figure_titles(table: pd.DataFrame) -> dict[str, str]:
     """The figures worth showing, with their titles."""
     names = ["messages", "mean_ms", "p95_ms"]
+    if has_figures(table, "threshold"):
+        is_a_label = "steps.threshold" in table and table["steps.threshold"].dtype.kind == "i"
+        names[:1] = ["messages", "bytes"] if is_a_label else ["threshold", "messages", "bytes"]
     if (table["completed"] < 1).any():
         names += ["completed", "mean_if_completed_ms"]
     names += [name for name in _OPTIONAL if has_figures(table, name)]
@@ -80,7 +83,8 @@ def _figure_titles(table: pd.DataFrame) -> dict[str, str]:
 def _varying(table: pd.DataFrame) -> list[str]:
     """The labels that tell the rows apart, and the schedule wherever it has to carry a mark."""
     marked = ["schedule"] if stops_short(table).any() else []
-    return [name for name in label_columns(table) if table[name].nunique() > 1 or name in marked]
+    varying = [name for name in label_columns(table) if table[name].nunique() > 1 or name in marked]
+    return sorted(varying, key=lambda name: name != "protocol")  # it stands first, as a schedule does
 
 
 def _missing(row: Row, name: str) -> str:

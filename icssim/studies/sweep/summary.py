@@ -13,6 +13,7 @@ from icssim.studies.sweep.layout import (
     independent_axes,
     label_columns,
     leading_schedules,
+    rival_column,
     rows_that_ran,
     stops_short,
     with_marks,
@@ -20,15 +21,15 @@ from icssim.studies.sweep.layout import (
 
 
 def summary_lines(table: pd.DataFrame) -> list[str]:
-    """Which schedule wins where, how far the times spread, and how many points fail or fit."""
+    """Who wins where, how far the times spread, and how many points fail or fit."""
     ran = rows_that_ran(table)
     axes = independent_axes(ran, label_columns(table))
     finished = ran.dropna(subset=["mean_ms"])
     lines = []
-    if "schedule" in axes:
-        others = [name for name in axes if name != "schedule"]
+    if (rival := rival_column(table)) in axes:
+        others = [name for name in axes if name != rival]
         settings = [rows for _, rows in ran.groupby(others, dropna=False)] if others else [ran]
-        lines += [_winners(settings), *_winners_at_the_ends(settings)]
+        lines += [_winners(settings, rival), *_winners_at_the_ends(settings)]
     if short := int(stops_short(ran).sum()):
         lines.append(f"Not counted, for stopping short of the contract: {counted(short, 'point')}.")
     if len(finished):
@@ -64,18 +65,19 @@ def _winners_at_the_ends(settings: list[pd.DataFrame]) -> list[str]:
     ]
 
 
-def _winners(settings: list[pd.DataFrame]) -> str:
+def _winners(settings: list[pd.DataFrame], kind: str) -> str:
     leading = [leading_schedules(rows, "mean_ms") for rows in settings]
     wins = Counter(names[0] for names in leading if len(names) == 1)
     ties = sum(len(names) > 1 for names in leading)
     if not wins and not ties:
-        return "No schedule wins: none gives everyone the contract in every replication."
+        goal = "gives everyone the contract" if kind == "schedule" else "finishes"
+        return f"No {kind} wins: none {goal} in every replication."
     if len(settings) == 1 and wins:
         return f"{leading[0][0]} is fastest."
     if len(settings) == 1:
-        return f"No schedule is clearly fastest: {listed(leading[0])} tie."
+        return f"No {kind} is clearly fastest: {listed(leading[0])} tie."
     if not wins:
-        return "No schedule is clearly fastest: the best tie."
+        return f"No {kind} is clearly fastest: the best tie."
     (leader, count), *followers = wins.most_common()
     claims = [f"{leader} is fastest in {count} of {len(settings)} settings"]
     claims += [f"{name} in {count}" for name, count in followers]
