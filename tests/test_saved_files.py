@@ -48,8 +48,8 @@ def test_the_steps():
 
 def test_the_sweep_and_its_table():
     saved, again = pd.read_csv(SAVED / "sweep.csv"), icssim.sweep(SAVED / "sweep.yaml", closing=False)
-    assert len(again) == 5 * 2 * 2 * 2 * 2
+    assert len(again) == 7 * 2 * 2 * 2 * 2
     assert set(saved.columns) <= set(again.columns)
-    again = again[again["schedule"] != "star"]  # release 1.0 had four
+    again = again[again["schedule"].isin(saved["schedule"])]  # release 1.0 had four
     assert list(again["mean_ms"]) == pytest.approx(list(saved["mean_ms"]))
     assert len(icssim.plot_sweep(saved).axes) == 4

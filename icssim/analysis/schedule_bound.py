@@ -93,7 +93,7 @@ class _Loads:
             return False
         if self._levels % 2:
             return True
-        # Two ways to be too generous: everyone gets all the spare skips, or one skip frees a user of all work.
+        # Both are too generous: everyone gets all the spare skips, or one skip frees a user of all work.
         with_all_spare = [room(user, min(skips + spare, most)) for user, skips in needed.items()]
         without_spare = sorted(room(user, skips) for user, skips in needed.items())[spare:]
         return _can_share_extras(with_all_spare) and _can_share_extras(without_spare)

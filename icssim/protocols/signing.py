@@ -54,9 +54,18 @@ class Signing:
         else:
             self._transfer(b, self._only[a], from_b, ())
 
-    def verify(self) -> None:
-        """Everyone verifies what she has received and not yet verified."""
-        self._make("verify")
+    def verify(self, user: int | None = None, signatures: Pairs | None = None) -> None:
+        """A user verifies these signatures, or else all that she has received and not yet verified.
+
+        Without a user, everyone does. She may forward a signature that she never verifies.
+        """
+        if user is None and signatures is None:
+            self._make("verify")
+            return
+        user = self._user(user)
+        if signatures is None:
+            signatures = self._tasks.unverified(user)
+        self._make("verify_some", user, self._received(user, signatures))
 
     def next_phase(self) -> None:
         """A further barrier: in lockstep, the moves that follow start when all before them have ended.
@@ -104,6 +113,15 @@ class Signing:
                 f"{reprlib.repr(signature)} is not a signature; write a list of pairs, [(signer, level)]"
             ) from None
         return self._user(signer), self._level(level)
+
+    def _received(self, user: int, signatures: Any) -> Bundle:
+        listed = signatures if isinstance(signatures, Iterable) else [signatures]
+        pairs = dict.fromkeys(map(self._pair, listed))
+        for pair in pairs:
+            if pair[0] == user or not self._tasks.holds(user, pair):
+                reason = "it is her own" if pair[0] == user else "she has not received it"
+                raise InputError(f"user {user} cannot verify the signature {pair}: {reason}")
+        return tuple(Signature(*pair) for pair in pairs)
 
     def _sendable(self, user: int, signatures: Any) -> Bundle:
         """The signatures, if she has them all and may send them."""

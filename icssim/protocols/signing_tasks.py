@@ -23,7 +23,7 @@ class SigningTasks:
         self.alone: dict[tuple[int, int], Bundle] = {}
         """Each signature that exists, in a tuple of its own that all its tasks share."""
         self._source: dict[int, dict[Signature, After]] = {user: {} for user in self.users}
-        self._unverified: dict[int, list[Signature]] = {user: [] for user in self.users}
+        self._unverified: dict[int, dict[Signature, None]] = {user: {} for user in self.users}
         # For a user and a signer: the rising levels that she has verified, and the tasks that did.
         self._levels: dict[tuple[int, int], list[int]] = defaultdict(list)
         self._checks: dict[tuple[int, int], list[int]] = defaultdict(list)
@@ -41,6 +41,10 @@ class SigningTasks:
         """The highest level of this signer's that the user has verified."""
         levels = self._levels[user, signer]
         return levels[-1] if levels else 0
+
+    def unverified(self, user: int) -> Bundle:
+        """What she has received and not yet verified."""
+        return tuple(self._unverified[user])
 
     def next_phase(self) -> None:
         """Open a phase, for moves of any kind."""
@@ -72,6 +76,14 @@ class SigningTasks:
             for signature in received:
                 self._add_verification(user, signature)
             received.clear()
+
+    def verify_some(self, user: int, signatures: Bundle) -> None:
+        """One user verifies those of these signatures that she has not verified yet."""
+        self._enter(VERIFY)
+        for signature in signatures:
+            if signature in self._unverified[user]:
+                del self._unverified[user][signature]
+                self._add_verification(user, signature)
 
     def _enter(self, kind: str) -> None:
         if self._kind_of_phase not in (kind, None):
@@ -105,7 +117,7 @@ class SigningTasks:
         for signature in bundle:
             if signature not in source:
                 source[signature] = arrival
-                self._unverified[user].append(signature)
+                self._unverified[user][signature] = None
 
     def _may_send(self, user: int, signature: Signature) -> int:
         """The task after which a user has a signature and, if it is her own, may release it."""

@@ -9,6 +9,7 @@ from collections import Counter, defaultdict, deque
 from collections.abc import Sequence
 
 from icssim.profiles.links.rules import Connection, Places
+from icssim.protocols.graph import CREATE, TRANSFER, Signature
 from icssim.workload.workload import Workload
 
 _GAPS_KEPT = 24  # per resource; looking further back would make the ordering quadratic
@@ -27,7 +28,31 @@ def candidate_orders(workload: Workload) -> list[Sequence[int]]:
         _earliest_start_first(workload, holds, lengths, listed),
         _earliest_start_first(workload, holds, lengths, urgent),
         _into_gaps(workload, holds, lengths, urgent),
+        *_creating_early(workload),
     ]
+
+
+def _creating_early(workload: Workload) -> list[list[int]]:
+    """The listed order, with each creation straight after its signer's previous release, if that is sooner.
+
+    She then signs while the others work, where the other orders let her verify first or sign too far ahead.
+    """
+    tasks = workload.graph.tasks
+    released_at: dict[Signature, int] = {}
+    for node, index in enumerate(workload.tasks):
+        if tasks[index].kind == TRANSFER:
+            for signature in (*tasks[index].signatures, *tasks[index].reply):
+                released_at.setdefault(signature, node)
+    places = list(range(len(workload.tasks)))
+    previous: dict[int, Signature] = {}
+    for node, index in enumerate(workload.tasks):
+        task = tasks[index]
+        if task.kind == CREATE and task.signatures:
+            inputs = [places[earlier] for earlier in workload.inputs[node]]
+            release = released_at.get(previous[task.user], node) if task.user in previous else -1
+            places[node] = min(node, max([release, *inputs]))
+            previous[task.user] = task.signatures[0]
+    return [sorted(range(len(places)), key=places.__getitem__)] if previous else []
 
 
 def remaining_work(workload: Workload, lengths: Sequence[float]) -> Sequence[float]:

@@ -1,4 +1,4 @@
-"""What single moves cost on average, whatever the schedule. Each is read off the nodes that it compiles to."""
+"""What single moves cost on average, whatever the schedule. Each is read off its own nodes."""
 
 from functools import cache
 from typing import NamedTuple

@@ -230,6 +230,8 @@ def test_the_flag_names_a_function_in_a_file(cli):
     assert [each["scenario"]["schedule"] for each in compared][3:] == [
         "piggybacked-semi-sequential",
         "star",
+        "carousel",
+        "zigzag",
         "pairwise",
     ]
 

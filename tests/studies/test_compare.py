@@ -11,7 +11,7 @@ FOUR = ["parallelized", "semi-sequential", "piggybacked-parallelized", "piggybac
 @pytest.mark.parametrize(
     ("schedule", "compared"),
     [
-        *((everything, [*FOUR, "star"]) for everything in ("all", "", [], None)),
+        *((everything, [*FOUR, "star", "carousel", "zigzag"]) for everything in ("all", "", [], None)),
         ("report", FOUR),
         (FOUR[:1], FOUR[:1]),
         (tuple(FOUR[::-1]), FOUR[::-1]),

@@ -39,7 +39,8 @@ def test_all_studies_rank_alike(rtt, users, replications, closing):
     leading = table["schedule"][table["rank"] == 1].tolist()
     assert comparison.best == (leading[0] if len(leading) == 1 else None)
     found = icssim.break_even(vary="speed=1..1.0000001", **keys)
-    assert found.throughout == comparison.best
+    distinct = [name for name in leading if name not in found.to_dict()["same_as"]]  # twins count as one
+    assert found.throughout == (distinct[0] if len(distinct) == 1 else None)
 
 
 def test_a_plan_chooses_what_the_comparison_crowns():
@@ -212,7 +213,11 @@ def test_a_comparison_names_the_schedules_that_it_leaves_out(cli):
     Path("pinged.yaml").write_text("rtt: 80 ms\ncovers_bytes: 1472\nshared: false")
     flags = ["--channel", "pinged.yaml", "--device", "cortex-m4", "--algorithm", "falcon-512", "--users", 5]
     run = cli("run", "--schedule", "all", *flags, "--json")
-    assert [result["scenario"]["schedule"] for result in run.json] == ["parallelized", "semi-sequential"]
+    assert [result["scenario"]["schedule"] for result in run.json] == [
+        "parallelized",
+        "semi-sequential",
+        "zigzag",
+    ]
     for name in ("piggybacked-parallelized", "piggybacked-semi-sequential", "star"):
         assert f"{name} is left out" in run.err
 

@@ -138,9 +138,10 @@ def test_the_advice_names_the_simulated_winner_on_both_sides_of_each_change(
         for share in (0.01, 0.99):
             results = icssim.compare(**keys, rtt=start + share * (end - start)).results
             means = {name: result.time_ms["mean"] for name, result in results.items()}
-            assert {name for name in means if math.isclose(means[name], min(means.values()))} == {
+            fastest = {name for name in means if math.isclose(means[name], min(means.values()))}
+            assert fastest - {"carousel", "zigzag"} == {
                 *reign.schedules
-            }
+            }  # in lockstep, these two at best tie
         start = end
 
 

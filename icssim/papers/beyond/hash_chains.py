@@ -10,7 +10,7 @@ from icssim.papers.exhibit import Exhibit
 from icssim.papers.sources import fastest_of, run_bundled
 from icssim.profiles.catalogue import load
 from icssim.profiles.channel import Channel
-from icssim.protocols.schedules import BUILT_IN, SCHEDULES
+from icssim.protocols.schedules import SCHEDULES
 from icssim.reports.plots.panels import bars
 
 _PHONES = ("nokia-5800xm", "nokia-e50", "sony-ericsson-m600i")
@@ -57,9 +57,7 @@ def _figures(keys: dict[str, Any]) -> dict[str, Any]:
 
 def _rows() -> Iterator[dict[str, Any]]:
     for setting, keys in _settings().items():
-        possible = [
-            name for name, each in BUILT_IN.items() if keys["channel"].broadcast or not each.needs_broadcast
-        ]
+        possible = [*SCHEDULES, "broadcast", "star"] if keys["channel"].broadcast else [*SCHEDULES, "star"]
         for users in _GROUPS:
             group = {"users": users, "devices": keys["devices"] * (users // len(keys["devices"]))}
             for way in _WAYS:

@@ -21,7 +21,7 @@ def _built_in() -> dict[str, Schedule]:
         for value in vars(import_module(f"{__name__}.{module.name}")).values():
             if isinstance(value, type) and issubclass(value, Schedule) and "name" in vars(value):
                 found[value.name] = value()
-    return {name: found[name] for name in (*SCHEDULES, *found)}
+    return {name: found[name] for name in (*SCHEDULES, "broadcast", "star", *found)}
 
 
 BUILT_IN = _built_in()

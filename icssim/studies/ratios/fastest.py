@@ -85,10 +85,9 @@ def reigns(users: int, prolongations: int, create: float, verify: float) -> list
 def _lines(size: Size, calls: Calls) -> dict[_Line, list[str]]:
     lines = defaultdict(list)
     for name, schedule in BUILT_IN.items():
-        if schedule.needs_broadcast:
-            continue
         counts, computing_ms = schedule.counts(size), schedule.computing_ms(size, calls)
-        assert counts is not None and computing_ms is not None
+        if schedule.needs_broadcast or counts is None or computing_ms is None:
+            continue  # those without a closed form are made for overlapped timing, and never win in lockstep
         lines[_Line(_rounded(computing_ms), counts.messages)].append(name)
     return lines
 
