@@ -63,6 +63,21 @@ def quorums():
         )
 
 
+def large_quorums():
+    """Nothing is random on the first device, so one replication stands for all. On the second, all is."""
+    frost = [*ICSSIM, "run", "--protocol", "frost", "--users", "101", "--set", "steps.threshold=67"]
+    devices = ("phone-big", "x86-server")
+    plain, *times = best_of_each(
+        lambda: command(*ICSSIM, "run"),
+        *(lambda device=device: command(*frost, "--device", device) for device in devices),
+        rounds=2,
+        clock=cpu_seconds,
+    )
+    for device, ours in zip(devices, times, strict=True):
+        name, detail = f"FROST for 67 of 100 on {device}", f"{ours:.2f} s against {plain:.2f} s"
+        report(f"{name}, over a plain run", ours / plain, "times", at_most=10, detail=detail)
+
+
 def growth():
     """The time of a command that does no work is taken off both sides."""
     aborting = [*ICSSIM, "run", "--abort", "2@5s", "--prolongations"]
@@ -122,6 +137,7 @@ def main():
         further_replication("planned", 1200, profiles, plain_model("parallelized", 5, 10), MANY)
         served_replications(profiles, folder)
         quorums()
+        large_quorums()
         growth()
         start_up()
         large_run(profiles)

@@ -8,6 +8,8 @@ details:
 notes:
   - The Keystore makes only ordinary signatures, and cannot hold a share of a threshold key.
 cores: 1
+unsupported:
+  frost: the Keystore makes only ordinary signatures
 states:
   default:
     ecdsa-256:

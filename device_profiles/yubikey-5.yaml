@@ -8,6 +8,8 @@ notes:
     The key makes only ordinary signatures, and cannot hold a share of a threshold key. Times include the host's
     commands, but neither a touch nor the check of the PIN, which takes 9 ms.
 cores: 1
+unsupported:
+  frost: the key makes only ordinary signatures
 states:
   default:
     ecdsa-256:

@@ -22,7 +22,7 @@ from icssim.protocols.steps import Step, ToTheChosen
 from icssim.scenario.media import Medium
 from icssim.scenario.settings import Settings
 
-NO_DEVICE = Device(name="none", states={"default": {}})
+NO_DEVICE = Device(name="unnamed", states={"default": {}})
 """For steps that state all their times, and name no device."""
 
 

@@ -103,6 +103,9 @@ def _priced(scenario: Scenario, step: Step, party: Party, notes: dict[Note, None
         device.entry(party.state, algorithm, ordinary)
     except InputError as error:
         raise BadKeyError("algorithm", f"at {party.called}, {error}") from None
+    if "frost" in device.unsupported and step.operation == "share":
+        text = f"{device.name} cannot sign with FROST: {device.unsupported['frost']}, so these times are only supposed."
+        notes[Note("frost-times", "devices", text, Weight.SUSPICIOUS)] = None
     text = (
         "FROST's times are assumed where a profile has none: a base multiplication takes one `create`, and "
         "any other one `verify`. Checking the points received is left out."

@@ -92,6 +92,12 @@ def test_frost_takes_a_profiles_own_times_and_first_those_for_the_threshold():
     assert not any(note.startswith("FROST's times are assumed") for note in result.notes)
 
 
+def test_a_key_store_is_said_not_to_sign_with_frost(cli):
+    assert (
+        "phone-tee cannot sign with FROST" in cli("run", "--protocol", "frost", "--device", "phone-tee").err
+    )
+
+
 def test_a_multi_signature_waits_for_t_verified_signatures():
     result = signing("multisig", 10, 7)
     assert (result.time_ms["mean"], result.counts["bytes"]) == (2 + 7 * 3, 10 * (32 + 64))
