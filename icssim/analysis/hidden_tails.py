@@ -31,7 +31,7 @@ def hidden_skewness(workload: Workload, masked: Counter[Leg], replications: int,
     blocks = min(_NODES_IN_ALL_BLOCKS // len(workload.works), _MOST_BLOCKS)
     if not blocks:
         return 0.0
-    if workload.first_come and not workload.choices:  # only first come knows whom a run chooses
+    if workload.first_come:
         workload = replace(workload.changed(_unqueued), first_come=False)
     times, chances = _pilot(Simulator(workload, aborts), masked, blocks)
     if not len(times) or not _is_biased(times, chances, replications):

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from icssim.base.arrays import Numbers, anywhere, maximum, minimum, where
+from icssim.base.arrays import NANOSECOND_MS, Numbers, anywhere, maximum, minimum, where
 from icssim.base.errors import DeadlockError
 from icssim.engines.execution import Log
 from icssim.engines.sampler import Source, draws_of
@@ -30,6 +30,7 @@ class Planned:
     def __init__(self, workload: Workload, aborts: Aborts) -> None:
         self._workload, self._row = workload, StateRow(workload, aborts)
         self._readers = Counter(chain.from_iterable(workload.inputs))
+        self._choosing = {workload.inputs[node][0] for node in workload.choices}
 
     def run(self, source: Source, log: Log) -> Numbers:
         """The time of each of the source's replications. One that does not finish is endless."""
@@ -39,11 +40,17 @@ class Planned:
         unawaited: dict[int, Numbers] = {}  # the ends that no later node is known to outlast
         last_ms: Numbers = 0.0
         finish = _Over(math.inf, False)
+        too_late: dict[int, dict[int, Numbers]] = {}  # by quorum and input
         for node in workload.order:
             if workload.lockstep and workload.phases[node] != phase:
                 phase, opened_ms = workload.phases[node], latest([last_ms, *unawaited.values()])
                 last_ms, unawaited = opened_ms, {}
             ready_ms, doomed = self._readiness(node, over, opened_ms, phase)
+            if node in self._choosing:
+                inputs = {earlier: over[earlier] for earlier in workload.inputs[node]}
+                too_late[node] = _too_late(inputs, workload.needs[node])
+            elif node in workload.choices:
+                doomed = doomed | too_late[workload.inputs[node][0]][workload.choices[node]]
 
             work = workload.works[node]
             kind, seat = self._row.of_work[id(work)]
@@ -113,6 +120,14 @@ def _quorum(inputs: list[_Over], need: int) -> tuple[Numbers, Numbers]:
         return ready_ms, False
     known_ms = nth([where(each.lost, each.time_ms, math.inf) for each in inputs], len(inputs) - need + 1)
     return where(doomed, known_ms, ready_ms), doomed
+
+
+def _too_late(inputs: dict[int, _Over], need: int) -> dict[int, Numbers]:
+    """For each input of a quorum, where it is not among the first. Ties go as listed."""
+    ends_ms = np.broadcast_arrays(*(where(each.lost, math.inf, each.time_ms) for each in inputs.values()))
+    ranks = np.rint(np.array(ends_ms) / NANOSECOND_MS).argsort(axis=0, kind="stable").argsort(axis=0)
+    is_late = ranks >= need
+    return dict(zip(inputs, is_late if is_late.ndim > 1 else is_late.tolist(), strict=True))
 
 
 def _pass_the_turn(kind: Kind, seat: Seat, served: Served, state: list[Numbers]) -> None:

@@ -27,7 +27,8 @@ def build_workload(scenario: Scenario) -> Workload:
     timing, listed = scenario.settings.timing, compile_graph(scenario, scenario.graph())
     if timing == "first-come" or listed.choices:  # no plan can know whom a run chooses
         served = replace(listed, lockstep=False, first_come=True)
-        if served.choices and math.isinf(execute(served, served.mean_durations).time_ms):
+        may_be_stuck = served.choices and not scenario.threshold  # the built-in ones are not
+        if may_be_stuck and math.isinf(execute(served, served.mean_durations).time_ms):
             raise InputError(
                 "the run never ends, as a step needs more than the chosen can give; lower its `need`"
             )

@@ -104,7 +104,8 @@ def _priced(scenario: Scenario, step: Step, party: Party, notes: dict[Note, None
     except InputError as error:
         raise BadKeyError("algorithm", f"at {party.called}, {error}") from None
     if "frost" in device.unsupported and step.operation == "share":
-        text = f"{device.name} cannot sign with FROST: {device.unsupported['frost']}, so these times are only supposed."
+        reason = device.unsupported["frost"]
+        text = f"{device.name} cannot sign with FROST: {reason}. These are the times of a device that could."
         notes[Note("frost-times", "devices", text, Weight.SUSPICIOUS)] = None
     text = (
         "FROST's times are assumed where a profile has none: a base multiplication takes one `create`, and "

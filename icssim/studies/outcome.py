@@ -131,8 +131,9 @@ class Outcome:
     def mean_ms_of(self, other: "Outcome") -> float:
         """The mean at another setting, without the noise that its fewer replications share with these."""
         shared = self.times_ms[: len(other.times_ms)]
-        if other.times.exact or len(shared) == len(self.times_ms) or math.isinf(self.times.mean):
-            return other.times.mean
+        times = Times(other.times_ms, exact=not other.workload.is_random)  # `other.times` may run a trial
+        if times.exact or len(shared) == len(self.times_ms) or math.isinf(self.times.mean):
+            return times.mean
         return self.times.mean + float((other.times_ms - shared).mean())
 
     def means_at_ends_ms(self, each: Range) -> tuple[float, float]:

@@ -2,15 +2,17 @@
 
 import math
 import random
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import channel, device
+from helpers import channel, device, workload_of
 from scipy import stats
 
 import icssim
 from icssim import InputError
+from icssim.engines.simulate import Simulator
 
 
 def collect(users, threshold=2, *, need_shares=False, check=False):
@@ -207,3 +209,15 @@ def test_the_engines_agree_with_chosen_rounds_aborts_and_loss(seed):
     np.testing.assert_array_equal(batch, simpy)
     if not keys["aborts"] and "retries" not in keys:
         assert np.isfinite(batch).all()
+
+
+@pytest.mark.parametrize("seed", range(15))
+def test_without_queues_the_planned_driver_chooses_alike(seed):
+    """The trial for hidden tails relies on that."""
+    steps, aborts = random_rounds(random.Random(seed), 5), {2: 45.0} if seed % 2 else {}
+    workload = workload_of(steps=steps, users=5, rtt=4, loss="20%", timeout=30, retries=1)
+    unqueued = workload.changed(lambda work: work._replace(resources=()))
+    planned = replace(unqueued, first_come=False)
+    np.testing.assert_array_equal(
+        *(Simulator(each, aborts).times(1, range(50)) for each in (unqueued, planned))
+    )

@@ -1,4 +1,4 @@
-"""The figures of rivals, which differ only in schedule or protocol. A worker runs just this, and reads no file."""
+"""The figures of points that are rivals. A worker runs just this, and reads no file."""
 
 import math
 from collections.abc import Sequence
