@@ -22,6 +22,8 @@ results: .venv/.base
 	$(BIN)/icssim reproduce -o results
 	$(BIN)/icssim run --schedule piggybacked-semi-sequential --prolongations 3 --plot docs/pictures/timeline.png > /dev/null
 	$(BIN)/icssim run threshold-signing --plot docs/pictures/threshold-signing.png > /dev/null
+	$(BIN)/icssim sweep --protocol frost,multisig --users 6,11,51,101 --set steps.threshold=2/3 \
+		--device phone-big,phone-little --abort 2@0 --abort 3@0 --plot docs/pictures/quorums.png > /dev/null
 	$(BIN)/icssim validate --links --plot docs/pictures/links-validation.png
 	for name in $(SCHEDULES); do $(DIAGRAM) --schedule $$name --plot docs/pictures/$$name.png > /dev/null || exit 1; done
 	$(DIAGRAM) --schedule broadcast --set link.broadcast=true --plot docs/pictures/broadcast.png > /dev/null

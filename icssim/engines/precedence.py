@@ -23,7 +23,7 @@ _UNPLACED = -1
 
 
 def has_precedence_form(workload: Workload) -> bool:
-    """Whether it has a planned order, no choices, one core for each device, and no rules but clocks and rests."""
+    """Whether it has a planned order, no choices, one core a device, and no rules but clocks and rests."""
     works = (work for work, _ in workload.work_counts)
     return not (workload.first_come or workload.choices) and all(
         work.cores == 1 and (work.rule is None or isinstance(work.rule, Clock | Places)) for work in works

@@ -59,7 +59,8 @@ def _worded(name: str, value: Any) -> str:
     if isinstance(value, dict):
         return "(" + ", ".join(f"{title_of(key)} {_worded(key, each)}" for key, each in value.items()) + ")"
     if isinstance(value, list | tuple):
-        return ", ".join(_worded(name, each) for each in value)
+        words = [_worded(name, each) for each in value]
+        return f"{words[0]} for all" if len(words) > 3 and len(set(words)) == 1 else ", ".join(words)
     if isinstance(value, bool):
         return "yes" if value else "no"
     return format_figure(name, value)

@@ -266,7 +266,7 @@ def _fitted_paths(scenario: Scenario, written: Sequence[str]) -> dict[str, Path]
             raise InputError(f"--fit {name}: {error}") from None
         if path.quantity not in (DURATION, POWER, *_RATE_LIMITS):
             raise InputError(
-                f"--fit {name}: this is a setting, which belongs in the channel; "
+                f"--fit {name}: this is a setting, which belongs in the channel or under `set`; "
                 "a fit finds durations, data rates, speeds and powers"
             )
         if path in paths.values():
