@@ -76,7 +76,8 @@ def _plausible(record: RunRecord) -> list[str]:
     found = record.plausible
     if found is None or math.isinf(found.low_ms):
         return []
-    line = f"Plausible range, for what is not measured: {ends_in_words(found.low_ms, found.high_ms)}"
+    what = "Plausible range" if record.is_exact else "Plausible range of the mean"
+    line = f"{what}, for what is not measured: {ends_in_words(found.low_ms, found.high_ms)}"
     if found.low_mj != found.high_mj:
         line += f", and {format_mj(found.low_mj)} to {format_mj(found.high_mj)} for all users"
     return [line]
