@@ -80,25 +80,25 @@ class Reading:
         return self.written or self.label
 
 
-class Printed(NamedTuple):
+class RoundedTime(NamedTuple):
     """A mean time as a tool printed it, and the share by which its rounding may be off."""
 
     ms: float
     rounding: float
 
 
-def printed_time(text: str, unit_ms: float) -> Printed | None:
+def printed_time(text: str, unit_ms: float) -> RoundedTime | None:
     """The time that a printed number stands for, if it is positive and finite."""
     value = float(text)
     if not 0 < value * unit_ms <= LARGEST_QUANTITY:
         return None
-    return Printed(value * unit_ms, 0.5 * 10 ** int(Decimal(text).as_tuple().exponent) / value)
+    return RoundedTime(value * unit_ms, 0.5 * 10 ** int(Decimal(text).as_tuple().exponent) / value)
 
 
-def printed_rate(text: str) -> Printed | None:
+def printed_rate(text: str) -> RoundedTime | None:
     """The time that a number of operations a second stands for."""
     rate = printed_time(text, 1.0)
-    return Printed(1e3 / rate.ms, rate.rounding) if rate and 1e3 / rate.ms <= LARGEST_QUANTITY else None
+    return RoundedTime(1e3 / rate.ms, rate.rounding) if rate and 1e3 / rate.ms <= LARGEST_QUANTITY else None
 
 
 def listed(items: Iterable[str], separator: str = ", ") -> str:
@@ -203,7 +203,7 @@ class Findings:
         line: int,
         algorithm: str,
         operation: str,
-        columns: Sequence[Printed | None],
+        columns: Sequence[RoundedTime | None],
         *,
         calls: int | None = None,
         state: str | None = None,
@@ -232,7 +232,7 @@ class Findings:
         self.readings.append(replace(reading, line=line, written=unknown, doubt=doubt, family=family))
 
     def add_hash(
-        self, line: int, rate: Printed | None, unit_bytes: float, size: int = 0, state: str | None = None
+        self, line: int, rate: RoundedTime | None, unit_bytes: float, size: int = 0, state: str | None = None
     ) -> None:
         """Add SHA-256 of one block. `rate` is the time for `unit_bytes`, in messages of `size` if known."""
         if rate is None:

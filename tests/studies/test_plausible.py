@@ -35,7 +35,9 @@ def test_the_ends_are_the_two_corners():
     assert ends(icssim.run(**PHONES, uncertain={"speed": "0.5..2"})) == pytest.approx((20_088, 26_352))
     both = icssim.run(**PHONES, uncertain=BOTH)
     assert ends(both) == pytest.approx((11_088, 35_352))
-    effects = [(each["path"], each["low"], each["high"], each["effect_ms"]) for each in both.plausible["ranges"]]
+    effects = [
+        (each["path"], each["low"], each["high"], each["effect_ms"]) for each in both.plausible["ranges"]
+    ]
     assert effects == [("link.rtt", 300, 900, pytest.approx(18_000)), ("speed", 0.5, 2, pytest.approx(6264))]
 
 
@@ -44,11 +46,15 @@ def test_any_ranges_give_the_closed_form_widened_to_the_nominal_time(seed):
     draw = random.Random(seed)
     speeds, trips = sorted(draw.uniform(0.2, 4) for _ in "ab"), sorted(draw.uniform(1, 1500) for _ in "ab")
     result = icssim.run(**PHONES, uncertain={"speed": speeds, "link.rtt": tuple(trips)})
-    corners = [COMPUTING_MS / speed + ROUND_TRIPS * rtt for speed, rtt in zip(speeds[::-1], trips, strict=True)]
+    corners = [
+        COMPUTING_MS / speed + ROUND_TRIPS * rtt for speed, rtt in zip(speeds[::-1], trips, strict=True)
+    ]
     assert ends(result) == pytest.approx((min(corners[0], 22_176), max(corners[1], 22_176)))
 
 
-@pytest.mark.parametrize("written", ["300ms..900ms", "0.3..0.9 s", "300 to 900 ms", "±50%", "50 %", [300, 900]])
+@pytest.mark.parametrize(
+    "written", ["300ms..900ms", "0.3..0.9 s", "300 to 900 ms", "±50%", "50 %", [300, 900]]
+)
 def test_a_range_as_people_type_it(written):
     assert ends(icssim.run(**PHONES, uncertain={"Link.RTT": written})) == pytest.approx((13_176, 31_176))
 
@@ -74,7 +80,9 @@ def test_a_bad_range_is_refused_with_its_cause(cli, given, message):
     assert message in finished.err
 
 
-@pytest.mark.parametrize(("deadline", "verdict"), [("11s", "fails"), ("12s", "depends"), ("25s", "depends"), ("36s", "fits")])
+@pytest.mark.parametrize(
+    ("deadline", "verdict"), [("11s", "fails"), ("12s", "depends"), ("25s", "depends"), ("36s", "fits")]
+)
 def test_the_verdict_holds_for_the_whole_range(cli, deadline, verdict):
     ranges = ["--uncertain", "speed=0.5..2", "--uncertain", "link.rtt=50%"]
     finished = cli("run", *FLAGS, *ranges, "--deadline", deadline, "--check", "--json")
@@ -82,7 +90,12 @@ def test_the_verdict_holds_for_the_whole_range(cli, deadline, verdict):
     assert finished.code == (verdict != "fits")
     assert list(icssim.sweep(**PHONES, uncertain=BOTH, deadline=deadline)["verdict"]) == [verdict]
     planned = icssim.plan(
-        **PHONES, uncertain=BOTH, deadline=deadline, schedule="parallelized", timing="lockstep", order="round-robin"
+        **PHONES,
+        uncertain=BOTH,
+        deadline=deadline,
+        schedule="parallelized",
+        timing="lockstep",
+        order="round-robin",
     )
     assert list(planned.options["verdict"]) == [verdict]
     assert ("throughout the plausible range" in planned.reason) == (verdict == "depends")
@@ -90,7 +103,13 @@ def test_the_verdict_holds_for_the_whole_range(cli, deadline, verdict):
 
 def test_a_deadline_that_fails_only_between_the_corners_depends():
     """Time does not grow steadily with a delay, since a longer one can suit the connection events."""
-    keys = {"users": 4, "prolongations": 3, "device": "nrf52840", "algorithm": "ecdsa-256", "channel": "ble-1m"}
+    keys = {
+        "users": 4,
+        "prolongations": 3,
+        "device": "nrf52840",
+        "algorithm": "ecdsa-256",
+        "channel": "ble-1m",
+    }
     keys |= {"timing": "overlapped", "replications": 200, "quantile": "p50"}
 
     def median_ms(delay_ms):
@@ -104,7 +123,9 @@ def test_a_deadline_that_fails_only_between_the_corners_depends():
     at_corners, between = max(times[low], times[high]), times[low + 6]
     assert between > 1.02 * at_corners
     fixed = {"link.per_frame": 0, "link.delay": low}
-    result = icssim.run(**keys, set=fixed, uncertain={"link.delay": (low, high)}, deadline=(at_corners + between) / 2)
+    result = icssim.run(
+        **keys, set=fixed, uncertain={"link.delay": (low, high)}, deadline=(at_corners + between) / 2
+    )
     assert result.deadline["verdict"] != "fits"
 
 
@@ -112,7 +133,9 @@ def test_the_share_of_wins_is_that_of_the_range_below_the_break_even(cli):
     schedules = "semi-sequential,piggybacked-semi-sequential"
     arguments = ["run", *FLAGS, "--schedule", schedules, "--set", "link.rtt=100ms"]
     arguments += ["--uncertain", "link.rtt=20ms..180ms"]
-    assert [each["plausible"]["wins"] for each in cli(*arguments, "--json").json] == pytest.approx([0.43, 0.57])
+    assert [each["plausible"]["wins"] for each in cli(*arguments, "--json").json] == pytest.approx(
+        [0.43, 0.57]
+    )
     assert "The winner changes" in cli(*arguments).out
     crossing = icssim.break_even(**PHONES, schedule=schedules, vary="link.rtt=20ms..180ms").crossings[0]
     assert (crossing["value"] - 20) / 160 == pytest.approx(0.43, abs=0.005)
@@ -150,7 +173,12 @@ def test_the_slow_end_is_the_run_with_those_numbers_set():
 
 
 def test_more_replications_move_the_ends_with_the_mean():
-    many = icssim.run("post-quantum", replications=5000, set={"link.delay": 0, "link.per_frame": 0}, uncertain={"power.busy": "10%"})
+    many = icssim.run(
+        "post-quantum",
+        replications=5000,
+        set={"link.delay": 0, "link.per_frame": 0},
+        uncertain={"power.busy": "10%"},
+    )
     assert ends(many) == pytest.approx((many.time_ms["mean"],) * 2)
 
 
@@ -172,7 +200,10 @@ def test_an_own_link_gets_its_type_s_ranges_for_what_it_leaves_out(tmp_path):
     [
         ("nfc-106", {"link.delay": (0, 20)}),
         ("ieee-802154", {"link.per_frame": (1.8, 4.8)}),
-        ("ble-phone", {"link.delay": (0, 15), "link.per_frame": (0, 30), "link.packets_per_interval": (4, None)}),
+        (
+            "ble-phone",
+            {"link.delay": (0, 15), "link.per_frame": (0, 30), "link.packets_per_interval": (4, None)},
+        ),
         ("internet", {}),
         ("lora-sf7", {}),
     ],
@@ -196,14 +227,21 @@ def test_those_who_have_one_device_share_its_range():
 
 
 def test_a_party_s_range_keeps_the_speed_that_was_set_for_an_operation():
-    keys = {"algorithm": "ecdsa-256", "rtt": 0, "prolongations": 1, "devices": ["raspberry-pi-b", "x86-server"]}
+    keys = {
+        "algorithm": "ecdsa-256",
+        "rtt": 0,
+        "prolongations": 1,
+        "devices": ["raspberry-pi-b", "x86-server"],
+    }
     both = icssim.run(**keys, set={"speed.verify": 0.1, "speed.1.create": 0.7})
     assert icssim.run(**keys, set={"speed.verify": 0.1}).plausible["high_ms"] == both.time_ms["mean"]
 
 
 def test_a_flag_s_range_replaces_the_file_s(cli, tmp_path):
     scenario = "\n".join(f"{key}: {value}" for key, value in PHONES.items())
-    (tmp_path / "s.yaml").write_text(f"{scenario}\nschedule: parallelized\nuncertain:\n  speed: 0.5..2\n  link.rtt: 1%")
+    (tmp_path / "s.yaml").write_text(
+        f"{scenario}\nschedule: parallelized\nuncertain:\n  speed: 0.5..2\n  link.rtt: 1%"
+    )
     found = cli("run", "s.yaml", "--uncertain", "link.rtt=50%", "--json").json["plausible"]
     assert (found["low_ms"], found["high_ms"]) == pytest.approx((11_088, 35_352))
 
@@ -219,7 +257,10 @@ def test_calibrating_narrows_the_range(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "runs.csv").write_text("scenario,time_ms\npost-quantum,3000\npost-quantum,3100\n")
     icssim.calibrate("runs.csv", "mine.yaml", fit="link.per_frame", channel="ble-phone")
-    assert paths(icssim.run("post-quantum", channel="mine.yaml")) == {"link.delay", "link.packets_per_interval"}
+    assert paths(icssim.run("post-quantum", channel="mine.yaml")) == {
+        "link.delay",
+        "link.packets_per_interval",
+    }
 
 
 def test_a_plan_takes_the_most_prolongations_that_fit_throughout():
@@ -239,7 +280,9 @@ def test_a_sweep_has_the_ends_and_draws_them():
 
 
 def test_a_break_even_says_where_it_lies_at_both_corners():
-    found = icssim.break_even(**PHONES, deadline="20s", vary="link.rtt=1ms..1s", uncertain={"speed": "0.5..2"})
+    found = icssim.break_even(
+        **PHONES, deadline="20s", vary="link.rtt=1ms..1s", uncertain={"speed": "0.5..2"}
+    )
     assert found.plausible["fast"] == pytest.approx([(20_000 - COMPUTING_MS / 2) / ROUND_TRIPS], rel=0.002)
     assert found.plausible["slow"] == pytest.approx([(20_000 - COMPUTING_MS * 2) / ROUND_TRIPS], rel=0.002)
     with pytest.raises(InputError, match="also given as uncertain"):

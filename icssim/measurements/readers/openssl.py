@@ -11,7 +11,7 @@ from icssim.measurements.findings import (
     NUMBER,
     UNKNOWN_ROW,
     Findings,
-    Printed,
+    RoundedTime,
     printed_rate,
     printed_time,
 )
@@ -209,7 +209,7 @@ class _Reader:
         times = [[printed_rate(rate)] for rate in rates]
         self.add(number, algorithm_name(nearest[1]), dict(zip(("keygen", *operations), times, strict=True)))
 
-    def of_one(self, number: int, time: Printed | None) -> Printed | None:
+    def of_one(self, number: int, time: RoundedTime | None) -> RoundedTime | None:
         """One worker's time, from that which the sum of all workers gives."""
         if self.workers is None:
             raise self.found.error(
@@ -219,9 +219,9 @@ class _Reader:
         note = f"Times are those of one of {self.workers} workers that ran at once (openssl speed -multi)."
         if self.workers > 1 and note not in self.found.notes:
             self.found.notes.append(note)
-        return time and Printed(time.ms * self.workers, time.rounding)
+        return time and RoundedTime(time.ms * self.workers, time.rounding)
 
-    def add(self, number: int, algorithm: str, times: dict[str, list[Printed | None]]) -> None:
+    def add(self, number: int, algorithm: str, times: dict[str, list[RoundedTime | None]]) -> None:
         if _is_under_another_header(algorithm, times):
             self.found.skip(number, algorithm, "these times do not fit the header above them")
             return
@@ -238,7 +238,7 @@ class _Reader:
             self.found.add_mean(number, algorithm, operation, [self.of_one(number, each) for each in columns])
 
 
-def _is_under_another_header(algorithm: str, times: dict[str, list[Printed | None]]) -> bool:
+def _is_under_another_header(algorithm: str, times: dict[str, list[RoundedTime | None]]) -> bool:
     """RSA stands in two tables of one shape. Its private operation is always the slower one."""
     ms = {operation: columns[0].ms for operation, columns in times.items() if columns[0]}
     private, public = ms.get("create", ms.get("decapsulate")), ms.get("verify", ms.get("encapsulate"))

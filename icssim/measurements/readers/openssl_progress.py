@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from icssim.base.units import format_ms
-from icssim.measurements.findings import BULK, Findings, Printed, listed, printed_time
+from icssim.measurements.findings import BULK, Findings, RoundedTime, listed, printed_time
 from icssim.measurements.names import SEVERAL_BLOCKS, algorithm_of, identify, operation_of
 
 _DOING = re.compile(
@@ -89,7 +89,7 @@ def read(found: Findings) -> None:
     seen = set()
     for count in _counts(found):
         took = printed_time(count.took, 1e3)
-        time = took and Printed(took.ms / count.calls, took.rounding)
+        time = took and RoundedTime(took.ms / count.calls, took.rounding)
         is_hash = algorithm_of(count.what.removesuffix(" ops")) == "sha-256"
         meaning = ("sha-256", "hash") if is_hash else _meaning(found, count.what)
         if count.size and (not is_hash or meaning in seen):

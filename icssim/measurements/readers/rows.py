@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from icssim.base.headings import CYCLES, unit_cell
 from icssim.base.units import TIME_UNITS
-from icssim.measurements.findings import NO_TIME, Findings, Printed, Reading, printed_rate, printed_time
+from icssim.measurements.findings import NO_TIME, Findings, Reading, RoundedTime, printed_rate, printed_time
 from icssim.measurements.names import identify
 
 DECIMAL = r"\d{1,20}(?:\.\d{1,20})?(?:[eE][-+]?\d{1,3})?"
@@ -67,7 +67,7 @@ class Harness:
             _add(found, repeats)
 
 
-def _time(found: Findings, row: Row) -> Printed | None:
+def _time(found: Findings, row: Row) -> RoundedTime | None:
     """The time of one call."""
     unit = unit_cell(_GARBLED_MICRO.sub("us", row.unit))
     if unit is None or not unit.unit or not re.fullmatch(DECIMAL, str(row.number)):
@@ -76,7 +76,7 @@ def _time(found: Findings, row: Row) -> Printed | None:
     if not unit.is_rate:
         return printed_time(str(row.number), unit_ms / row.batch)
     rate = printed_rate(str(row.number))
-    return rate and Printed(rate.ms * unit_ms / TIME_UNITS["s"] * row.workers / row.batch, rate.rounding)
+    return rate and RoundedTime(rate.ms * unit_ms / TIME_UNITS["s"] * row.workers / row.batch, rate.rounding)
 
 
 def _add(found: Findings, repeats: list[Row]) -> None:

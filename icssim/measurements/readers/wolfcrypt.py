@@ -3,7 +3,7 @@
 import re
 
 from icssim.base.algorithms import lookup
-from icssim.measurements.findings import BULK, NUMBER, Findings, Printed, printed_rate, printed_time
+from icssim.measurements.findings import BULK, NUMBER, Findings, RoundedTime, printed_rate, printed_time
 
 NAME = "the wolfCrypt benchmark"
 
@@ -94,7 +94,7 @@ def read(found: Findings) -> None:
             found.skip(number, line, "the row is damaged, or reports a failure")
 
 
-def _columns(row: re.Match[str]) -> list[Printed | None]:
+def _columns(row: re.Match[str]) -> list[RoundedTime | None]:
     return [printed_time(row["ms"], 1.0), printed_rate(row["rate"])]
 
 
@@ -111,7 +111,9 @@ def _add_old(found: Findings, number: int, row: re.Match[str], curve_bits: str) 
     _add(found, number, label, columns, calls)
 
 
-def _add(found: Findings, number: int, label: str, columns: list[Printed | None], calls: int | None) -> None:
+def _add(
+    found: Findings, number: int, label: str, columns: list[RoundedTime | None], calls: int | None
+) -> None:
     label = " ".join(label.replace(",", " ").split())
     parts = _LABEL.search(label)
     algorithm = parts and _algorithm(parts["name"].lower(), parts["curve"], parts["size"])
