@@ -35,6 +35,7 @@ def test_the_ends_are_the_two_corners():
     assert ends(icssim.run(**PHONES, uncertain={"speed": "0.5..2"})) == pytest.approx((20_088, 26_352))
     both = icssim.run(**PHONES, uncertain=BOTH)
     assert ends(both) == pytest.approx((11_088, 35_352))
+    assert both.to_dict()["closed_form_ms"] == pytest.approx(22_176)
     effects = [
         (each["path"], each["low"], each["high"], each["effect_ms"]) for each in both.plausible["ranges"]
     ]

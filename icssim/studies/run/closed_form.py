@@ -14,7 +14,7 @@ _COVERED_KEYS = {
     *("schedule", "users", "prolongations", "validity", "risk", "closing", "prolong_by"),
     *("algorithm", "envelope", "rtt", "set"),
     # What is only asked about the run:
-    *("notes", "battery", "batteries", "deadline", "quantile", "replications", "seed"),
+    *("notes", "battery", "batteries", "uncertain", "deadline", "quantile", "replications", "seed"),
 }
 """Any other key must be at its default, so that a new one rules the formulas out until it is listed."""
 
