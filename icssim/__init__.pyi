@@ -24,6 +24,7 @@ from .studies.plan import Plan as Plan
 from .studies.plan import plan as plan
 from .studies.ratios import ratios as ratios
 from .studies.report import report as report
+from .studies.report import save_table as save_table
 from .studies.run import run as run
 from .studies.run.comparison import Comparison as Comparison
 from .studies.run.comparison import compare as compare

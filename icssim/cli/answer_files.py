@@ -17,7 +17,7 @@ from icssim.cli.output import print_answer, status
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-    from icssim.reports.answer import Reportable
+    from icssim.reports.answer import Answer, Reportable
 
 
 def _checked_width(width: str | None) -> str | None:
@@ -41,23 +41,27 @@ PlotWidthFlag = Annotated[
 ReportFlag = Annotated[
     Path | None, typer.Option("--report", metavar="FILE.html", help="Write a report that stands alone.")
 ]
+TableFlag = Annotated[
+    Path | None, typer.Option("--table", metavar="FILE", help="Write a table for a paper, as .tex or .md.")
+]
 NotesFlag = Annotated[
     bool, typer.Option("--notes", help="Print all notes, not just those that can change the answer.")
 ]
 
 
 class Outputs:
-    """A figure and a report. `others` are further files that the command writes itself."""
+    """A figure, a report and a table. `others` are further files that the command writes itself."""
 
     def __init__(
         self,
-        plot: Path | None,
-        plot_width: str | None,
+        plot: Path | None = None,
+        plot_width: str | None = None,
         report: Path | None = None,
+        table: Path | None = None,
         *,
         others: Iterable[Path | None] = (),
     ) -> None:
-        self._plot, self._width, self._report = plot, plot_width, report
+        self._plot, self._width, self._report, self._table = plot, plot_width, report, table
         if plot:
             from icssim.reports.plots.style import check_figure_path
 
@@ -68,11 +72,16 @@ class Outputs:
             from icssim.reports.html import check_report_path
 
             check_report_path(report)
-        check_writable(plot, report, *others)
+        if table:
+            from icssim.reports.paper_tables import check_table_path
+
+            check_table_path(table)
+        check_writable(plot, report, table, *others)
 
     def deliver(self, answer: "Reportable", as_json: bool, all_notes: bool = True) -> None:
         """Print the answer first, so that a figure which cannot be drawn does not cost it."""
         print_answer(answer, as_json, all_notes=all_notes)
+        self.tabulate(answer)
         if self._report:
             from icssim.reports.html import save_report
 
@@ -80,6 +89,14 @@ class Outputs:
             save_report(replace(answer._page(), command=typed), answer.plot, self._report)
             status(f"Wrote {self._report}")
         self.draw(answer.plot)
+
+    def tabulate(self, answer: "Answer") -> None:
+        """Write the table, if one was asked for."""
+        if self._table:
+            from icssim.reports.paper_tables import write_table
+
+            write_table(answer._for_a_paper(), self._table)
+            status(f"Wrote {self._table}")
 
     def draw(self, figure: Callable[[], "Figure"]) -> None:
         """Write the figure, if one was asked for."""

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Container
+from dataclasses import replace
 from pathlib import Path
 
 from icssim.base.errors import InputError
@@ -63,8 +64,9 @@ def check_table_path(path: PathLike) -> str:
     return suffix
 
 
-def save_table(table: Table, path: PathLike) -> None:
+def write_table(table: Table, path: PathLike) -> None:
     """Write the table, with all its text escaped for the format."""
+    table = replace(table, caption=table.caption and table.caption.removesuffix(".") + ".")
     written = _as_latex(table) if check_table_path(path) == ".tex" else _as_markdown(table)
     write_atomically(path, written)
 

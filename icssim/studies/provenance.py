@@ -2,20 +2,28 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 from icssim.base.units import format_ms
+from icssim.base.version import __version__
 from icssim.profiles.channel import Channel
 from icssim.profiles.describing import link_in_words, link_settings
 from icssim.profiles.device import Device
 from icssim.protocols.graph import HASH_ALGORITHM
 from icssim.reports.sections import Table
-from icssim.reports.wording import format_figure, in_common, title_of
+from icssim.reports.wording import counted, format_figure, format_quantile, in_common, listed, title_of
 from icssim.scenario import Scenario
 from icssim.scenario.ranges import ranges_of
 
 _MOST_VALUES = 12
+_SOURCE_HEADER = ("profile", "figures", "provenance", "source")
 _NO_SOURCE = "no source given"
+MEANINGS = {
+    "plausible range": "The plausible range is the mean with all that is unmeasured fast, and all slow.",
+    "wins": "Wins are the share of settings drawn from that range in which a row is fastest.",
+}
+"""What a paper's reader must be told of a column."""
 
 Source = tuple[str, str, str, str]
 """A profile, its figures, their provenance and their source."""
@@ -34,8 +42,28 @@ def background(scenarios: Sequence[Scenario]) -> list[Table]:
     """Each setting with the values that it takes in these scenarios, and where their figures come from."""
     return [
         Table(["setting", "value"], _settings(scenarios), left=2),
-        Table(["profile", "figures", "provenance", "source"], _sources(scenarios), left=4),
+        Table(_SOURCE_HEADER, _sources(scenarios), left=4),
     ]
+
+
+def sources_of_times(uses: Iterable[tuple[Device, str, str]]) -> Table:
+    """Where the times of each device, state and algorithm come from."""
+    return Table(_SOURCE_HEADER, _merged(row for use in uses for row in _times(*use)), left=4)
+
+
+def standing_alone(table: Table, subject: str, scenarios: Sequence[Scenario]) -> Table:
+    """The table for a paper: its caption says what was simulated, and how."""
+    settings = scenarios[0].settings
+    devices = dict.fromkeys(party.device.name for each in scenarios for party in each.parties)
+    setting = [*in_common([[each.protocol_name] for each in scenarios]), *shared_traits(scenarios)]
+    setting.append(f"on {listed(list(devices))}")
+    if settings.deadline and all(each.settings.deadline == settings.deadline for each in scenarios):
+        setting.append(f"deadline {format_ms(settings.deadline)} at {format_quantile(settings.quantile)}")
+    method = f"{counted(settings.replications, 'replication')}, seed {settings.seed}"
+    caption = f"{subject}: {', '.join(setting)}"
+    meanings = [MEANINGS[title] for title in table.header if title in MEANINGS]
+    footer = " ".join([f"Simulated with icssim {__version__}, {method}.", *meanings])
+    return replace(table, caption=caption, footer=footer)
 
 
 def _settings(scenarios: Sequence[Scenario]) -> list[list[str]]:

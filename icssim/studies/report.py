@@ -1,11 +1,12 @@
-"""Writing a result as a report."""
+"""Writing a result as a report, or as a table for a paper."""
 
 from typing import TYPE_CHECKING
 
 from icssim.base.errors import InputError
 from icssim.base.files import PathLike
-from icssim.reports.answer import Reportable
+from icssim.reports.answer import Answer, Reportable
 from icssim.reports.html import check_report_path, save_report
+from icssim.reports.paper_tables import write_table
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -20,6 +21,12 @@ def report(result: "Reportable | pd.DataFrame", path: PathLike) -> None:
     check_report_path(path)
     answer = _reportable(result)
     save_report(answer._page(), answer.plot, path)
+
+
+def save_table(result: "Answer | pd.DataFrame", path: PathLike) -> None:
+    """Write a study's table for a paper, as `--table` does: LaTeX for `.tex`, and Markdown for `.md`."""
+    answer = result if isinstance(result, Answer) else _reportable(result)
+    write_table(answer._for_a_paper(), path)
 
 
 def _reportable(result: object) -> Reportable:

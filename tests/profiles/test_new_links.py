@@ -53,7 +53,7 @@ def shown(channel, low, high):
         "column": list(table["link.bandwidth"]),
         "run": str(result),
         "sweep": answer._repr_html_(),
-        "paper": " ".join(answer.for_a_paper().header),
+        "paper": " ".join(answer._for_a_paper().header),
         "axis": icssim.plot_sweep(table).axes[0].get_xlabel(),
         "legend": " ".join(text.get_text() for text in icssim.plot_sweep(legends).legends[0].texts),
         "plan": str(icssim.plan(channel=channel, deadline="1 d", users=2, prolongations=1,

@@ -3,7 +3,7 @@ from typing import Annotated, Any
 import typer
 
 from icssim.base.errors import InputError
-from icssim.cli.answer_files import NotesFlag, Outputs, PlotFlag, PlotWidthFlag, ReportFlag
+from icssim.cli.answer_files import NotesFlag, Outputs, PlotFlag, PlotWidthFlag, ReportFlag, TableFlag
 from icssim.cli.app import JsonFlag, app
 from icssim.cli.flags import ScenarioArgument, scenario_flags
 from icssim.cli.output import progress_bar
@@ -26,6 +26,7 @@ def break_even_command(
     plot: PlotFlag = None,
     plot_width: PlotWidthFlag = None,
     report: ReportFlag = None,
+    table: TableFlag = None,
     notes: NotesFlag = False,
     json: JsonFlag = False,
 ) -> None:
@@ -38,7 +39,7 @@ def break_even_command(
 
     if len(vary) > 1:
         raise InputError("--vary is given twice; vary one number, or use icssim sweep for several")
-    outputs = Outputs(plot, plot_width, report)
+    outputs = Outputs(plot, plot_width, report, table)
     with progress_bar("Values") as progress:
         found = break_even(scenario, vary=vary[0], progress=progress, **keys)
     outputs.deliver(found, json, notes)

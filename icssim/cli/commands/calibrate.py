@@ -3,6 +3,7 @@ from typing import Annotated
 
 import typer
 
+from icssim.cli.answer_files import Outputs, TableFlag
 from icssim.cli.app import JsonFlag, app
 from icssim.cli.output import print_answer, progress_bar, status
 
@@ -45,6 +46,7 @@ def calibrate_command(
         str | None, typer.Option("--unit", metavar="UNIT", help="Of times that name none: ns, us, ms or s.")
     ] = None,
     force: Annotated[bool, typer.Option("--force", help="Replace the files if they exist.")] = False,
+    table: TableFlag = None,
     json: JsonFlag = False,
 ) -> None:
     """Fit a channel or a device to the measured totals of whole runs.
@@ -53,6 +55,7 @@ def calibrate_command(
     """
     from icssim.studies.calibrate import calibrate
 
+    outputs = Outputs(table=table)
     with progress_bar("Trials") as progress:
         fitted = calibrate(
             runs,
@@ -69,3 +72,4 @@ def calibrate_command(
     for file in fitted.outputs:
         status(f"Wrote {file}")
     print_answer(fitted, json)
+    outputs.tabulate(fitted)

@@ -2,7 +2,7 @@ from typing import Annotated, Any
 
 import typer
 
-from icssim.cli.answer_files import NotesFlag, Outputs, PlotFlag, PlotWidthFlag, ReportFlag
+from icssim.cli.answer_files import NotesFlag, Outputs, PlotFlag, PlotWidthFlag, ReportFlag, TableFlag
 from icssim.cli.app import JsonFlag, app
 from icssim.cli.flags import ScenarioArgument, scenario_flags
 from icssim.cli.output import progress_bar
@@ -26,6 +26,7 @@ def plan_command(
     plot: PlotFlag = None,
     plot_width: PlotWidthFlag = None,
     report: ReportFlag = None,
+    table: TableFlag = None,
     notes: NotesFlag = False,
     json: JsonFlag = False,
 ) -> None:
@@ -36,7 +37,7 @@ def plan_command(
     """
     from icssim.studies.plan import plan
 
-    outputs = Outputs(plot, plot_width, report)
+    outputs = Outputs(plot, plot_width, report, table)
     with progress_bar("Configurations") as progress:
         found = plan(scenario, minimise=minimise, strength=strength, progress=progress, **keys)
     outputs.deliver(found, json, notes)

@@ -6,7 +6,7 @@ import typer
 
 from icssim.base.errors import InputError
 from icssim.base.files import check_same_kind, write_csv
-from icssim.cli.answer_files import NotesFlag, Outputs, PlotFlag, PlotWidthFlag, ReportFlag
+from icssim.cli.answer_files import NotesFlag, Outputs, PlotFlag, PlotWidthFlag, ReportFlag, TableFlag
 from icssim.cli.app import JsonFlag, app
 from icssim.cli.flags import ScenarioArgument, scenario_flags
 from icssim.cli.output import progress_bar, status
@@ -40,6 +40,7 @@ def run_command(
     plot: PlotFlag = None,
     plot_width: PlotWidthFlag = None,
     report: ReportFlag = None,
+    table: TableFlag = None,
     notes: NotesFlag = False,
     json: JsonFlag = False,
 ) -> None:
@@ -49,7 +50,7 @@ def run_command(
     for key, value in keys.items():
         if key in _OFTEN_LISTED and re.search(r",|\.\.", value):
             raise InputError(f"--{key} {value}: run takes one value; for lists and ranges, use icssim sweep")
-    outputs = Outputs(plot, plot_width, report, others=[trace])
+    outputs = Outputs(plot, plot_width, report, table, others=[trace])
     has_both = "protocol" in keys and "steps" in keys
     if not has_both and not any(_is_several(keys.get(key)) for key in ("schedule", "protocol", "steps")):
         result = _run_one(_loaded(scenario, keys, check), sensitivity, trace)

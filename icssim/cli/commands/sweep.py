@@ -3,7 +3,7 @@ from typing import Annotated, Any
 
 import typer
 
-from icssim.cli.answer_files import NotesFlag, Outputs, PlotFlag, PlotWidthFlag, ReportFlag
+from icssim.cli.answer_files import NotesFlag, Outputs, PlotFlag, PlotWidthFlag, ReportFlag, TableFlag
 from icssim.cli.app import JsonFlag, app
 from icssim.cli.flags import ScenarioArgument, scenario_flags
 from icssim.cli.output import progress_bar, status
@@ -42,27 +42,22 @@ def sweep_command(
     plot: PlotFlag = None,
     plot_width: PlotWidthFlag = None,
     report: ReportFlag = None,
+    table: TableFlag = None,
     plot_kind: Annotated[
         str, typer.Option(metavar="KIND", help="auto, curves, or map of the winner.")
     ] = "auto",
     plot_y: Annotated[
         str | None, typer.Option(metavar="COLUMN", help="Draw this, such as energy_mj.")
     ] = None,
-    table: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Write a table for a paper, as .tex or .md.")
-    ] = None,
     notes: NotesFlag = False,
     json: JsonFlag = False,
 ) -> None:
     """Simulate every combination. A flag takes a list (a,b) or a range (2..5, or 0%..20%:5%)."""
-    from icssim.reports.paper_tables import check_table_path, save_table
     from icssim.studies.sweep import Sweep
     from icssim.studies.sweep.answer import SweepAnswer
     from icssim.studies.sweep.layout import lay_out
 
-    outputs = Outputs(plot, plot_width, report, others=[output, table])
-    if table:
-        check_table_path(table)
+    outputs = Outputs(plot, plot_width, report, table, others=[output])
     sweep = Sweep(scenario, keys, baseline=baseline, precision=precision, jobs=jobs, scheduler=scheduler)
     if plot or plot_y or plot_kind != "auto":
         lay_out(sweep.preview(), plot_kind, plot_y)
@@ -80,7 +75,4 @@ def sweep_command(
     if output:
         status(f"Wrote {len(points)} points to {output}")
     answer = SweepAnswer(points, _ROWS_SHOWN if output else None, plot_kind, plot_y)
-    if table:
-        save_table(answer.for_a_paper(), table)
-        status(f"Wrote {table}")
     outputs.deliver(answer, json, notes)

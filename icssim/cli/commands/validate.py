@@ -3,7 +3,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from icssim.base.errors import InputError
-from icssim.cli.answer_files import Outputs, PlotFlag, PlotWidthFlag
+from icssim.cli.answer_files import Outputs, PlotFlag, PlotWidthFlag, TableFlag
 from icssim.cli.app import JsonFlag, app
 from icssim.cli.output import print_answer, progress_bar, warn
 from icssim.cli.own_schedules import ScheduleFiles
@@ -37,10 +37,11 @@ def validate_command(
     ] = False,
     plot: PlotFlag = None,
     plot_width: PlotWidthFlag = None,
+    table: TableFlag = None,
     json: JsonFlag = False,
 ) -> None:
     """Check the model against real signatures on this machine, or real links. Exits 1 past the tolerance."""
-    outputs = Outputs(plot, plot_width)
+    outputs = Outputs(plot, plot_width, table=table)
     given = {"users": users, "prolongations": prolongations, "runs": runs, "tolerance": tolerance}
     given |= {"schedule": schedule and ScheduleFiles().schedules(schedule), "prolong_by": prolong_by}
     given["algorithm"] = ",".join(algorithm) if algorithm else None
@@ -49,6 +50,7 @@ def validate_command(
         flag = next(iter(keys)).replace("_", "-")
         raise InputError(f"--links replays fixed measurements, so --{flag} does not apply; remove it")
     result = _check_links(json) if links else _check_signatures(keys, json)
+    outputs.tabulate(result)
     outputs.draw(result.plot)
     if not result.passed:
         raise typer.Exit(1)

@@ -14,7 +14,7 @@ from icssim.studies.break_even.curves import FAILS, FITS, Curves
 from icssim.studies.break_even.question import Question
 from icssim.studies.invocation import Call
 from icssim.studies.judge import marked, not_counted
-from icssim.studies.provenance import background, shared_traits
+from icssim.studies.provenance import background, shared_traits, standing_alone
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -281,6 +281,10 @@ class BreakEven(Reportable):
             sections.append(Table(header, rows, left=len(header)))
         effort = f"{counted(len(self._readings), 'value')} were simulated, all on the same random numbers."
         return [*sections, self._times_table(), Facts([effort]), Notes(self._notes)]
+
+    def _for_a_paper(self) -> Table:
+        subject = f"The {self._statistic} time, by {self._question.path}"
+        return standing_alone(self._times_table(), subject, self._ends)
 
     def _page(self) -> ReportPage:
         names = list(self._readings[0].scores)

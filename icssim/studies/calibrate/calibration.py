@@ -16,7 +16,7 @@ from icssim.base.version import __version__
 from icssim.profiles.quantities import Quantity
 from icssim.reports.answer import Answer
 from icssim.reports.sections import Facts, Notes, Section, Table
-from icssim.reports.wording import listed
+from icssim.reports.wording import counted, listed
 
 LINEAR_PATHS = ("link.latency", "link.per_byte")
 """Fitted when no path is named. Each has fields of its own in the result."""
@@ -118,7 +118,8 @@ class Calibration(Answer):
 
     def _sections(self) -> list[Section]:
         rows = [[each.path, each.quantity.worded(each.value), _interval(each)] for each in self._parameters]
-        sections: list[Section] = [Table(["parameter", "fitted", "95% interval"], rows)]
+        caption = f"Fitted to {counted(len(self.runs), 'measured run')}"
+        sections: list[Section] = [Table(["parameter", "fitted", "95% interval"], rows, caption=caption)]
         for stage in self._stages:
             sections += [self._runs_table(stage), Facts(_errors(stage))]
         return [*sections, Notes(self._notes)]

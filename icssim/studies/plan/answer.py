@@ -8,7 +8,7 @@ from icssim.base.notes import Note, suspicious, texts
 from icssim.base.units import finite_or_none, format_mj, format_ms
 from icssim.base.version import __version__
 from icssim.reports.answer import Reportable
-from icssim.reports.sections import ReportPage, Section
+from icssim.reports.sections import ReportPage, Section, Table
 from icssim.reports.wording import LINK_TYPES_ATTRIBUTE, format_quantile
 from icssim.scenario.axes import column_name, label
 from icssim.scenario.paths import link_types_of
@@ -18,7 +18,7 @@ from icssim.studies.outcome import Outcome, evaluate
 from icssim.studies.plan.ladder import Option
 from icssim.studies.plan.printout import plan_sections
 from icssim.studies.plausible import Plausible, measure_next, plausible_of
-from icssim.studies.provenance import background
+from icssim.studies.provenance import background, standing_alone
 from icssim.studies.run.critical_path import critical_path
 from icssim.studies.wins import Wins, wins_of
 
@@ -244,6 +244,10 @@ class Plan(Reportable):
     def _sections(self) -> list[Section]:
         lead, *rest = plan_sections(self.to_dict(), self._measure, self._notes, self._link_types)
         return [lead, *measure_next(self._plausible.ranges if self._plausible else []), *rest]
+
+    def _for_a_paper(self) -> Table:
+        table = self._tables()[0]
+        return standing_alone(table, table.caption, [option.scenario for option in self._ranked])
 
     def _page(self) -> ReportPage:
         first, deadline = self._ranked[0].scenario, format_ms(self._settings.deadline)

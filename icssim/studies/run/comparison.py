@@ -18,7 +18,7 @@ from icssim.studies.invocation import Call
 from icssim.studies.judge import Entrant, leaders, marked, rank_runs
 from icssim.studies.outcome import evaluate
 from icssim.studies.plausible import ends_in_words, measure_next
-from icssim.studies.provenance import background, shared_traits
+from icssim.studies.provenance import background, shared_traits, standing_alone
 from icssim.studies.run.record import RunRecord
 from icssim.studies.run.result import Result
 from icssim.studies.run.standings import standings
@@ -149,6 +149,9 @@ class Comparison(Reportable):
             Table(header, [[row[title] for title in header] for row in rows]),
             Notes(self._notes),
         ]
+
+    def _for_a_paper(self) -> Table:
+        return standing_alone(self._tables()[0], f"Time, by {self._kind}", self._scenarios)
 
     def _page(self) -> ReportPage:
         return ReportPage(

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Any
 from icssim.base.notes import Note, suspicious, texts
 from icssim.base.units import finite_or_none, format_ms
 from icssim.reports.answer import Reportable
-from icssim.reports.sections import ReportPage, Section
+from icssim.reports.sections import ReportPage, Section, Table
 from icssim.studies.invocation import Call
 from icssim.studies.judge import marked
 from icssim.studies.outcome import Outcome
-from icssim.studies.provenance import background
+from icssim.studies.provenance import background, standing_alone
 from icssim.studies.run.improvements import Improvement, improvements, improvements_table
 from icssim.studies.run.printout import run_sections
 from icssim.studies.run.record import RunRecord, record_of, user_figures
@@ -121,6 +121,14 @@ class Result(Reportable):
             table = improvements_table(self._improvements, self._outcome.scenario)
             sections.insert(-1, table)  # the notes stay last
         return sections
+
+    def _for_a_paper(self) -> Table:
+        """The improvements if they were asked for, and else the users."""
+        table = self._tables()[-1]
+        subject = (
+            table.caption or f"Each user's part in a mean time of {format_ms(self._record.time_ms.mean)}"
+        )
+        return standing_alone(table, subject, [self._outcome.scenario])
 
     def _page(self) -> ReportPage:
         scenario = self._outcome.scenario

@@ -89,7 +89,7 @@ class SweepAnswer(Reportable):
         """The rows, as `sweep --json` prints them."""
         return records(self.table)
 
-    def for_a_paper(self) -> Table:
+    def _for_a_paper(self) -> Table:
         """The table with its units in the header."""
         return paper_table(self.table, f"Time{self._by_axes}: {self._setting}.")
 

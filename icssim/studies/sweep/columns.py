@@ -1,9 +1,12 @@
 """The figures of a sweep's row. Each column is declared here and nowhere else."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from operator import attrgetter
 from typing import Any, NamedTuple
 
+from icssim.analysis.cost_model import cost_indicator
+from icssim.analysis.ratios import family_base, time_of
 from icssim.analysis.statistics import Interval, Summary
 from icssim.base.notes import Note
 from icssim.base.units import finite_or_none
@@ -60,6 +63,23 @@ def _plausible(end: int) -> Column:
     return Column(float, lambda point: (mean_ends_ms(point.outcome) or (None, None))[end])
 
 
+def _cost(point: Point) -> tuple[float | None, str | None]:
+    """The cost indicator and its base key, where all users are alike and sign each level."""
+    scenario, algorithm = point.outcome.scenario, point.outcome.settings.algorithm
+    user, levels = scenario.parties[0], scenario.settings.prolongations
+    are_alike = all(replace(each, name=user.name) == user for each in scenario.parties)
+    if not (scenario.schedule and algorithm and levels and are_alike) or scenario.is_chained:
+        return None, None
+    base = family_base(user.device, user.state, algorithm)
+    create, verify, base_create = (
+        (time_of(user.device, user.state, name, operation, "median") or 0) / user.speed_at(operation)
+        for name, operation in ((algorithm, "create"), (algorithm, "verify"), (base, "create"))
+    )
+    if not (create and base_create):
+        return None, None
+    return cost_indicator(create / base_create, verify / create, len(scenario.parties), levels), base
+
+
 _FROM_THE_JUDGE = Column(int, lambda _: None)  # filled in once all the rivals have run
 
 COLUMNS = {
@@ -88,6 +108,8 @@ COLUMNS = {
     "rivals": _FROM_THE_JUDGE,
     "energy_mj": _at(float, "outcome.total_energy_mj"),
     "energy_floor_mj": _at(float, "outcome.energy_floor_mj"),
+    "cost_indicator": Column(float, lambda point: _cost(point)[0]),
+    "outer_base": Column(str, lambda point: _cost(point)[1]),
     "deadline_quantile": _at(float, "deadline.quantile"),
     "deadline_quantile_ms": _at(float, "deadline.time_ms"),
     "deadline_probability": _at(float, "deadline.probability"),

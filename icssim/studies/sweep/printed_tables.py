@@ -16,6 +16,7 @@ from icssim.reports.wording import (
     path_quantity,
     title_of,
 )
+from icssim.studies.provenance import MEANINGS
 from icssim.studies.sweep.layout import (
     has_figures,
     is_numeric,
@@ -127,7 +128,7 @@ def paper_table(table: pd.DataFrame, setting: str) -> Table:
     rows, columns = records(with_marks(table)), {}
     for name, title in titles.items():
         unit, length = _unit(table, name, None if name in labels else time_unit)
-        form = "{:g}" if name in labels else _fixed_form(ran[name], length)
+        form = "{:g}" if name in labels else fixed_form(ran[name], length)
         heading = _PAPER_TITLES.get(name, title) + (f" ({unit})" if unit else "")
         columns[heading] = [_cell(row, name, form, length) for row in rows]
         if name == "mean_ms" and _has_noise(ran):
@@ -156,7 +157,7 @@ def _unit(table: pd.DataFrame, name: str, time_unit: tuple[str, float] | None) -
     return "", 1.0
 
 
-def _fixed_form(values: "pd.Series[Any]", length: float) -> str:
+def fixed_form(values: "pd.Series[Any]", length: float = 1.0) -> str:
     """The same decimals throughout, so that the points line up, and enough for the smallest value."""
     if values.dtype.kind != "f":
         return "{:.0f}"
@@ -214,7 +215,7 @@ def _method(ran: pd.DataFrame) -> str:
     if stops_short(ran).any():
         method += " A schedule that stops short leaves someone without the contract, and cannot win."
     if has_figures(ran, "low_ms"):
-        method += " The plausible range is the mean with all that is not measured fast, and all of it slow."
+        method += f" {MEANINGS['plausible range']}"
     if _has_noise(ran):
         method += " ± is half the width of the mean's 95% interval."
     return method
