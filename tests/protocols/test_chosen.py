@@ -114,8 +114,11 @@ def test_a_broadcast_is_one_message_and_only_the_chosen_act_on_it():
         (["from: hub, to: chosen"], "nobody is chosen yet"),
         ([ASK, "at: bob, takes: 1"], "ends the run, but takes place only where bob is chosen"),
         (
-            [ASK, *(f"id: {who}, at: {who}, takes: 1, after: ask" for who in ("ann", "bob", "cy"))]
-            + ["wait: 1, after: [ann, bob, cy], need: 3"],
+            [
+                ASK,
+                *(f"id: {who}, at: {who}, takes: 1, after: ask" for who in ("ann", "bob", "cy")),
+                "wait: 1, after: [ann, bob, cy], need: 3",
+            ],
             "needs more than the chosen can give",
         ),
         (["at: chosen, takes: 1"], "only `to` takes `chosen`"),
