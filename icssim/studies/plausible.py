@@ -53,7 +53,8 @@ def plausible_of(outcome: Outcome) -> Plausible | None:
     if ends is None:
         return None
     effects = sorted((_effect(outcome, each) for each in outcome.ranges), key=lambda each: -each.effect_ms)
-    return Plausible(*ends, *_energy_ends_mj(outcome), effects)
+    low_mj, high_mj = _energy_ends_mj(outcome)
+    return Plausible(*ends, low_mj, high_mj, effects)
 
 
 def _energy_ends_mj(outcome: Outcome) -> Ends | tuple[None, None]:

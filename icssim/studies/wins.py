@@ -3,6 +3,7 @@
 The two corners can hide a winner, so the judge is asked at settings that are drawn from the whole box.
 """
 
+import math
 from collections.abc import Mapping
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ from icssim.reports.wording import listed
 from icssim.scenario.ranges import drawn_settings
 from icssim.studies.judge import Entrant, leaders, rank_runs
 from icssim.studies.outcome import Outcome
+from icssim.studies.plausible import mean_ends_ms
 
 _MOST_SETTINGS, _FEWEST_SETTINGS = 100, 20
 _NODES_IN_ALL = 400_000  # large protocols get fewer settings
@@ -40,7 +42,9 @@ def wins_of(rivals: Mapping[str, Outcome]) -> Wins | None:
     """None without ranges, or if nobody can win. Rivals meet the same settings and random numbers."""
     if not any(outcome.ranges for outcome in rivals.values()):
         return None
-    contenders = {name: outcome for name, outcome in rivals.items() if not outcome.stops_short}
+    contenders = _within_reach({name: outcome for name, outcome in rivals.items() if not outcome.stops_short})
+    if len(contenders) == 1:
+        return Wins({name: float(name in contenders) for name in rivals}, False)
     nodes = sum(len(outcome.workload.works) for outcome in contenders.values())
     count = int(np.clip(_NODES_IN_ALL // max(nodes, 1), _FEWEST_SETTINGS, _MOST_SETTINGS))
     paths = dict.fromkeys(each.path.name for outcome in rivals.values() for each in outcome.ranges)
@@ -63,3 +67,12 @@ def wins_of(rivals: Mapping[str, Outcome]) -> Wins | None:
         name: sum(1 / len(names) for names in leading if name in names) / len(leading) for name in rivals
     }
     return Wins(shares, not set.intersection(*(set(names) for names in leading if names)))
+
+
+def _within_reach(rivals: dict[str, Outcome]) -> dict[str, Outcome]:
+    """Without those who, with everything fast, are far behind another with everything slow."""
+    ends = {name: mean_ends_ms(each) or (each.times.mean,) * 2 for name, each in rivals.items()}
+    reach_ms = _NEAR * min((high_ms for _, high_ms in ends.values()), default=0.0)
+    return {
+        name: each for name, each in rivals.items() if ends[name][0] < math.inf and ends[name][0] <= reach_ms
+    }
