@@ -23,6 +23,7 @@ from .studies.calibrate.calibration import Calibration as Calibration
 from .studies.plan import Plan as Plan
 from .studies.plan import plan as plan
 from .studies.ratios import ratios as ratios
+from .studies.ratios.plot import plot_ratios as plot_ratios
 from .studies.report import report as report
 from .studies.report import save_table as save_table
 from .studies.run import run as run

@@ -11,9 +11,10 @@ from icssim.reports.sections import Table
 
 # A document that only begins with such a table does not match.
 _WHOLE_FILES = {
-    ".tex": rb"% Needs \\usepackage\{booktabs,graphicx\}(?>.*?\n\\end\{table\})\s*\Z",
+    ".tex": rb"% Needs \\usepackage\{booktabs,graphicx\}(?>.*?\n\\end\{table\*?\})\s*\Z",
     ".md": rb"(\|[^\n]*\n)+\r?\n[^\n]*icssim \d[^\n]*\s*\Z",
 }
+_LETTERS_IN_A_COLUMN = 75  # a wider table would shrink below 7 pt, so it spans both columns of a page
 _LATEX = {
     **{letter: "\\" + letter for letter in "&%$#_{}"},
     **{letter: "{" + letter + "}" for letter in "[]*`"},  # these mean something after \\ or !
@@ -87,4 +88,6 @@ def _as_latex(table: Table) -> str:
         keep_trailing_newline=True,
     )
     templates.filters["unit_apart"] = lambda title: re.split(r" (?=\()", title)
-    return templates.get_template("table.tex").render(table=table)
+    columns = zip((title.partition(" (")[0] for title in table.header), *table.rows, strict=True)
+    letters = sum(2 + max(len(str(cell)) for cell in column) for column in columns)
+    return templates.get_template("table.tex").render(table=table, is_wide=letters > _LETTERS_IN_A_COLUMN)

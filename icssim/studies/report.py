@@ -32,12 +32,13 @@ def save_table(result: "Answer | pd.DataFrame", path: PathLike) -> None:
 def _reportable(result: object) -> Reportable:
     import pandas as pd
 
+    from icssim.studies.ratios.answer import Ratios
     from icssim.studies.sweep.answer import SweepAnswer
 
     if isinstance(result, Reportable):
         return result
     if isinstance(result, pd.DataFrame):
-        return SweepAnswer(result)
+        return Ratios(result) if "inner" in result else SweepAnswer(result)
     raise InputError(
         f"a {type(result).__name__} has no report; pass what run, compare, sweep, plan or break_even returns"
     )

@@ -106,6 +106,9 @@ def test_on_the_reports_phone_it_finds_the_reports_ratios_and_claims(scripted_ti
     assert ratios["rsa-2048"]["outer_ci95"] == pytest.approx([53 / 7.2] * 2)
     assert ratios["rsa-2048"]["report_outer"] == pytest.approx(52.39 / 7.19)
     assert ratios["ecdsa-256"]["cost_indicator"] == pytest.approx(4 * 11970 / 1750)  # Table IV, n = 3
+    inner, outer = result.plot().axes[:2]
+    assert [line.get_ydata()[0] for line in inner.lines[:-1]] == pytest.approx([0.08, 0.04, 1.3, 1.3])
+    assert list(outer.lines[-1].get_ydata()) == pytest.approx([1, 52.39 / 7.19, 1, 1.94])  # Table II
     row = ratios["ecdsa-256"]
     assert row["cost_indicator_ms"] == pytest.approx(4 * (row["create_ms"] + 2 * row["verify_ms"]))
     for case in result.cases:
@@ -174,11 +177,17 @@ def test_the_reports_inner_ratios_are_those_of_its_bundled_phones():
 
 def test_the_command_prints_every_part_and_draws_the_plot(cli):
     flags = ("--users", "2", "--runs", "5", "--tolerance", "100%", "--plot", "check.svg")
-    finished = cli("validate", "--algorithm", "ecdsa-256", "--algorithm", "ml-dsa-44", *flags)
+    finished = cli(
+        "validate", "--algorithm", "ecdsa-256", "--algorithm", "ml-dsa-44", *flags, "--table", "t.md"
+    )
     assert finished.code == 0
     for part in ("cost indicator", "ml-dsa-44  piggybacked-semi-sequential", "The report's claims", "Passed"):
         assert part in finished.out
     assert "Predicted time (ms)" in Path("check.svg").read_text()
+    header, _, ecdsa, *_, caption = Path("t.md").read_text().splitlines()
+    assert "| inner | report | outer | report |" in header
+    assert "| 1.29 | base | 1.00 |" in ecdsa
+    assert signers.library_version() in caption
 
 
 @pytest.mark.parametrize(

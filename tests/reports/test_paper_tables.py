@@ -65,3 +65,16 @@ def test_a_calibration_writes_its_parameters(cli):
     assert header == "| parameter | fitted | 95% interval |"
     assert latency.startswith("| link.latency |")
     assert caption == f"Fitted to 3 measured runs. Made with icssim {icssim.__version__}."
+
+
+@pytest.mark.parametrize(("users", "environment"), [("2", "table"), ("2..12", "table*")])
+def test_a_wide_table_spans_both_columns_and_may_be_replaced(cli, users, environment):
+    for _ in range(2):
+        assert (
+            cli(
+                "ratios", "nokia-6300", "--state", "online-powered", "--users", users, "--table", "t.tex"
+            ).code
+            == 0
+        )
+    assert Path("t.tex").read_text().endswith(f"\\end{{{environment}}}\n")
+    compile_latex("t")

@@ -205,7 +205,7 @@ def test_bad_outputs_are_refused_before_the_work(cli, monkeypatch, command, mess
 
 
 def test_only_studies_have_reports(tmp_path):
-    for other in (icssim.ratios("nokia-e50"), {"mean_ms": 1}):
+    for other in (icssim.list_profiles(), {"mean_ms": 1}):
         with pytest.raises(icssim.InputError, match=r"not a sweep|has no report"):
             icssim.report(other, tmp_path / "r.html")
 

@@ -1,6 +1,6 @@
 """The result of a validation, and how it reads."""
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
 from icssim.base.notes import Note
@@ -44,13 +44,19 @@ class Validation(Answer):
     def _sections(self) -> list[Section]:
         return _sections_of(self)
 
+    def _for_a_paper(self) -> Table:
+        table = super()._for_a_paper()
+        return replace(
+            table, caption=f"{table.caption}, on {self.method['machine']} with {self.method['library']}"
+        )
+
     def plot(self) -> "Figure":
-        """Predicted against measured times, and the errors with their intervals."""
+        """The ratios beside the report's, predicted against measured times, and the errors."""
         import pandas as pd
 
         from icssim.realcrypto.validate.validation_plot import validation_figure
 
-        return validation_figure(pd.DataFrame(self.cases), self.tolerance)
+        return validation_figure(pd.DataFrame(self.ratios), pd.DataFrame(self.cases), self.tolerance)
 
 
 def _sections_of(result: Validation) -> list[Section]:

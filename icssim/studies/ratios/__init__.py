@@ -1,86 +1,116 @@
 """The report's ratios for any devices."""
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, cast, get_args
+from collections.abc import Callable, Sequence
+from typing import Any, cast, get_args
+
+import pandas as pd
 
 from icssim.analysis import cost_model
 from icssim.analysis.ratios import Statistic, family_base, ratio, signing_algorithms, time_of
 from icssim.base.algorithms import algorithm_name, lookup
 from icssim.base.documents import Document, key_of
 from icssim.base.errors import InputError, suggest
-from icssim.base.files import PathLike
+from icssim.base.files import PathLike, check_same_kind, check_writable, protecting_inputs, write_csv
 from icssim.profiles.catalogue import load
 from icssim.profiles.channel import Channel
 from icssim.profiles.device import Device
+from icssim.scenario.axes import alternatives, points
 from icssim.scenario.settings import Settings
+from icssim.studies.invocation import Call
+from icssim.studies.ratios.answer import attach_origin
 from icssim.studies.ratios.fastest import NO_ADVICE, from_closed_forms, from_simulation
 
-if TYPE_CHECKING:
-    import pandas as pd
-
 REPORT_PHONES = ("sony-ericsson-m600i", "nokia-e50", "nokia-5800xm", "nokia-6300")
+_CSV_HEADER = rb'"?device"?,"?state"?,"?algorithm"?,"?strength_bits"?,'
 
 
+@protecting_inputs()
 def ratios(
     *devices: PathLike | Device,
-    users: int = 3,
-    prolongations: int = 10,
+    users: int | str | Sequence[int] = 3,
+    prolongations: int | str | Sequence[int] = 10,
+    algorithm: str | Sequence[str] | None = None,
     state: str | None = None,
     statistic: str = "median",
     base: str | None = None,
     reference: PathLike | Device | None = None,
     channel: PathLike | Channel | None = None,
-) -> "pd.DataFrame":
-    """A row for each device, state and algorithm; by default, for the report's four phones.
+    output: PathLike | None = None,
+    progress: Callable[[int, int], None] | None = None,
+) -> pd.DataFrame:
+    """A row for each device, state, group and algorithm; by default, for the report's four phones.
 
+    `users`, `prolongations` and `algorithm` take lists, and the first two also ranges such as `2..8`.
     `outer` compares with `base`, or else with the shortest key of the family. `inter_algorithm`
     compares with `base`, or else with the shortest key of the profile's first family. `inter_device`
     compares with `reference`, or else with the first device. A ratio that lacks a time is missing.
     On a `channel`, all schedules are simulated to find the `fastest_schedule`. Without one, `advice` says
-    which the closed forms make fastest on a shared channel of round trips.
+    which the closed forms make fastest on a shared channel of round trips. `output` is a CSV to write.
     """
-    import pandas as pd
-
-    return pd.DataFrame(ratio_rows(devices, users, prolongations, state, statistic, base, reference, channel))
-
-
-def ratio_rows(
-    devices: Sequence[PathLike | Device],
-    users: int,
-    prolongations: int,
-    state: str | None,
-    statistic: str,
-    base: str | None,
-    reference: PathLike | Device | None,
-    channel: PathLike | Channel | None,
-) -> list[dict[str, Any]]:
-    """The rows of `ratios`."""
-    Document({"users": users, "prolongations": prolongations}).parse(Settings)
+    axes = {"users": _counts("users", users), "prolongations": _counts("prolongations", prolongations)}
     if statistic not in get_args(Statistic):
         raise InputError(f"statistic = {statistic!r}: {suggest(statistic, get_args(Statistic))}")
     profiles = [load(Device, device) for device in devices or REPORT_PHONES]
     other = load(Device, reference) if reference else profiles[0]
     link = load(Channel, channel) if channel else None
+    if output:
+        check_same_kind(output, "a table of ratios", _CSV_HEADER)
+        check_writable(output)
     base = base and algorithm_name(base)
-    rows = []
-    for device in profiles:
+    wanted = [algorithm_name(str(name)) for name in alternatives("algorithm", algorithm or [])]
+    uses = _uses(profiles, state, wanted, base)
+    cases, rows = list(points({"use": uses, **axes})), []
+    for case in cases:
+        device, name, key = case.pop("use")
+        row = _ratios(device, name, key, cast(Statistic, statistic), base, other) | case
+        if row["verify_ms"] is None:
+            advice = NO_ADVICE
+        elif link:
+            advice = from_simulation(link, algorithm=key, device=device, state=name, **case)
+        else:
+            advice = from_closed_forms(**case, create_ms=row["create_ms"], verify_ms=row["verify_ms"])
+        method = {"channel": link.name if link else None, "statistic": statistic}
+        rows.append(row | _costs(row, **case) | advice._asdict() | method)
+        if progress:
+            progress(len(rows), len(cases))
+    table = pd.DataFrame(rows)
+    keys = {"users": users, "prolongations": prolongations, "algorithm": algorithm, "state": state}
+    options = {"statistic": statistic, "base": base, "reference": reference, "channel": channel}
+    attach_origin(table, devices, Call("ratios", None, keys | options), uses)
+    if output:
+        write_csv(output, table)
+    return table
+
+
+def _counts(key: str, given: Any) -> list[int]:
+    """The values of a list or a range, each checked as a scenario's is."""
+    try:
+        values = alternatives(key, given)
+    except InputError as error:
+        raise InputError(f"{key} = {given}: {error}") from None
+    if not values:
+        raise InputError(f"{key}: the list is empty; give at least one value")
+    return sorted({getattr(Document({key: value}).parse(Settings), key) for value in values})
+
+
+def _uses(
+    profiles: list[Device], state: str | None, wanted: list[str], base: str | None
+) -> list[tuple[Device, str, str]]:
+    """Each device and state with each of its algorithms, or those of them that are wanted."""
+    uses = []
+    for place, device in enumerate(profiles):
+        if any(each.name == device.name for each in profiles[:place]):  # such as an edited copy
+            device = device.model_copy(update={"name": f"{device.name} #{place + 1}"})
         states = [device.state_name(state)] if state else list(device.states)
         if base and not any(base in device.states[name] for name in states):
             device.times(states[0], base)  # raises, with the algorithms that the device has
-        for name in states:
-            for algorithm in signing_algorithms(device, name):
-                row = _ratios(device, name, algorithm, cast(Statistic, statistic), base, other)
-                if row["verify_ms"] is None:
-                    advice = NO_ADVICE
-                elif link:
-                    group = {"users": users, "prolongations": prolongations, "device": device, "state": name}
-                    advice = from_simulation(algorithm=algorithm, channel=link, **group)
-                else:
-                    advice = from_closed_forms(users, prolongations, row["create_ms"], row["verify_ms"])
-                rows.append(row | _costs(row, users, prolongations) | advice._asdict())
-    if not rows:
+        uses += [(device, name, key) for name in states for key in signing_algorithms(device, name)]
+    if not uses:
         raise InputError("these profiles have no time for `create`, so they give no ratio; add one")
-    return rows
+    known = list(dict.fromkeys(key for *_, key in uses))
+    if missing := [name for name in wanted if name not in known]:
+        raise InputError(f"none of these devices signs with {missing[0]}; choose from {', '.join(known)}")
+    return [use for use in uses if use[2] in (wanted or known)]
 
 
 def _ratios(
