@@ -83,10 +83,10 @@ class Outputs:
         print_answer(answer, as_json, all_notes=all_notes)
         self.tabulate(answer)
         if self._report:
-            from icssim.reports.html import save_report
+            from icssim.reports.html import Case, save_report
 
             typed = shlex.join(["icssim", *sys.argv[1:]])
-            save_report(replace(answer._page(), command=typed), answer.plot, self._report)
+            save_report([Case(replace(answer._page(), command=typed), answer.plot)], self._report)
             status(f"Wrote {self._report}")
         self.draw(answer.plot)
 

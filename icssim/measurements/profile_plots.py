@@ -27,7 +27,7 @@ _QUANTILES = 1_024
 _KIND_SPELLINGS = {"cdf": "cumulative", "timeseries": "series", "hist": "histogram"}
 
 Names = str | Sequence[str] | None
-Source = PathLike | Device | Channel
+Source = PathLike | dict[str, Any] | Device | Channel
 
 
 @protecting_inputs()
@@ -49,7 +49,9 @@ def plot_profile(
     if output is not None:
         check_figure_path(output)
         check_writable(output)
-    sources = [profiles] if isinstance(profiles, str | os.PathLike | Device | Channel) else list(profiles)
+    sources = (
+        [profiles] if isinstance(profiles, str | os.PathLike | dict | Device | Channel) else list(profiles)
+    )
     if not sources:
         raise InputError("no profile to plot; name at least one")
     rows = [row for source in sources for row in _rows(source)]

@@ -20,6 +20,7 @@ from icssim.profiles.device import AlgorithmTimes, Device
 from icssim.profiles.durations import Samples
 from icssim.profiles.links.ip import Ip
 from icssim.profiles.timing import pack_samples
+from icssim.reports.answer import JsonFields
 from icssim.reports.sections import Facts, Table
 
 MOST_SAMPLES = 5_000_000  # packed, they stay under the limit on a file's size
@@ -29,7 +30,7 @@ _READABLE_IN_ALL = 20_000  # as text, these load in a fraction of a second
 
 
 @dataclass(frozen=True)
-class NewProfile:
+class NewProfile(JsonFields):
     """An imported or measured profile, and what to know before trusting it."""
 
     profile: Device | Channel = field(repr=False)

@@ -39,7 +39,7 @@ def list_profiles() -> "pd.DataFrame":
     return pd.DataFrame(rows, columns=["name", "kind", "description", "source", "group"])
 
 
-def describe_profile(reference: PathLike) -> dict[str, Any]:
+def describe_profile(reference: PathLike | dict[str, Any]) -> dict[str, Any]:
     """A device's or channel's figures with their sources, as `profile show --json` prints them."""
     profile = load_profile(reference)
     common = profile.model_dump(include={"name", "group", "description", "source", "provenance", "details"})

@@ -5,24 +5,46 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from icssim.base.errors import InputError
-from icssim.base.notes import Note
+from icssim.base.notes import Note, texts
 from icssim.base.version import __version__
-from icssim.reports.sections import ReportPage, Section, Table
+from icssim.reports.sections import Facts, ReportPage, Section, Table
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 
-class Answer(ABC):
-    """A result that a terminal and a notebook can show."""
+class JsonFields(ABC):
+    """Each field of the JSON is an attribute. The class's own, such as a DataFrame, wins."""
+
+    @abstractmethod
+    def to_dict(self) -> Any:
+        """Everything, as `--json` prints it."""
+
+    def _json_fields(self) -> dict[str, Any]:
+        described = self.to_dict()
+        return described if isinstance(described, dict) else {}
+
+    def __getattr__(self, name: str) -> Any:
+        # Copying and notebooks probe for private names, and a property that failed must not be tried again.
+        may_be_a_field = not name.startswith("_") and not hasattr(type(self), name)
+        fields = self._json_fields() if may_be_a_field else {}
+        return fields[name] if name in fields else object.__getattribute__(self, name)
+
+    def __dir__(self) -> list[str]:
+        return sorted({*super().__dir__(), *self._json_fields()})
+
+
+class Answer(JsonFields):
+    """A result that a terminal, a notebook and a report can show."""
 
     @abstractmethod
     def _sections(self) -> list[Section]:
         """What to show, in order."""
 
-    @abstractmethod
-    def to_dict(self) -> Any:
-        """Everything, as `--json` prints it."""
+    def _page(self) -> ReportPage:
+        """What a report holds besides the figure."""
+        sections = [Facts(texts(self._warnings())), *self._sections()]
+        return ReportPage(type(self).__name__, sections, figure_caption="", background=[], command="")
 
     def _warnings(self) -> list[Note]:
         """What suggests a mistake in the input. The command line prints it on standard error."""
@@ -46,7 +68,7 @@ class Answer(ABC):
 
 
 class Reportable(Answer):
-    """An answer that can also be drawn, and written as a report."""
+    """An answer with a figure, and with the settings and sources for its report."""
 
     @abstractmethod
     def plot(self) -> "Figure":

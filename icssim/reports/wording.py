@@ -84,6 +84,8 @@ def format_figure(field: str, value: object, link_types: "LinkTypes | None" = No
         return format_ms(value)
     if field.endswith("_mj"):
         return format_mj(value)
+    if field == "signings_per_charge":
+        return f"{int(value):,}"
     if field.endswith("_ratio"):
         return f"{value:.4g}"
     return f"{value:g}"

@@ -9,7 +9,9 @@ from icssim.base.documents import BadKeyError, Document, blaming, key_of, read_b
 from icssim.base.errors import InputError, suggest
 from icssim.base.files import PathLike, bundled_folder
 from icssim.base.yaml_reader import Location
-from icssim.profiles.catalogue import Profile, load
+from icssim.profiles.catalogue import Profile, kind_of, load
+from icssim.profiles.channel import Channel
+from icssim.profiles.device import Device
 from icssim.protocols import quorums
 from icssim.scenario.by_party import (
     assign_batteries,
@@ -123,8 +125,26 @@ def _keys_of(document: Document) -> dict[str, Any]:
             raise document.error((written,), "this key is given twice; keep one")
         if value is None and document.path:
             raise document.error((written,), "has no value; give one, or remove the key")
-        values[key] = value
+        try:
+            values[key] = _with_profiles(key, value)
+        except InputError as error:
+            raise document.error((written,), str(error)) from None
     return {key: value for key, value in values.items() if value is not None}
+
+
+def _with_profiles(key: str, value: Any) -> Any:
+    """A key's value, with a profile for each dict that stands where a profile's name can."""
+    if key not in ("device", "devices", "channel", "links"):
+        return value
+    if isinstance(value, list | tuple):
+        return [_with_profiles(key, each) for each in value]
+    if key == "links" and isinstance(value, Mapping):
+        return {name: _with_profiles(key_of(name), each) for name, each in value.items()}
+    if key == "devices" and isinstance(value, Mapping) and not kind_of(value):  # its keys are the parties
+        return {party: _with_profiles("device", each) for party, each in value.items()}
+    if key == "links" or not isinstance(getattr(value, "profile", value), Mapping | Device | Channel):
+        return value
+    return load(Channel, value) if key == "channel" else load(Device, value)
 
 
 def _read_scenario(scenario: PathLike) -> Document:

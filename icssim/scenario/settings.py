@@ -10,9 +10,9 @@ from icssim.protocols import key_agreement
 from icssim.scenario import values
 from icssim.scenario.keys import KEYS, MAX_REPLICATIONS, MAX_TASKS, Keys
 
-__all__ = ["MAX_REPLICATIONS", "MAX_TASKS", "Settings", "column_name", "every_value"]
+__all__ = ["MAX_REPLICATIONS", "MAX_TASKS", "TYPES", "Settings", "column_name", "every_value"]
 
-_TYPES = get_type_hints(Keys, localns={"values": values}, include_extras=True)
+TYPES = get_type_hints(Keys, localns={"values": values}, include_extras=True)
 
 if TYPE_CHECKING:
 
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
         pass
 
 else:
-    _FIELDS = {name: (_TYPES[name], Field(key.default, description=key.help)) for name, key in KEYS.items()}
+    _FIELDS = {name: (TYPES[name], Field(key.default, description=key.help)) for name, key in KEYS.items()}
     _Declared = create_model("Declared", __base__=Model, **_FIELDS)
 
 
@@ -87,5 +87,5 @@ def every_value(name: str) -> tuple[str, ...]:
     declared = KEYS[name].all
     if declared is not None:
         return declared
-    choices = [part for part in types_within(_TYPES[name]) if get_origin(part) is Literal]
+    choices = [part for part in types_within(TYPES[name]) if get_origin(part) is Literal]
     return get_args(choices[0]) if choices else ()

@@ -81,7 +81,7 @@ def _reference(value: Any) -> Any:
     if isinstance(value, list | tuple):
         raise InputError("expected one name or path; for one device per user, write `devices`")
     if not isinstance(value, str | PathLike | Device | Channel):
-        raise InputError("expected a bundled name or a path")
+        raise InputError("expected a bundled name, a path, or the keys of a profile")
     return value
 
 
@@ -138,9 +138,9 @@ SomeSteps = Annotated[tuple[Step, ...], BeforeValidator(_some_steps)]
 GroupSize = Annotated[int, Field(le=MAX_USERS), AfterValidator(_two_or_more)]
 Span = Annotated[Milliseconds, AfterValidator(_positive)]
 AlgorithmName = Annotated[str, AfterValidator(algorithm_name)]
-Reference = Annotated[Any, PlainValidator(_reference, json_schema_input_type=str)]
-"""A profile: a bundled name, a path, or the profile itself."""
-Group = Annotated[Any, PlainValidator(_group, json_schema_input_type=str | list[str] | dict[str, str])]
+Reference = Annotated[Any, PlainValidator(_reference, json_schema_input_type=str | dict)]
+"""A profile: a bundled name, a path, or the profile itself. `gather` makes one of a dict."""
+Group = Annotated[Any, PlainValidator(_group, json_schema_input_type=str | dict | list[str | dict[str, Any]])]
 States = Annotated[
     Any, PlainValidator(_states, json_schema_input_type=str | int | list[str | int] | dict[str, str | int])
 ]

@@ -52,6 +52,8 @@ class Call(NamedTuple):
 
     def _flags(self, name: str, value: Any) -> list[str]:
         flag = "--" + _REPEATED_FLAGS.get(name, name).replace("_", "-")
+        if flag in ("--device", "--channel") and isinstance(value, Mapping) and not _names_only(name, value):
+            raise _NoFlagError
         if flag == "--battery" and isinstance(value, Mapping):
             return [word for party, each in value.items() for word in (flag, f"{party}={_word(each)}")]
         if name == "protocol" and all(map(callable, value if isinstance(value, list) else [value])):
@@ -88,6 +90,11 @@ class Call(NamedTuple):
 
 class _NoFlagError(Exception):
     """No flag can give this value."""
+
+
+def _names_only(key: str, value: Mapping[str, Any]) -> bool:
+    """Whether this gives parties their devices by name, and holds no profile."""
+    return key == "devices" and not any(isinstance(each, Mapping) for each in value.values())
 
 
 def _words(value: Any) -> str:

@@ -264,9 +264,20 @@ class Outcome:
         floors = [energy.floor_mj for energy in self.energy if energy.floor_mj is not None]
         return sum(floors) if floors else None
 
+    @property
+    def fewest_signings_per_charge(self) -> float | None:
+        """Those of the battery that runs out first. Unknown if that of any battery is."""
+        users = range(1, len(self.scenario.parties) + 1)
+        counts = [self.signings_per_charge(user) for user in users if self._battery_mj(user)]
+        known = [count for count in counts if count is not None]
+        return min(known) if known and known == counts else None
+
+    def _battery_mj(self, user: int) -> float | None:
+        return self.scenario.batteries.get(user) or self.scenario.parties[user - 1].device.battery
+
     def signings_per_charge(self, user: int) -> float | None:
         """Failed runs drain the battery too, and a timeout can make one dearer than a signing."""
-        capacity = self.scenario.batteries.get(user) or self.scenario.parties[user - 1].device.battery
+        capacity = self._battery_mj(user)
         finished_mj, completed = self.energy[user - 1].total_mj, self.times.completed
         if not capacity or not finished_mj:
             return None

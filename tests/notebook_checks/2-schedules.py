@@ -19,3 +19,6 @@ ring_adds = trade.xs("piggybacked-semi-sequential", level=1) - trade.xs("paralle
 assert list(ring_adds["transferring"].round()) == [-16, -16]
 assert round(ring_adds.loc["rsa-1024", "verifying"]) == 2
 assert 140 < ring_adds.loc["ecdsa-192", "verifying"] < 150
+by_schedule = costs.set_index("schedule")
+assert (by_schedule["mean_ms"].idxmin(), by_schedule["energy_mj"].idxmin()) == ("parallelized", "zigzag")
+assert round(by_schedule.loc["zigzag", "energy_mj"] / by_schedule.loc["parallelized", "energy_mj"], 1) == 0.6

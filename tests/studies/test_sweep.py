@@ -60,7 +60,8 @@ def test_related_columns_stand_together():
     table = icssim.sweep(schedule="all", baseline="parallelized", deadline="20s", replications=10)
     header = ",".join(table.columns)
     assert (
-        ",deadline_quantile,deadline_quantile_ms,deadline_probability,verdict,baseline,"
+        ",deadline_limit_ms,deadline_quantile,deadline_quantile_ms,deadline_quantile_ci95_low_ms,"
+        "deadline_quantile_ci95_high_ms,deadline_low_ms,deadline_high_ms,deadline_probability,verdict,baseline,"
         "baseline_signature_ratio,baseline_ratio,diff_ms,diff_ci95_low_ms,diff_ci95_high_ms,"
     ) in header
     assert header.endswith(",fingerprint,error")

@@ -49,18 +49,27 @@ def sweep_command(
     plot_y: Annotated[
         str | None, typer.Option(metavar="COLUMN", help="Draw this, such as energy_mj.")
     ] = None,
+    plot_x: Annotated[
+        str | None, typer.Option(metavar="COLUMN", help="Across: a key, or a figure for a trade-off.")
+    ] = None,
+    plot_colour: Annotated[str | None, typer.Option(metavar="KEY", help="A curve for each value.")] = None,
+    plot_panel: Annotated[str | None, typer.Option(metavar="KEY", help="A panel for each value.")] = None,
+    plot_log: Annotated[
+        str | None, typer.Option(metavar="AXES", help="The logarithmic axes: x, y, both or none.")
+    ] = None,
     notes: NotesFlag = False,
     json: JsonFlag = False,
 ) -> None:
     """Simulate every combination. A flag takes a list (a,b) or a range (2..5, or 0%..20%:5%)."""
     from icssim.studies.sweep import Sweep
     from icssim.studies.sweep.answer import SweepAnswer
-    from icssim.studies.sweep.layout import lay_out
+    from icssim.studies.sweep.layout import FigureChoices, lay_out
 
     outputs = Outputs(plot, plot_width, report, table, others=[output])
     sweep = Sweep(scenario, keys, baseline=baseline, precision=precision, jobs=jobs, scheduler=scheduler)
-    if plot or plot_y or plot_kind != "auto":
-        lay_out(sweep.preview(), plot_kind, plot_y)
+    choices = FigureChoices(plot_kind, plot_y, plot_x, plot_colour, plot_panel, plot_log)
+    if plot or choices != FigureChoices():
+        lay_out(sweep.preview(), choices)
     with progress_bar("Points") as show:
         started = False
 
@@ -74,5 +83,5 @@ def sweep_command(
         points = sweep.run(output, force, progress)
     if output:
         status(f"Wrote {len(points)} points to {output}")
-    answer = SweepAnswer(points, _ROWS_SHOWN if output else None, plot_kind, plot_y)
+    answer = SweepAnswer(points, _ROWS_SHOWN if output else None, choices)
     outputs.deliver(answer, json, notes)

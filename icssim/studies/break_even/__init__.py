@@ -5,6 +5,7 @@ from typing import Any
 
 from icssim.analysis.crossings import Search, scan_values
 from icssim.base.files import PathLike
+from icssim.scenario.signature import takes_keys
 from icssim.studies.break_even.answer import BreakEven
 from icssim.studies.break_even.curves import Curves
 from icssim.studies.break_even.question import Question, Vary
@@ -13,6 +14,7 @@ from icssim.studies.invocation import Call
 __all__ = ["BreakEven", "break_even"]
 
 
+@takes_keys
 def break_even(
     scenario: PathLike | None = None,
     /,

@@ -7,6 +7,7 @@ from icssim.base.errors import InputError
 from icssim.base.files import PathLike, protecting_inputs
 from icssim.base.headings import time_unit
 from icssim.base.units import TIME_UNITS
+from icssim.profiles.catalogue import Written
 from icssim.profiles.channel import Channel
 from icssim.profiles.device import Device
 from icssim.studies.calibrate.calibration import LINEAR_PATHS, Calibration
@@ -19,8 +20,8 @@ def calibrate(
     output: PathLike | None = None,
     *,
     fit: str | Sequence[str] | None = None,
-    channel: PathLike | Channel | None = None,
-    device: PathLike | Device | None = None,
+    channel: PathLike | Written | Channel | None = None,
+    device: PathLike | Written | Device | None = None,
     shared: bool = True,
     broadcast: bool = False,
     unit: str | None = None,

@@ -14,6 +14,7 @@ from icssim.base.notes import Note, Weight
 from icssim.reports.wording import exact_time
 from icssim.scenario.keys import KEYS
 from icssim.scenario.request import Request, functions_as_protocols
+from icssim.scenario.signature import takes_keys
 from icssim.studies.invocation import Call
 from icssim.studies.judge import leaders, rank_figures, rank_runs
 from icssim.studies.plan.answer import Plan
@@ -33,6 +34,7 @@ class _Arguments(Model):
     )
 
 
+@takes_keys
 def plan(
     scenario: PathLike | None = None,
     /,

@@ -5,11 +5,13 @@ from typing import Any
 from icssim.base.files import PathLike
 from icssim.engines.simulate import Progress
 from icssim.scenario import load_scenario
+from icssim.scenario.signature import takes_keys
 from icssim.studies.invocation import Call
 from icssim.studies.outcome import evaluate
 from icssim.studies.run.result import Result
 
 
+@takes_keys
 def run(scenario: PathLike | None = None, /, *, progress: Progress | None = None, **keys: Any) -> Result:
     """Simulate a scenario file or a bundled scenario. Keys given here win over the file's.
 

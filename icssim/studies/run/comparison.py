@@ -10,10 +10,11 @@ from icssim.base.units import format_ms
 from icssim.engines.simulate import Progress
 from icssim.reports.answer import Reportable
 from icssim.reports.sections import Facts, Lead, Notes, ReportPage, Section, Table
-from icssim.reports.wording import format_interval, format_quantile
+from icssim.reports.wording import format_figure, format_interval, format_quantile
 from icssim.scenario.axes import alternatives, named_schedules
 from icssim.scenario.request import functions_as_protocols, gather
 from icssim.scenario.resolve import resolve
+from icssim.scenario.signature import takes_keys
 from icssim.studies.invocation import Call
 from icssim.studies.judge import Entrant, leaders, marked, rank_runs
 from icssim.studies.outcome import evaluate
@@ -30,6 +31,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 
+@takes_keys
 def compare(
     scenario: PathLike | None = None, /, *, progress: Progress | None = None, **keys: Any
 ) -> "Comparison":
@@ -101,10 +103,11 @@ class Comparison(Reportable):
                 "rank": result.rank,
                 "energy_mj": result._record.energy_mj,
                 "energy_floor_mj": result._record.energy_floor_mj,
+                "signings_per_charge": result._outcome.fewest_signings_per_charge,
             }
             for schedule, result in self.results.items()
         ]
-        may_be_missing = ("low_ms", "high_ms", "wins", "energy_mj", "energy_floor_mj")
+        may_be_missing = ("low_ms", "high_ms", "wins", "energy_mj", "energy_floor_mj", "signings_per_charge")
         return pd.DataFrame(rows).astype({"rank": "Int64"} | dict.fromkeys(may_be_missing, float))
 
     @property
@@ -187,5 +190,7 @@ def _row(kind: str, schedule: str, result: Result, is_exact: bool) -> dict[str, 
     found = record.plausible
     row["plausible range"] = ends_in_words(found.low_ms, found.high_ms) if found else ""
     row["wins"] = "" if result._wins is None else f"{100 * result._wins:.0f}%"
+    signings = result._outcome.fewest_signings_per_charge
+    row["per charge"] = "" if signings is None else format_figure("signings_per_charge", signings)
     row["deadline"] = check.verdict if check else ""
     return row

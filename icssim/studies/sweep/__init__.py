@@ -14,6 +14,7 @@ from icssim.base.files import PathLike, protecting_inputs
 from icssim.protocols.schedules.own import Function
 from icssim.scenario.axes import find_axes
 from icssim.scenario.request import gather
+from icssim.scenario.signature import takes_keys
 from icssim.scenario.values import ScheduleName
 from icssim.studies.invocation import Call
 from icssim.studies.sweep.columns import COLUMNS, Figures
@@ -36,6 +37,7 @@ class _Arguments(Model):
     jobs: Annotated[int, Field(ge=1, le=MAX_JOBS)]
 
 
+@takes_keys
 @protecting_inputs()
 def sweep(
     scenario: PathLike | None = None,

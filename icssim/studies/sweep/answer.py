@@ -3,7 +3,7 @@
 import json
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -26,7 +26,7 @@ from icssim.scenario import Scenario
 from icssim.scenario.paths import link_types_of
 from icssim.studies.invocation import Call
 from icssim.studies.provenance import background, shared_traits
-from icssim.studies.sweep.layout import independent_axes, label_columns, rows_that_ran
+from icssim.studies.sweep.layout import FigureChoices, independent_axes, label_columns, rows_that_ran
 from icssim.studies.sweep.note_cells import notes_in
 from icssim.studies.sweep.printed_tables import paper_table, reading_table, records
 from icssim.studies.sweep.summary import summary_lines
@@ -70,8 +70,7 @@ class SweepAnswer(Reportable):
 
     table: pd.DataFrame
     most_rows: int | None = None
-    plot_kind: str = "auto"
-    plot_y: str | None = None
+    choices: FigureChoices = field(default_factory=FigureChoices)
 
     def __post_init__(self) -> None:
         self._labels, self._ran = label_columns(self.table), rows_that_ran(self.table)
@@ -83,7 +82,7 @@ class SweepAnswer(Reportable):
         """Curves, or a map of the winning schedule."""
         from icssim.studies.sweep.plot import plot_sweep
 
-        return plot_sweep(self.table, self.plot_kind, self.plot_y)
+        return plot_sweep(self.table, **self.choices._asdict())
 
     def to_dict(self) -> list[dict[Any, Any]]:
         """The rows, as `sweep --json` prints them."""

@@ -1,17 +1,34 @@
 """Which figure suits a sweep, and which of its axes goes where. This needs no figures, only the points."""
 
-from typing import Any, NamedTuple
+from collections.abc import Collection
+from typing import Any, NamedTuple, cast
 
 import pandas as pd
 
+from icssim.base.documents import key_of
 from icssim.base.errors import InputError, suggest
+from icssim.reports.wording import title_of
 from icssim.studies.judge import leaders, marked, rank_figures
 
 KINDS = ("auto", "curves", "map")
 RATIOS = ("baseline_ratio", "baseline_signature_ratio")
 _BY_THE_MEAN = ("mean_ms", "baseline_ratio", "diff_ms")
-_FLOOR = "energy_floor_mj"
+JUDGED = "deadline_quantile_ms"
+HIGHER_IS_BETTER = ("completed", "deadline_probability", "signings_per_charge", "lowest_level")
+FLOOR = "energy_floor_mj"
+_LOG_AXES = {"x": "x", "y": "y", "both": "xy", "xy": "xy", "none": "", "true": "y", "false": ""}
 _MOST_PANELS = 24
+
+
+class FigureChoices(NamedTuple):
+    """What the user asked of the figure, as `plot_sweep` takes it. The table decides the rest."""
+
+    kind: str = "auto"
+    y: str | None = None
+    x: str | None = None
+    colour: str | None = None
+    panel: str | None = None
+    log: str | bool | None = None
 
 
 class FigureLayout(NamedTuple):
@@ -24,6 +41,14 @@ class FigureLayout(NamedTuple):
     second: str | None
     """The axis that gives curves their colours, or runs up a map."""
     panels: list[str]
+    along: str | None = None
+    """In a trade-off of two figures: the axis whose points a curve joins."""
+    log: str | None = None
+    """The letters of the logarithmic axes, if the user chose them."""
+
+    @property
+    def panel_count(self) -> int:
+        return len(self.rows[self.panels].drop_duplicates()) if self.panels else 1
 
 
 def label_columns(table: pd.DataFrame) -> list[str]:
@@ -71,7 +96,8 @@ def leading_schedules(rivals: pd.DataFrame, y: str) -> list[str]:
     low, high = interval_columns(y)
     if low in rivals:
         intervals = dict(zip(rivals.index, zip(rivals[low], rivals[high], strict=True), strict=True))
-    return leaders(rank_figures(dict(rivals[y].astype(float)), intervals))
+    sign = -1 if y in HIGHER_IS_BETTER else 1
+    return leaders(rank_figures(dict(sign * rivals[y].astype(float)), intervals))
 
 
 def is_numeric(column: "pd.Series[Any]") -> bool:
@@ -79,59 +105,104 @@ def is_numeric(column: "pd.Series[Any]") -> bool:
     return pd.api.types.is_numeric_dtype(column) and not pd.api.types.is_bool_dtype(column)
 
 
-def lay_out(table: pd.DataFrame, kind: str = "auto", y: str | None = None) -> FigureLayout:
+def lay_out(table: pd.DataFrame, choices: FigureChoices) -> FigureLayout:
     """Arrange a sweep's figure, or say why it cannot be drawn."""
-    if kind not in KINDS:
-        raise InputError(f"plot kind {kind!r}: {suggest(kind, KINDS)}")
     labels, rows = label_columns(table), rows_that_ran(table)
-    asked, y = y, y or _usual_column(rows)
-    figures = [name for name in table.columns[len(labels) :] if pd.api.types.is_numeric_dtype(table[name])]
-    if y not in figures:
-        raise InputError(f"no column {y!r} to draw; {suggest(y, figures)}")
-    if y in (*RATIOS, "diff_ms") and not has_figures(table, "baseline"):
-        raise InputError(f"{y} needs a baseline; add one, such as --baseline parallelized")
-    axes = independent_axes(rows, labels)
-    rival = rival_column(table)
-    if kind == "map" and (rival not in axes or len(axes) < 2):
-        raise InputError("a map needs several schedules and another axis; add --schedule all, or draw curves")
-    if kind == "map" and y == _FLOOR:
-        raise InputError(f"{y} leaves a part of the energy out, so it picks no winner; draw curves")
-    suits_a_map = "schedule" in axes and len(axes) > 2 and y not in (*RATIOS, _FLOOR)
-    if kind == "map" or (kind == "auto" and suits_a_map):
-        x, *rest = [name for name in axes if name != rival]
-        layout = FigureLayout(rows, True, asked or "mean_ms", x, next(iter(rest), None), rest[1:])
-    else:
-        layout = _curves(rows, axes or ["users"], y)
-    count = len(layout.rows[layout.panels].drop_duplicates()) if layout.panels else 1
-    if count > _MOST_PANELS:
+    choices = _checked(table, labels, choices)
+    y = choices.y or _usual_column(rows)
+    placed = [name for name in (choices.x, choices.colour, choices.panel) if name in labels]
+    axes = independent_axes(rows, labels, placed)
+    needs_curves = choices.colour or choices.log is not None or choices.x not in (None, *labels)
+    if choices.kind == "map" and needs_curves:
+        raise InputError("a map has keys on its axes, no log scale, and the winner's colour; draw curves")
+    layout = _curves(rows, axes, y, choices)
+    shows_the_deadline = y == JUDGED and not choices.y and layout.panel_count <= _MOST_PANELS
+    suits_a_map = "schedule" in axes and "schedule" not in placed and len(axes) > 2
+    suits_curves = needs_curves or shows_the_deadline or y in (*RATIOS, FLOOR)
+    if choices.kind == "map" or (choices.kind == "auto" and suits_a_map and not suits_curves):
+        layout = _map(rows, axes, choices)
+    if layout.panel_count > _MOST_PANELS:
         raise InputError(
-            f"the figure would need {count} panels; vary fewer keys, or plot a part of the table"
+            f"the figure would need {layout.panel_count} panels; vary fewer keys, or plot a part of the table"
         )
     return layout
 
 
-def _curves(rows: pd.DataFrame, axes: list[str], y: str) -> FigureLayout:
-    if y in RATIOS and "schedule" in axes[1:]:
+def _checked(table: pd.DataFrame, labels: list[str], choices: FigureChoices) -> FigureChoices:
+    """The same choices, with each column under the name that it has in the table."""
+    if choices.kind not in KINDS:
+        raise InputError(f"plot kind {choices.kind!r}: {suggest(choices.kind, KINDS)}")
+    if choices.log is not None and key_of(choices.log) not in _LOG_AXES:
+        raise InputError(f"log scale {choices.log!r}: give x, y, both or none")
+    figures = [name for name in table.columns[len(labels) :] if pd.api.types.is_numeric_dtype(table[name])]
+    keys = [name for name in labels if has_figures(table, name)]
+    y, x = _column(choices.y, figures, "to draw"), _column(choices.x, [*keys, *figures], "to draw")
+    colour, panel = _column(choices.colour, keys, "for colours"), _column(choices.panel, keys, "for panels")
+    chosen = [name for name in (y, x, colour, panel) if name]
+    for name in chosen:
+        if chosen.count(name) > 1:
+            raise InputError(f"{name} is given two places in the figure; keep one")
+        if name in (*RATIOS, "diff_ms") and not has_figures(table, "baseline"):
+            raise InputError(f"{name} needs a baseline; add one, such as --baseline parallelized")
+    log = None if choices.log is None else _LOG_AXES[key_of(choices.log)]
+    return FigureChoices(choices.kind, y, x, colour, panel, log)
+
+
+def _column(written: str | None, columns: list[str], purpose: str) -> str | None:
+    """Its unit may be left out, as in `rtt` for `rtt_ms`."""
+    if written is None:
+        return None
+    by_name = {key_of(name): column for column in columns for name in (title_of(column), column)}
+    if key_of(written) not in by_name:
+        raise InputError(f"no column {written!r} {purpose}; {suggest(str(written), columns)}")
+    return by_name[key_of(written)]
+
+
+def _map(rows: pd.DataFrame, axes: list[str], choices: FigureChoices) -> FigureLayout:
+    rival = rival_column(rows)
+    free = [name for name in axes if name not in (rival, choices.x, choices.panel)]
+    if rival not in axes or rival in (choices.x, choices.panel) or not (free or choices.x):
+        raise InputError("a map needs several schedules and another axis; add --schedule all, or draw curves")
+    if choices.y == FLOOR:
+        raise InputError(f"{FLOOR} leaves a part of the energy out, so it picks no winner; draw curves")
+    x = choices.x or free.pop(0)
+    up = free.pop(0) if free else None
+    return FigureLayout(rows, True, choices.y or "mean_ms", x, up, [*filter(None, [choices.panel, *free])])
+
+
+def _curves(rows: pd.DataFrame, axes: list[str], y: str, choices: FigureChoices) -> FigureLayout:
+    """The axes that the user has not placed run across, take the colours, and make panels, in this order."""
+    rival, placed = rival_column(rows), (choices.x, choices.colour, choices.panel)
+    x = choices.x or next((name for name in axes if name not in placed), "users")
+    if y in RATIOS and "schedule" in axes and x != "schedule":
         rows = rows[rows["schedule"] != rows["baseline"]]  # the baseline itself is the line at 1
-    x, *rest = [name for name in axes if rows[name].nunique() > 1] or axes
-    colour = rival_column(rows) if rival_column(rows) in rest else next(iter(rest), None)
-    return FigureLayout(rows, False, y, x, colour, [name for name in rest if name != colour])
+    free = [name for name in axes if name not in (x, *placed) and rows[name].nunique() > 1]
+    is_tradeoff = x not in label_columns(rows)
+    numeric = [name for name in free if is_numeric(rows[name])]
+    along = numeric[0] if is_tradeoff and numeric and (choices.colour or len(free) > 1) else None
+    free = [name for name in free if name != along]
+    colour = choices.colour or (rival if rival in free else next(iter(free), None))
+    panels = [name for name in (choices.panel, *free) if name and name != colour]
+    return FigureLayout(rows, False, y, x, colour, panels, along, cast(str | None, choices.log))
 
 
 def _usual_column(table: pd.DataFrame) -> str:
     """One failed replication makes a mean endless, which would leave a gap."""
+    has_baseline = has_figures(table, "baseline")
+    if has_figures(table, JUDGED) and not has_baseline:
+        return JUDGED
     if (table["completed"] < 1).any():
         return "mean_if_completed_ms"
-    return "baseline_ratio" if has_figures(table, "baseline") else "mean_ms"
+    return "baseline_ratio" if has_baseline else "mean_ms"
 
 
-def independent_axes(table: pd.DataFrame, labels: list[str]) -> list[str]:
+def independent_axes(table: pd.DataFrame, labels: list[str], wanted: Collection[str] = ()) -> list[str]:
     """The labels that vary, the longest numeric one first.
 
-    One that others fix, as a risk does the prolongations, is left out.
+    One that others fix, as a risk does the prolongations, is left out, unless it is `wanted`.
     """
     kept = [name for name in labels if table[name].nunique() > 1]
-    for name in list(kept):
+    for name in [name for name in kept if name not in wanted]:
         others = [other for other in kept if other != name]
         if others and not table.duplicated(others).any():
             kept = others

@@ -3,6 +3,7 @@
 import math
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
@@ -12,18 +13,24 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
 
+from icssim.base.arrays import Floats
 from icssim.base.errors import InputError
 from icssim.base.units import time_unit_for
 from icssim.reports.plots.drawing import add_panels, add_tile, curve_look, levels, named, parts, value_text
 from icssim.reports.plots.style import COLOURS, add_legend, label_log_axis, new_figure, plain
-from icssim.reports.wording import in_words, link_types_in, path_quantity
+from icssim.reports.wording import format_figure, format_quantile, in_words, link_types_in, path_quantity
 from icssim.studies.judge import SHORT_MARK, marked
 from icssim.studies.sweep.layout import (
+    FLOOR,
+    HIGHER_IS_BETTER,
+    JUDGED,
     RATIOS,
+    FigureChoices,
     FigureLayout,
     has_figures,
     interval_columns,
     is_numeric,
+    label_columns,
     lay_out,
     leading_schedules,
     rival_column,
@@ -35,7 +42,12 @@ _MOST_TICKS = 10
 _HATCHES = ("", "//", "..", "\\\\", "xx", "--", "||", "oo")
 _TIED: dict[str, Any] = {"marker": "o", "markerfacecolor": "white", "color": "black", "linestyle": ""}
 _SHORT: dict[str, Any] = {"marker": "x", "markersize": 11, "color": "black", "linestyle": ""}
+_DEADLINE: dict[str, Any] = {"color": "black", "linewidth": 1.2}
+_ENDLESS: dict[str, Any] = {"marker": r"$\uparrow$", "markersize": 10, "color": "grey", "linestyle": ""}
+_BEST: dict[str, Any] = {"markersize": 13.5, "markerfacecolor": "none", "color": "black", "linestyle": ""}
+_PLAUSIBLE = {"mean_ms": ["low_ms", "high_ms"], JUDGED: ["deadline_low_ms", "deadline_high_ms"]}
 _TITLES = {
+    JUDGED: "time at the judged quantile",
     "mean_if_completed_ms": "mean time of finished runs",
     "baseline_signature_ratio": "signatures over the baseline's",
     "energy_mj": "energy of all users",
@@ -49,18 +61,30 @@ _TITLES = {
 }
 
 
-def plot_sweep(table: pd.DataFrame, kind: str = "auto", y: str | None = None) -> Figure:
+def plot_sweep(
+    table: pd.DataFrame,
+    kind: str = "auto",
+    y: str | None = None,
+    *,
+    x: str | None = None,
+    colour: str | None = None,
+    panel: str | None = None,
+    log: str | bool | None = None,
+) -> Figure:
     """Draw a sweep's table, as `sweep` returns it or as pandas reads its CSV.
 
-    `y` is the column to draw: by default the mean, or its ratio to the baseline if there is one. A map
-    shows the schedule with the lowest `y`. `auto` is a map where schedules and two more axes vary.
+    `y` is the column to draw: by default the ratio to a baseline, the quantile that a deadline judges, or
+    the mean. `x`, `colour` and `panel` each take a key that varies. If `x` is a figure, like "energy_mj",
+    the best schedule on each axis is marked. `log` is "x", "y", "both" or "none". `kind` is "curves", or
+    "map" of the schedule with the best `y`; "auto" is a map where schedules and two more axes vary.
     """
-    layout = lay_out(table, kind, y)
-    if layout.rows[layout.y].isna().all():
-        other = "energy_floor_mj" if layout.y == "energy_mj" else "completed"
-        raise InputError(
-            f"{layout.y} is endless or unknown at every point; draw another column, such as {other}"
-        )
+    layout = lay_out(table, FigureChoices(kind, y, x, colour, panel, log))
+    for column in (layout.y, layout.x):
+        if layout.rows[column].isna().all():
+            other = FLOOR if column == "energy_mj" else "completed"
+            raise InputError(
+                f"{column} is endless or unknown at every point; draw another column, such as {other}"
+            )
     if layout.is_map:
         return _winner_map(layout)
     return _curves(layout, rows_that_ran(table))
@@ -77,6 +101,8 @@ def _setting(table: pd.DataFrame) -> str:
 def _scale(table: pd.DataFrame, column: str) -> tuple[str, float]:
     """A column's axis label, and what to divide its values by."""
     title = _TITLES.get(column, in_words(column))
+    if column == JUDGED and table["deadline_quantile"].nunique() == 1:
+        title = f"time at {format_quantile(table['deadline_quantile'].max())}"
     if (quantity := path_quantity(column, link_types_in(table))) and is_numeric(table[column]):
         unit, size = quantity.unit_for(float(table[column].max()))
         return plain(f"{title} ({unit})" if unit else title), size
@@ -88,56 +114,71 @@ def _scale(table: pd.DataFrame, column: str) -> tuple[str, float]:
     return plain(f"{title} (mJ)" if column.endswith("_mj") else title), 1.0
 
 
-def _panels(
-    layout: FigureLayout, title: str, share_y: bool
-) -> tuple[Figure, list[tuple[Axes, pd.DataFrame]]]:
+def _best(table: pd.DataFrame, column: str) -> str:
+    """Such as `lowest mean time`."""
+    end = "highest" if column in HIGHER_IS_BETTER else "lowest"
+    return f"{end} {_scale(table, column)[0].partition(' (')[0]}"
+
+
+def _panels(layout: FigureLayout, title: str) -> tuple[Figure, list[tuple[Axes, pd.DataFrame]]]:
     titled = parts(layout.rows, layout.panels)
     across = 2 if len(titled) == 4 else min(len(titled), 3)
     down = math.ceil(len(titled) / across)
     figure = new_figure(8 if across == 1 else 11, 1.2 + down * (3.4 if down == 1 else 2.8))
     figure.suptitle(title, fontsize=11)
-    return figure, add_panels(figure, titled, across, share_y)
+    return figure, add_panels(figure, titled, across, share_y=not layout.is_map)
 
 
 def _curves(layout: FigureLayout, everything: pd.DataFrame) -> Figure:
     """A schedule keeps the look that it has in `everything`, even if the baseline is left out."""
     table, x, y, colour = layout.rows, layout.x, layout.y, layout.second
-    figure, panels = _panels(layout, _setting(table).removeprefix("; "), share_y=y in RATIOS)
+    title = _setting(table).removeprefix("; ")
+    if layout.along:
+        first, *_, last = (format_figure(layout.along, each) for each in _places(table, layout.along))
+        title += f"\nalong each curve: {in_words(layout.along)} from {first} to {last}"
+    figure, panels = _panels(layout, title)
     (x_label, x_scale), (y_label, y_scale) = _scale(table, x), _scale(table, y)
     lines = {0: None}
     if colour:
         drawn = set(table[colour])
         lines = {index: name for index, name in enumerate(levels(everything, colour)) if name in drawn}
-    places, numeric, ends = levels(table, x), is_numeric(table[x]), interval_columns(y)
-    is_plausible = y == "mean_ms" and has_figures(table, "low_ms")
-    if is_plausible:  # it is far wider than the interval
-        ends = ["low_ms", "high_ms"]
-    has_band = ends[0] in table and bool((table[ends[0]] < table[ends[1]]).any())
-    unjoined: dict[str, Any] = {} if numeric else {"linestyle": "", "markersize": 7, "markevery": None}
+    places, numeric, is_tradeoff = levels(table, x), is_numeric(table[x]), x not in label_columns(table)
+    band_name, ends = _band(table, y)
+    is_joined = numeric and (layout.along or not is_tradeoff)
+    unjoined: dict[str, Any] = {} if is_joined else {"linestyle": "", "markersize": 7, "markevery": None}
+    marks: dict[str, Artist] = {}  # each kind once, for the legend
     for axes, part in panels:
         for index, name in lines.items():
             line = part[part[colour] == name] if colour else part
             if numeric:
-                line = line.sort_values(x)
+                line = line.sort_values(layout.along or x)
                 across = line[x].to_numpy(float) / x_scale
             else:  # side by side, so that close values do not hide each other
                 shift = 0.6 * ((index + 0.5) / (max(lines) + 1) - 0.5)
                 across = line[x].map(places.index).to_numpy(float) + shift
-            look = curve_look(index, len(places)) | unjoined
-            axes.plot(across, line[y].to_numpy(float) / y_scale, **look)
+            look = curve_look(index, 1 if is_tradeoff else len(places)) | unjoined
+            up = line[y].to_numpy(float) / y_scale
+            axes.plot(across, up, **look)
             if (short := stops_short(line).to_numpy()).any():
-                axes.plot(across[short], line[y].to_numpy(float)[short] / y_scale, **_SHORT)
-            if has_band:
+                marks[f"{SHORT_MARK} of the contract"] = axes.plot(across[short], up[short], **_SHORT)[0]
+            if ends:
                 low, high = (line[end].to_numpy(float) / y_scale for end in ends)
-                band = axes.fill_between if numeric else axes.vlines
-                band(across, low, high, color=look["color"], alpha=0.25)
+                if numeric and not is_tradeoff:
+                    axes.fill_between(across, low, high, color=look["color"], alpha=0.2)
+                else:
+                    axes.vlines(across, low, high, color=look["color"], alpha=0.25, linewidth=5)
+                marks[band_name] = Patch(color="grey", alpha=0.25)
+            if y == JUDGED:
+                marks |= _mark_deadline(axes, line, across, y_scale)
+        if is_tradeoff:
+            marks |= _mark_best(axes, part, layout)
         if not numeric:
             axes.set_xticks(range(len(places)), list(map(value_text, places)), rotation=30, ha="right")
-        elif table[x].dtype.kind == "i":
-            axes.xaxis.set_major_locator(MaxNLocator("auto", integer=True))
-        _scale_upward(axes, part[y], y)
+        if y in (*RATIOS, "diff_ms") and not (y == "diff_ms" and "y" in (layout.log or "")):
+            axes.axhline(float(y in RATIOS), color="black", linewidth=0.8)  # the baseline
         axes.set(xlabel=x_label, ylabel=y_label)
         axes.grid(alpha=0.3)
+    _share_scales([axes for axes, _ in panels], layout)
     handles: list[Artist] = [
         Line2D(
             [],
@@ -147,25 +188,76 @@ def _curves(layout: FigureLayout, everything: pd.DataFrame) -> Figure:
         )
         for index, name in lines.items()
     ]
-    if stops_short(table).any():
-        handles.append(Line2D([], [], label=f"{SHORT_MARK} of the contract", **_SHORT))
-    if has_band:
-        handles.append(
-            Patch(color="grey", alpha=0.25, label="plausible range" if is_plausible else "95% interval")
-        )
-    add_legend(figure, handles)
+    for label, mark in marks.items():
+        mark.set_label(label)
+    add_legend(figure, [*handles, *marks.values()])
     return figure
 
 
-def _scale_upward(axes: Axes, values: "pd.Series[Any]", y: str) -> None:
-    """Mark where the baseline lies, or else start at zero, unless the values span a factor of 100."""
-    if y in (*RATIOS, "diff_ms"):
-        axes.axhline(float(y in RATIOS), color="black", linewidth=0.8)
-    elif 0 < 100 * values.min() < values.max():
-        axes.set_yscale("log")
-        label_log_axis(axes.yaxis, values.max() / values.min())
-    else:
-        axes.set_ylim(0, 1.05 * axes.get_ylim()[1])
+def _band(table: pd.DataFrame, y: str) -> tuple[str, list[str]]:
+    """What surrounds a curve, and the columns of its ends. A plausible range hides an interval."""
+    for name, ends in (("plausible range", _PLAUSIBLE.get(y)), ("95% interval", interval_columns(y))):
+        if ends and ends[0] in table and (table[ends[0]] < table[ends[1]]).any():
+            return name, ends
+    return "", []
+
+
+def _mark_deadline(axes: Axes, line: pd.DataFrame, across: Floats, scale: float) -> dict[str, Artist]:
+    """Draw a curve's deadline, and an arrow wherever its quantile is endless, or plausibly so."""
+    marks: dict[str, Artist] = {}
+    if has_figures(line, "deadline_limit_ms"):
+        limits = line["deadline_limit_ms"].to_numpy(float) / scale
+        if limits.min() == limits.max():
+            marks["deadline"] = axes.axhline(limits[0], **_DEADLINE)
+        else:
+            marks["deadline"] = axes.plot(across, limits, "_-", **_DEADLINE)[0]
+    low, high = line.reindex(columns=_PLAUSIBLE[JUDGED]).to_numpy(float).T
+    endless = across[line[JUDGED].isna() | (np.isnan(high) & ~np.isnan(low))]
+    if len(endless):
+        near_the_top, transform = [0.97] * len(endless), axes.get_xaxis_transform()
+        axes.plot(endless, near_the_top, transform=transform, **_ENDLESS)
+        marks["too many runs may fail"] = Line2D([], [], **_ENDLESS)
+    return marks
+
+
+def _mark_best(axes: Axes, part: pd.DataFrame, layout: FigureLayout) -> dict[str, Artist]:
+    """In a trade-off, mark the rival that the judge puts first on each axis, or all who tie."""
+    rival, marks = rival_column(part), dict[str, Artist]()
+    if layout.second != rival:
+        return marks
+    settings = [rows for _, rows in part.groupby(layout.along)] if layout.along else [part]
+    for column, marker in ((layout.y, "o"), (layout.x, "s")):
+        best = pd.concat(rows[rows[rival].isin(leading_schedules(rows, column))] for rows in settings)
+        if column not in (FLOOR, *RATIOS) and not best.empty:
+            place = [
+                best[each].to_numpy(float) / _scale(layout.rows, each)[1] for each in (layout.x, layout.y)
+            ]
+            marks[_best(layout.rows, column)] = axes.plot(*place, marker=marker, **_BEST)[0]
+    return marks
+
+
+def _share_scales(panels: list[Axes], layout: FigureLayout) -> None:
+    """One scale for all panels. Upward it starts at zero, unless the values span a factor of 100."""
+    first, across, up = panels[0], layout.rows[layout.x], layout.rows[layout.y]
+    is_relative = layout.y in (*RATIOS, "diff_ms")
+    log = layout.log
+    if log is None:
+        log = "y" if 0 < 100 * up.min() < up.max() and not is_relative else ""
+    for other in panels[1:]:
+        other.sharex(first)
+    if across.dtype.kind == "i":
+        first.xaxis.set_major_locator(MaxNLocator("auto", integer=True))
+    for letter, values in (("x", across), ("y", up)):
+        if letter in log and not (is_numeric(values) and values.min() > 0):
+            raise InputError(
+                f"a log scale needs numbers above zero, and {values.name} has others; leave it out"
+            )
+        if letter in log:
+            first.set(**{f"{letter}scale": "log"})
+            low, high = getattr(first, f"get_{letter}lim")()
+            label_log_axis(getattr(first, f"{letter}axis"), high / low)
+    if "y" not in log and not is_relative:
+        first.set_ylim(0, 1.07 * first.get_ylim()[1])
 
 
 def _winner_map(layout: FigureLayout) -> Figure:
@@ -174,8 +266,8 @@ def _winner_map(layout: FigureLayout) -> Figure:
         name: {"facecolor": COLOURS[index % len(COLOURS)], "hatch": _HATCHES[index % len(_HATCHES)]}
         for index, name in enumerate(levels(table, rival_column(table)))
     }
-    title = f"The {rival_column(table)} with the lowest {_scale(table, y)[0].partition(' (')[0]}"
-    figure, panels = _panels(layout, title, share_y=False)
+    title = f"The {rival_column(table)} with the {_best(table, y)}"
+    figure, panels = _panels(layout, title)
     columns, rows = _places(table, x), _places(table, up) if up else [0]
     any_close = any_blank = False
     for axes, part in panels:

@@ -33,6 +33,7 @@ _OPTIONAL = (
     "diff_ms",
     "energy_mj",
     "energy_floor_mj",
+    "signings_per_charge",
     "deadline_quantile_ms",
     "verdict",
 )
@@ -40,6 +41,7 @@ _TITLES = {
     "low_ms": "plausible from",
     "high_ms": "plausible to",
     "energy_mj": "energy of all users",
+    "signings_per_charge": "signings per charge",
     "energy_floor_mj": "energy floor of all users",
 }
 _ENDLESS_IF_MISSING = ("mean_ms", "p95_ms", "deadline_quantile_ms")
