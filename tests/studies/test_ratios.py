@@ -69,6 +69,15 @@ def test_states_that_differ_and_profiles_of_one_name_stay_apart(cli):
     assert [row.split()[-1] for row in rows] == ["1.20", "1.40", "1.60", "unknown"]
 
 
+def test_the_legend_says_where_devices_count_against_different_bases():
+    def legend(**base):
+        table = icssim.ratios("x86-server", "raspberry-pi-4", algorithm="rsa-2048", **base)
+        return [text.get_text() for text in icssim.plot_ratios(table).legends[0].get_texts()]
+
+    assert legend() == ["x86-server, base rsa-512", "raspberry-pi-4, base rsa-2048"]
+    assert legend(base="rsa-2048") == ["x86-server", "raspberry-pi-4"]
+
+
 def test_a_report_from_python_gives_the_command_that_repeats_it(cli):
     table = icssim.ratios("generic-2009", users=range(2, 4), algorithm="rsa-512")
     icssim.report(table, "r.html")

@@ -31,6 +31,9 @@ def plot_ratios(table: pd.DataFrame) -> Figure:
         rows = distinct
     else:
         rows = rows.assign(device=rows["device"] + " (" + rows["state"] + ")")
+    unlike = rows[rows.groupby("algorithm")["outer_base"].transform("nunique") > 1]
+    for name, own in unlike.groupby("device"):  # or a device without short keys would seem the cheaper
+        rows = rows.replace({"device": {name: f"{name}, base {' or '.join(levels(own, 'outer_base'))}"}})
     devices, algorithms = levels(rows, "device"), levels(rows, "algorithm")
     figure = new_figure(10.5, 4 + 0.06 * max(map(len, algorithms)))
     inner, cost = figure.subplots(1, 2)
