@@ -30,5 +30,7 @@ from .studies.run import run as run
 from .studies.run.comparison import Comparison as Comparison
 from .studies.run.comparison import compare as compare
 from .studies.run.result import Result as Result
+from .studies.search import search as search
+from .studies.search.answer import Search as Search
 from .studies.sweep import sweep as sweep
 from .studies.sweep.plot import plot_sweep as plot_sweep

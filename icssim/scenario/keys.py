@@ -32,7 +32,8 @@ class Keys:
     notes: tuple[str, ...] = key("Appear in the result.", (), shape=Shape.WHOLE, recorded=False)
 
     schedule: values.ScheduleName | None = key(
-        f"{', '.join(BUILT_IN)}; all; report, for the first four; or, on the command line, FILE.py:FUNCTION.",
+        f"{', '.join(BUILT_IN)}; all; report, for the first four; FILE.yaml; "
+        "or, on the command line, FILE.py:FUNCTION.",
         flag="NAME",
         only_with="schedule",
         takes_code=True,

@@ -13,8 +13,9 @@ from icssim.base.files import PathLike
 from icssim.base.notes import Note
 from icssim.protocols import quorums
 from icssim.protocols.recipes import Recipe
+from icssim.protocols.schedule_file import read_schedule
 from icssim.protocols.schedules import BUILT_IN
-from icssim.protocols.schedules.own import OwnSchedule, record
+from icssim.protocols.schedules.own import OwnSchedule, names_file, record
 from icssim.protocols.steps import Steps
 from icssim.scenario.changes import changed
 from icssim.scenario.checks import (
@@ -145,8 +146,13 @@ def _before_set(request: Request) -> tuple[Settings, Scenario]:
 
 
 def _own_schedule(request: Request, users: int, prolongations: int) -> OwnSchedule | None:
-    """A function is run once for each size, so the points of a sweep share its moves."""
+    """A file is read once, and a function is run once for each size, so a sweep's points share the moves."""
     function = request.values["schedule"]
+    if names_file(function):
+        path = request.folder("schedule") / function
+        if path not in request.profiles:
+            request.profiles[path] = read_schedule(path).as_function(str(function))
+        function = request.profiles[path]
     if not callable(function):
         return None
     size = (id(function), users, prolongations)

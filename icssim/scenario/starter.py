@@ -9,12 +9,13 @@ from icssim.base.errors import InputError, suggest
 from icssim.base.files import PathLike, check_writable, write_atomically
 from icssim.profiles.channel import Channel
 from icssim.profiles.device import Device
+from icssim.protocols.schedule_file import ScheduleFile
 from icssim.scenario.declaration import Shape
 from icssim.scenario.keys import KEYS
 from icssim.scenario.request import bundled_scenarios
 from icssim.scenario.settings import Settings
 
-_MODELS = {"scenario": Settings, "device": Device, "channel": Channel}
+_MODELS = {"scenario": Settings, "device": Device, "channel": Channel, "schedule": ScheduleFile}
 
 _SCENARIO = """\
 # yaml-language-server: $schema=schemas/scenario.json

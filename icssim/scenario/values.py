@@ -17,7 +17,7 @@ from icssim.profiles.device import Device
 from icssim.profiles.uncertainty import Uncertain
 from icssim.protocols import key_agreement, quorums
 from icssim.protocols.schedules import BUILT_IN
-from icssim.protocols.schedules.own import name_of, names_code
+from icssim.protocols.schedules.own import name_of, names_code, names_file
 from icssim.protocols.steps import Step
 
 MAX_USERS = 200
@@ -108,6 +108,8 @@ def _some_steps(value: Any) -> Any:
 def _schedule(value: Any, built_in: Callable[[Any], str]) -> str:
     if callable(value):
         return name_of(value)
+    if names_file(value):
+        return str(value)
     if isinstance(value, str) and names_code(value):
         raise InputError("only a flag may name code; give it with --schedule, or in Python pass the function")
     return built_in(value)
@@ -130,8 +132,11 @@ def _state(value: Any) -> str:
 if TYPE_CHECKING:
     ScheduleName = str
 else:
-    ScheduleName = Annotated[Literal[tuple(BUILT_IN)], AnyCase, WrapValidator(_schedule)]
-    """A built-in schedule's name, or a function, which is read as its name."""
+    _BuiltIn, _File = Literal[tuple(BUILT_IN)], Annotated[str, Field(pattern=r"\.ya?ml$")]
+    ScheduleName = Annotated[
+        _BuiltIn, AnyCase, WrapValidator(_schedule, json_schema_input_type=_BuiltIn | _File)
+    ]
+    """A built-in schedule's name, the path of a file of moves, or a function, which is read as its name."""
 Protocol = Annotated[Literal[key_agreement.Protocol, quorums.Protocol], AnyCase]
 Event = Annotated[key_agreement.Event, AnyCase]
 SomeSteps = Annotated[tuple[Step, ...], BeforeValidator(_some_steps)]

@@ -20,6 +20,8 @@ class Fare(NamedTuple):
     wait_ms: float
     hold_ms: float
     travel_ms: float
+    swaps: bool
+    """Whether a reply saves time by sharing the transfer, as on a shared channel of round trips."""
 
 
 class Prices:
@@ -50,6 +52,7 @@ class Prices:
             works = self._works(task._replace(full_signatures=(0, 0) if self._scenario.is_chained else None))
         except InputError:
             return None
+        channel = self._scenario.media[self._scenario.medium_between(sender, receiver)].channel
         sending = [work for work in works if work.purpose.activity == "sending"]
         waiting = [work for work in works if work.purpose.activity == "waiting"]
         connect_ms = _first_legs_ms([work for work in waiting if isinstance(work.rule, Connection)])
@@ -59,6 +62,7 @@ class Prices:
             wait_ms=_first_legs_ms(waiting) - connect_ms,
             hold_ms=_first_legs_ms(sending),
             travel_ms=sum(leg.mean_ms for leg in sending[-1].legs[1:]),
+            swaps=channel.link is None and channel.shared is True and not channel.broadcast,
         )
 
 

@@ -33,7 +33,7 @@ def live_command(
         Path, typer.Option("--output", "-o", metavar="DIR", help="For authority.pem and each user-N.json.")
     ],
     schedule: Annotated[
-        str, typer.Option(metavar="NAME", help=f"{', '.join(BUILT_IN)}, or FILE.py:FUNCTION.")
+        str, typer.Option(metavar="NAME", help=f"{', '.join(BUILT_IN)}, FILE.yaml or FILE.py:FUNCTION.")
     ] = "parallelized",
     algorithm: Annotated[
         str, typer.Option(metavar="NAME", help="Such as rsa-2048 or ml-dsa-44.")

@@ -123,3 +123,8 @@ def source_of(function: Function) -> str | None:
 def names_code(text: str) -> bool:
     """Whether this is written like FILE.py:FUNCTION."""
     return re.search(r"\.py(:[^:]*)?$", text, re.IGNORECASE) is not None
+
+
+def names_file(value: object) -> bool:
+    """Whether this is the path of a schedule's file of moves."""
+    return isinstance(value, str | Path) and Path(value).suffix.lower() in (".yaml", ".yml")

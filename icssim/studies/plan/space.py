@@ -11,6 +11,7 @@ from icssim.base.files import PathLike
 from icssim.protocols import quorums
 from icssim.protocols.orders import DRAWN_ORDERS
 from icssim.protocols.schedules import BUILT_IN, allows
+from icssim.protocols.schedules.own import names_file
 from icssim.scenario.axes import Axes, alternatives, find_axes, label, points
 from icssim.scenario.request import Request, gather
 from icssim.scenario.resolve import parties_of
@@ -44,7 +45,11 @@ def search_space(
     for key in searched:
         if key not in given and len(axes.get(key, ())) < 2:  # a file's one choice is what a plan questions
             usual = [each for each in alternatives(key, "all") if each not in _ONLY_WHEN_NAMED]
-            choices = [*usual, *_valid_choices(key, axes.get(key, []))]
+            own = _valid_choices(key, axes.get(key, []))
+            choices = [
+                *usual,
+                *(str(request.folder(key) / each) if names_file(each) else each for each in own),
+            ]
             request, axes[key] = request.without(key), list(dict.fromkeys(choices))
     if strength is not None:
         axes["algorithm"] = _strong_algorithms(request, axes, strength, narrowed="algorithm" in given)
