@@ -19,6 +19,7 @@ STUDIES = [
         {"deadline": "9s", "schedule": "parallelized", "timing": "lockstep"},
         "| 4.688 s |",
     ),
+    ("search", icssim.search, {"effort": 5}, "| user | device | state |"),
     ("break-even", icssim.break_even, {"vary": "users=2..3", "deadline": "5s"}, "| 2 | 4.688 s |"),
 ]
 

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
-from icssim.cli.answer_files import Outputs, PlotFlag, PlotWidthFlag, ReportFlag
+from icssim.cli.answer_files import Outputs, PlotFlag, PlotWidthFlag, ReportFlag, TableFlag
 from icssim.cli.app import JsonFlag, app
 from icssim.cli.flags import ScenarioArgument, scenario_flags
 from icssim.cli.output import progress_bar, status
@@ -26,13 +26,14 @@ def search_command(
     plot: PlotFlag = None,
     plot_width: PlotWidthFlag = None,
     report: ReportFlag = None,
+    table: TableFlag = None,
     json: JsonFlag = False,
 ) -> None:
     """Find the fastest fair schedule, under overlapped timing.
 
     It is never slower than a built-in one in any order, or than --schedule. Ctrl-C keeps the best so far.
     """
-    outputs = Outputs(plot, plot_width, report, others=[output])
+    outputs = Outputs(plot, plot_width, report, table, others=[output])
     with progress_bar("Steps") as show, _stopping_between_steps(show) as progress:
         from icssim.studies.search import search
 
