@@ -121,7 +121,7 @@ def test_rests_are_not_an_overlap_of_radios(apart, overlapping):
 
 def test_the_lowest_level_is_that_of_any_replication():
     assert icssim.sweep(loss="30%", timeout="1s", retries=1)["lowest_level"][0] == 0
-    assert list(icssim.compare(loss="30%", timeout="1s", retries=1).table["lowest_level"]) == [0] * 5
+    assert set(icssim.compare(loss="30%", timeout="1s", retries=1).table["lowest_level"]) == {0}
 
 
 def test_the_lowest_level_under_an_abort_is_not_only_the_first_replications():
@@ -142,7 +142,7 @@ def test_the_lowest_level_looks_at_every_replication_that_failed():
 
 
 def test_steps_say_how_they_were_timed(cli):
-    heading = cli("run", "signed-request").out.splitlines()[2]
+    [heading] = [line for line in cli("run", "signed-request").out.splitlines() if "parties" in line]
     result = cli("run", "signed-request", "--json").json
     assert "no phases" in heading
     assert result["scenario"]["timing"] == "lockstep"

@@ -96,7 +96,9 @@ def test_the_intervals_cover_a_known_mean_and_p95_95_times_in_100():
 
 
 def verdict_on(times, deadline):
-    return check_deadline(evaluate(load_scenario(deadline=deadline)), times).verdict
+    outcome = evaluate(load_scenario(deadline=deadline))
+    outcome.times = times
+    return check_deadline(outcome).verdict
 
 
 def test_failures_count_in_quantiles_and_deadlines():

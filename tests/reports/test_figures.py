@@ -60,9 +60,9 @@ def test_curves_and_tiles_differ_in_more_than_colour():
     lines = FIGURES["curves"]().axes[0].lines
     for look in ("linestyle", "marker", "markersize"):
         assert len({getattr(line, f"get_{look}")() for line in lines[:4]}) == 4
-    assert len({line.get_marker() for line in lines}) == 5
+    assert len({line.get_marker() for line in lines}) == len(lines) > 4
     assert {line.get_markerfacecolor() for line in lines} == {"none"}
-    assert len({patch.get_hatch() for patch in FIGURES["map"]().legends[0].get_patches()}) == 5
+    assert len({patch.get_hatch() for patch in FIGURES["map"]().legends[0].get_patches()}) == len(lines)
 
 
 @pytest.mark.parametrize(("width", "message"), [("8.5", "unit is missing"), ("8.5mm", "from 6 to 100 cm")])

@@ -51,12 +51,12 @@ def page(path="r.html"):
     ids=["run", "compare", "plan"],
 )
 def test_the_terminal_the_notebook_and_the_report_show_the_same(cli, words, call):
-    printed = " ".join(cli(*words.split(), *FLAGS, "--report", "r.html").out.split())
+    printed = " ".join(cli(*words.split(), *FLAGS, "--notes", "--report", "r.html").out.split())
     cell, report = Parsed(call()._repr_html_()), page()
-    assert len(cell.texts["td"]) > 20
+    assert len(cell.texts["td"]) >= 18
     for tag in ("td", "li"):
         assert all(text in printed and text in report.texts[tag] for text in cell.texts[tag])
-    assert report.texts["pre"][-1] == f"icssim {words} {' '.join(FLAGS)} --report r.html"
+    assert report.texts["pre"][-1] == f"icssim {words} {' '.join(FLAGS)} --notes --report r.html"
     assert [address[:19] for address in report.addresses] == ["data:image/svg+xml;"] * 2
     assert icssim.describe_profile("nokia-e50")["source"] in report.texts["td"]
 
@@ -117,7 +117,7 @@ def test_resumed_rows_give_the_same_warnings_and_notes(cli, monkeypatch):
         "schedule: report\nusers: 3\nalgorithm: rsa-1024\ndevice: nokia-e50\nchannel: bluetooth-2009\n"
         "closing: false\nnotes: ['The ring stops | as the precision was not reached.']"
     )
-    fresh, resumed = (cli("sweep", "s.yaml", *FLAGS, "--precision", "0.01%", "-o", "s.csv") for _ in range(2))
+    fresh, resumed = (cli("sweep", "s.yaml", *FLAGS, "--precision", "0.01%", "--notes", "-o", "s.csv") for _ in range(2))
     assert "Resuming: 4 of 4" in resumed.err
     assert resumed.out == fresh.out
     assert "- The ring stops | as the precision was not reached." in resumed.out

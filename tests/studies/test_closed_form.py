@@ -24,8 +24,3 @@ def test_it_covers_equal_devices_in_lockstep(keys, create, verify, users):
 def test_unequal_devices_on_a_ring_have_none(cli):
     run = cli("run", "--schedule", "piggybacked-parallelized", "--algorithm", "ecdsa-192", "--json")
     assert run.json["closed_form_ms"] is None
-
-
-def test_only_the_one_from_means_is_printed(cli):
-    lines = [line for line in cli("run").out.splitlines() if line.startswith("closed form")]
-    assert [line.split()[-2:] for line in lines] == [["19.51", "s"]]

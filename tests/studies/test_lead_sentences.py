@@ -28,7 +28,9 @@ def lead(cli):
 
 
 def test_a_run_leads_with_its_time_and_verdict(lead):
-    assert lead("run --users 2 --rtt 80ms --deadline 5s") == "It takes 4 s. Deadline 5 s: fits"
+    assert lead("run --users 2 --rtt 80ms --deadline 5s") == (
+        "It takes 4 s. Deadline 5 s: fits Bottleneck: create on d, 75.0% of the critical path"
+    )
     assert lead("run --rtt 80ms --abort 1@1s").startswith("No replication finishes.")
 
 
@@ -114,7 +116,7 @@ def test_notes_come_once_grouped_and_the_weighty_first(cli):
         "Notes on energy",
         "- Power is assumed.",
     ]
-    printed = cli("run", "--battery", "1 kJ", "--schedule", "all", "--replications", 20).out
+    printed = cli("run", "--battery", "1 kJ", "--schedule", "all", "--replications", 20, "--notes").out
     assert printed.index("lowest level") < printed.index("Notes that can") < printed.index("Notes on")
 
 

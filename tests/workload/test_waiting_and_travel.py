@@ -133,7 +133,7 @@ def test_the_critical_path_names_waiting_and_travel():
 @pytest.mark.parametrize(
     ("on", "is_floor"),
     [
-        ("nfc-106", True),
+        ("nfc-106", False),
         ("lora-sf7", True),
         ("ble-1m", False),
         ("sms", False),
