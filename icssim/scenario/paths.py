@@ -66,7 +66,7 @@ def link_types_of(scenarios: Iterable[Scenario], paths: Iterable[str]) -> dict[s
     """For those of these paths that name a link's key, the types of link that they belong to."""
     one_of_each = {tuple(medium.link_type for medium in scenario.media): scenario for scenario in scenarios}
     found: dict[str, list[str]] = {}
-    for written in paths:
+    for written in (each for each in paths if key_of(each).startswith("link")):
         for link_types, scenario in one_of_each.items():
             path = find_path(scenario, written)
             if path.kind == "link":
