@@ -1,6 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
-SCHEDULES := parallelized semi-sequential piggybacked-parallelized piggybacked-semi-sequential star
+SCHEDULES := parallelized semi-sequential piggybacked-parallelized piggybacked-semi-sequential star zigzag
 DIAGRAM := $(BIN)/icssim run --users 4 --prolongations 2 --device generic-2009 --rtt 200ms
 
 .PHONY: run test lint results bench notebooks stored-notebooks
@@ -26,6 +26,7 @@ results: .venv/.base
 		--device phone-big,phone-little --abort 2@0 --abort 3@0 --plot docs/pictures/quorums.png > /dev/null
 	$(BIN)/icssim validate --links --plot docs/pictures/links-validation.png
 	for name in $(SCHEDULES); do $(DIAGRAM) --schedule $$name --plot docs/pictures/$$name.png > /dev/null || exit 1; done
+	$(DIAGRAM) --schedule carousel --timing overlapped --plot docs/pictures/carousel.png > /dev/null
 	$(DIAGRAM) --schedule broadcast --set link.broadcast=true --plot docs/pictures/broadcast.png > /dev/null
 
 # Compiled first, as pip does for an install, so that no timed command compiles the source.
@@ -36,6 +37,7 @@ bench: .venv/.base
 	$(BIN)/python benchmarks/command_speed.py
 	$(BIN)/python benchmarks/import_speed.py
 	$(BIN)/python benchmarks/real_crypto.py
+	$(BIN)/python benchmarks/search_quality.py
 
 notebooks: .venv/.notebooks
 	$(BIN)/jupyter lab --ip 127.0.0.1 notebooks

@@ -17,3 +17,4 @@ assert (ring.loc["ecdsa-192", "baseline_ratio"] > 2).all()
 times = chains.pivot(index="algorithm", columns="prolong_by", values="mean_ms")
 saved = 1 - times["hash-chain"] / times["signature"]
 assert 0.15 < saved["rsa-1024"] < 0.25 and saved["rsa-2048"] > 0.5
+assert found.to_dict()["search"]["beats_built_in"] and rivals.best == "found"

@@ -40,7 +40,7 @@ def exhibit() -> Exhibit:
     bound = table.assign(schedule="the bound on every fair schedule", gain_percent=table["most_gain_percent"])
     return Exhibit(
         "search",
-        "What a search for the best schedule gains",
+        "What a search gains",
         "Ten prolongations of RSA-1024 on `generic-2009`, with round trips of 100 ms and overlapped timing. "
         "A gain is a share of the time of the best built-in schedule, in any order. A short search, with "
         f"`--effort {_EFFORT}`, gains up to {table['gain_percent'].max():.0f}%. No fair schedule can "
