@@ -2,6 +2,7 @@
 
 A pilot finds them by importance sampling: it draws rare times far more often, and weighs each run down to
 its true chance. It only decides whether the mean's interval can be trusted, and enters no figure.
+It makes up to 32,768 runs, ignores the queues of first come, and is skipped for over 4,000 nodes.
 """
 
 import math

@@ -2,6 +2,9 @@
 
 Each is sampled through a table that cuts it into 65,536 equally likely slices and holds the mean of
 each slice. The table therefore keeps the mean exactly, and every quantile to within one slice.
+
+For a lognormal whose standard deviation is at most its mean, it changes the standard deviation by at most
+0.2%, p50 and p95 by 0.01%, p99 by 0.03%, p99.9 by 0.2% and p99.99 by 2%.
 """
 
 import hashlib

@@ -17,7 +17,12 @@ _READY, _RELEASED, _ENDED = range(3)
 
 
 def candidate_orders(workload: Workload) -> list[Sequence[int]]:
-    """The listed order comes first, so that the best is never slower than lockstep on mean durations."""
+    """The orders that overlapped timing tries. A node is urgent if a long path still follows it.
+
+    They are the listed order; the earliest start first, with ties as listed or by urgency; the most urgent
+    first, with others in the gaps; and creating early. With the listed one among them, the best is never
+    slower than lockstep on mean durations.
+    """
     holds = workload.by_node(lambda work: work.legs[0].mean_ms if work.legs else 0.0)
     lengths = workload.by_node(lambda work: sum(leg.mean_ms for leg in work.legs))
     remaining = remaining_work(workload, lengths)

@@ -65,7 +65,9 @@ def test_parallelized_written_as_steps_gives_the_built_in_time(on):
         if on == "bluetooth-600ms":  # one round trip carries both
             exchange = [steps.send(1, 2, carries=["signature", 16], reply=["signature", 16], after=created)]
         else:
-            exchange = [steps.send(*pair, carries=["signature", 16], after=created) for pair in ((1, 2), (2, 1))]
+            exchange = [
+                steps.send(*pair, carries=["signature", 16], after=created) for pair in ((1, 2), (2, 1))
+            ]
         after = [steps.do(user, "verify", after=exchange) for user in (1, 2)]
     keys = {"devices": ["nokia-e50", "nokia-6300"], "algorithm": "rsa-1024", "channel": on}
     built_in = icssim.run(**keys, schedule="parallelized", prolongations=4)

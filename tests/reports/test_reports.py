@@ -117,7 +117,9 @@ def test_resumed_rows_give_the_same_warnings_and_notes(cli, monkeypatch):
         "schedule: report\nusers: 3\nalgorithm: rsa-1024\ndevice: nokia-e50\nchannel: bluetooth-2009\n"
         "closing: false\nnotes: ['The ring stops | as the precision was not reached.']"
     )
-    fresh, resumed = (cli("sweep", "s.yaml", *FLAGS, "--precision", "0.01%", "--notes", "-o", "s.csv") for _ in range(2))
+    fresh, resumed = (
+        cli("sweep", "s.yaml", *FLAGS, "--precision", "0.01%", "--notes", "-o", "s.csv") for _ in range(2)
+    )
     assert "Resuming: 4 of 4" in resumed.err
     assert resumed.out == fresh.out
     assert "- The ring stops | as the precision was not reached." in resumed.out

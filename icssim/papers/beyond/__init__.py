@@ -2,7 +2,14 @@
 
 from collections.abc import Iterator
 
-from icssim.papers.beyond import catalogue_ratios, fastest_schedule, hash_chains, overlapped, post_quantum, searched
+from icssim.papers.beyond import (
+    catalogue_ratios,
+    fastest_schedule,
+    hash_chains,
+    overlapped,
+    post_quantum,
+    searched,
+)
 from icssim.papers.exhibit import Exhibit
 
 
