@@ -24,9 +24,9 @@ SHORT_MARK = "stops short"
 """Stands beside such a schedule's name, wherever that is shown."""
 
 _ROUNDING = 1e-11  # as a share; more than a long sum of times can be off by
-# Time need not grow with a delay, since a longer one can suit a link's clock. So a verdict that the corners
-# give by less than this share is checked at some settings between them.
-_NARROW_MARGIN, _SETTINGS_BETWEEN = 0.15, 8
+# Time need not grow with a delay, since a longer one can suit a link's clock. So where both corners lie
+# within this share of the deadline, some settings between them are judged too.
+_NARROW_MARGIN, _SETTINGS_BETWEEN = 0.25, 8
 
 
 class Entrant(NamedTuple):
@@ -195,7 +195,7 @@ def check_deadline(outcome: Outcome, further: range | None = None) -> DeadlineCh
         return found
 
     checks = [nominal, *map(check, outcome.corners)]
-    is_narrow = any(
+    is_narrow = all(
         abs(each.time_ms - nominal.limit_ms) < _NARROW_MARGIN * nominal.limit_ms for each in checks
     )
     if is_narrow and _overall(checks) != "depends":

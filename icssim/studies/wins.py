@@ -4,10 +4,8 @@ The two corners can hide a winner, so the judge is asked at settings that are dr
 """
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
-
-import numpy as np
 
 from icssim.reports.wording import listed
 from icssim.scenario.ranges import drawn_settings
@@ -16,8 +14,8 @@ from icssim.studies.outcome import Outcome
 from icssim.studies.plausible import mean_ends_ms
 
 _MOST_SETTINGS, _FEWEST_SETTINGS = 100, 20
-_NODES_IN_ALL = 400_000  # large protocols get fewer settings
-_SCREENING = 16  # after so many settings, whoever never came near the lead is left out
+_NODES_IN_ALL = 100_000  # large protocols get fewer settings
+_SCREENING = 12  # settings, after which whoever never came near the lead is left out
 _NEAR = 1.1
 
 
@@ -43,24 +41,14 @@ def wins_of(rivals: Mapping[str, Outcome]) -> Wins | None:
     if not any(outcome.ranges for outcome in rivals.values()):
         return None
     contenders = _within_reach({name: outcome for name, outcome in rivals.items() if not outcome.stops_short})
-    if len(contenders) == 1:
-        return Wins({name: float(name in contenders) for name in rivals}, False)
-    nodes = sum(len(outcome.workload.works) for outcome in contenders.values())
-    count = int(np.clip(_NODES_IN_ALL // max(nodes, 1), _FEWEST_SETTINGS, _MOST_SETTINGS))
-    paths = dict.fromkeys(each.path.name for outcome in rivals.values() for each in outcome.ranges)
-    seed = next(iter(rivals.values())).settings.seed
-
-    leading: list[list[str]] = []
-    came_near: set[str] = set()
-    for places in drawn_settings(list(paths), count, seed):
-        if len(leading) == _SCREENING:
-            contenders = {name: outcome for name, outcome in contenders.items() if name in came_near}
-            if len(contenders) < 2:
-                break
-        entrants = {name: Entrant.of(outcome.at_places(places)) for name, outcome in contenders.items()}
-        leading.append(leaders(rank_runs(entrants)))
-        best_ms = min((entrant.score_ms for entrant in entrants.values()), default=0.0)
-        came_near |= {name for name, entrant in entrants.items() if entrant.score_ms <= _NEAR * best_ms}
+    if len(contenders) > 2:
+        near = {name for entrants in _meetings(contenders, _SCREENING) for name in _near_the_lead(entrants)}
+        contenders = {name: outcome for name, outcome in contenders.items() if name in near}
+    leading = [list(contenders)]
+    if len(contenders) > 1:
+        nodes = sum(len(outcome.workload.works) for outcome in contenders.values())
+        count = min(max(_NODES_IN_ALL // nodes, _FEWEST_SETTINGS), _MOST_SETTINGS)
+        leading = [leaders(rank_runs(entrants)) for entrants in _meetings(contenders, count)]
     if not any(leading):
         return None
     shares = {
@@ -76,3 +64,15 @@ def _within_reach(rivals: dict[str, Outcome]) -> dict[str, Outcome]:
     return {
         name: each for name, each in rivals.items() if ends[name][0] < math.inf and ends[name][0] <= reach_ms
     }
+
+
+def _meetings(rivals: dict[str, Outcome], count: int) -> Iterator[dict[str, Entrant]]:
+    """All the rivals at each of so many settings."""
+    paths = {each.path.name for outcome in rivals.values() for each in outcome.ranges}
+    for places in drawn_settings(list(paths), count, next(iter(rivals.values())).settings.seed):
+        yield {name: Entrant.of(outcome.at_places(places)) for name, outcome in rivals.items()}
+
+
+def _near_the_lead(entrants: dict[str, Entrant]) -> list[str]:
+    best_ms = min(entrant.score_ms for entrant in entrants.values())
+    return [name for name, entrant in entrants.items() if entrant.score_ms <= _NEAR * best_ms]

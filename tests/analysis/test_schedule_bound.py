@@ -55,7 +55,8 @@ def random_keys(draw):
 @pytest.mark.parametrize("seed", range(30))
 def test_no_built_in_schedule_beats_the_bound(seed):
     keys = random_keys(random.Random(seed))
-    results = icssim.compare(**keys).to_dict()
+    # The records, since the JSON would also work out who wins within the plausible ranges.
+    results = [each._record.to_dict() for each in icssim.compare(**keys).results.values()]
     assert len(results) == len(BUILT_IN) - 1  # all but broadcast
     (bound,) = {result["lower_bound"]["any_schedule_ms"] for result in results}
     for result in results:

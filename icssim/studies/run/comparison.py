@@ -1,6 +1,7 @@
 """A comparison: a sweep over `schedule` or `protocol` alone, which keeps each point's whole result."""
 
 from contextlib import suppress
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
 from icssim.base.errors import InputError, UnusableError
@@ -24,7 +25,7 @@ from icssim.studies.run.record import RunRecord
 from icssim.studies.run.result import Result
 from icssim.studies.run.standings import standings
 from icssim.studies.run.trace import timeline_of
-from icssim.studies.wins import wins_of
+from icssim.studies.wins import Wins, wins_of
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -76,10 +77,16 @@ class Comparison(Reportable):
         self._setting = ", ".join(shared_traits(self._scenarios))
         self._ranks = rank_runs({name: Entrant.of(result._outcome) for name, result in results.items()})
         self._leaders = leaders(self._ranks)
-        self._wins = wins_of({name: result._outcome for name, result in results.items()})
         for name, result in results.items():
             result.rank = self._ranks.get(name)
-            result._wins = self._wins.shares[name] if self._wins else None
+            result._wins = partial(self._share_of_wins, name)
+
+    @cached_property
+    def _wins(self) -> Wins | None:
+        return wins_of({name: result._outcome for name, result in self.results.items()})
+
+    def _share_of_wins(self, name: str) -> float | None:
+        return self._wins.shares[name] if self._wins else None
 
     @property
     def best(self) -> str | None:
@@ -189,7 +196,8 @@ def _row(kind: str, schedule: str, result: Result, is_exact: bool) -> dict[str, 
             row[format_quantile(check.quantile)] = format_ms(check.time_ms)
     found = record.plausible
     row["plausible range"] = ends_in_words(found.low_ms, found.high_ms) if found else ""
-    row["wins"] = "" if result._wins is None else f"{100 * result._wins:.0f}%"
+    wins = result._wins()
+    row["wins"] = "" if wins is None else f"{100 * wins:.0f}%"
     signings = result._outcome.fewest_signings_per_charge
     row["per charge"] = "" if signings is None else format_figure("signings_per_charge", signings)
     row["deadline"] = check.verdict if check else ""

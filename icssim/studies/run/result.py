@@ -1,5 +1,6 @@
 """The result of one run."""
 
+from collections.abc import Callable
 from dataclasses import asdict
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -36,7 +37,8 @@ class Result(Reportable):
         self.completed: float = outcome.times.completed
         self.rank: int | None = None
         """In a comparison: 1 for the winner, or for all who tie with it. None for one that cannot win."""
-        self._wins: float | None = None
+        self._wins: Callable[[], float | None] = lambda: None
+        """A comparison replaces it. It takes many runs, so it is worked out only when it is asked for."""
 
     @property
     def times_ms(self) -> "pd.Series[float]":
@@ -68,7 +70,7 @@ class Result(Reportable):
     def plausible(self) -> dict[str, Any] | None:
         """The mean with everything fast and everything slow, and the ranges behind it. None without any."""
         found = self._record.plausible
-        return dict(finite_or_none(asdict(found) | {"wins": self._wins})) if found else None
+        return dict(finite_or_none(asdict(found) | {"wins": self._wins()})) if found else None
 
     @property
     def notes(self) -> list[str]:
