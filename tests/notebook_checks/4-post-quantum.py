@@ -10,8 +10,8 @@ assert list(post_quantum.idxmin()[["ble-1m", "nfc-106", "lora-sf7"]]) == [
 ]
 assert 3 < slower.loc["ml-dsa-44", "ble-1m"] < 4
 assert 9 < slower.loc["ml-dsa-44", "nfc-106"] < 10
-assert 18 < seconds.loc["falcon-512", "lora-sf7"] < 21
-assert 45 < seconds.loc["ml-dsa-44", "lora-sf7"] < 55
+assert 41 < seconds.loc["falcon-512", "lora-sf7"] < 43
+assert 150 < seconds.loc["ml-dsa-44", "lora-sf7"] < 160
 assert seconds.loc["slh-dsa-sha2-128f", "lora-sf7"] > 3 * 3600
 assert (seconds.loc["slh-dsa-sha2-128f"] > 90).all()
 finished = lossy.query("loss == 0.2").set_index("algorithm")["completed"]
