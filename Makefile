@@ -24,6 +24,8 @@ results: .venv/.base
 	$(BIN)/icssim run threshold-signing --plot docs/pictures/threshold-signing.png > /dev/null
 	$(BIN)/icssim sweep --protocol frost,multisig --users 6,11,51,101 --set steps.threshold=2/3 \
 		--device phone-big,phone-little --abort 2@0 --abort 3@0 --plot docs/pictures/quorums.png > /dev/null
+	$(BIN)/icssim sweep --users 2 --device cortex-m4 --algorithm ml-dsa-44,falcon-512 \
+		--channel ble-1m,lora-sf7,internet --plot docs/pictures/links.png > /dev/null
 	$(BIN)/icssim validate --links --plot docs/pictures/links-validation.png
 	for name in $(SCHEDULES); do $(DIAGRAM) --schedule $$name --plot docs/pictures/$$name.png > /dev/null || exit 1; done
 	$(DIAGRAM) --schedule carousel --timing overlapped --plot docs/pictures/carousel.png > /dev/null

@@ -1,4 +1,4 @@
-"""The ip link without loss, against the closed forms of docs/links.md."""
+"""The ip link without loss, against the closed forms in the docstring of links/tcp.py."""
 
 import math
 

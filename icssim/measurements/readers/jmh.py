@@ -1,4 +1,8 @@
-"""Where the rows are in JMH's table and in its JSON."""
+"""Where the rows are in JMH's table and in its JSON.
+
+Parameters join the name, as in `Bench.sign/keyLength=2048`. A rate of several threads becomes one thread's
+time, and a batch is divided by its size.
+"""
 
 import re
 from collections.abc import Iterator

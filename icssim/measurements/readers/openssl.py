@@ -1,4 +1,8 @@
-"""`openssl speed`: its tables, the records of `-mr`, and the sums of `-multi`."""
+"""`openssl speed`: its tables, the records of `-mr`, and the sums of `-multi`.
+
+Of a row's seconds and its rate, the one with more digits is used. RSA's encrypt and decrypt columns are not.
+The command divides by processor time, which omits the wait for an accelerator; only `Doing` lines show that.
+"""
 
 import re
 from collections import Counter

@@ -1,4 +1,7 @@
-"""The wolfCrypt benchmark, as text or with `-csv`."""
+"""The wolfCrypt benchmark, as text or with `-csv`.
+
+RSA's `private` or `decryption` is `create`, and its `public` or `encryption` is `verify`.
+"""
 
 import re
 

@@ -1,4 +1,21 @@
-"""What TCP remembers of one direction: its window, the burst in progress, and the newest arrival."""
+"""What TCP remembers of one direction: its window, the burst in progress, and the newest arrival.
+
+The rules, for checking a result by hand. Bursts and timers go by the mean round trip.
+
+- `B` bytes take `max(1, ceil(B / 1448))` segments, which no other message shares. They hold the uplink for
+  `wire(B) = 8 (B + 52 ceil(B / 1448)) / rate`.
+- A pair's earliest message, from either side, waits `rtt + 8 * 172 / rate` to connect. In a planned order,
+  that is the message that is ready first on mean times.
+- A message that starts within a round trip after the last one left joins its burst. A burst ends once it is
+  a round trip old and is not waiting for its window.
+- In a burst that began at `t0` with a window of `W`, `W (2^k - 1)` segments have gone after `k` turns of
+  `rtt + 8 * 1552 / rate`. For each `k` that leaves some over, a message's last byte leaves no sooner than
+  `t0 + k * turn + wire(the bytes left over)`. Behind a message that waited, it leaves its own `wire` later.
+- A message arrives `rtt / 2` after its last byte left, and never before an earlier one.
+- After a burst of `n` segments the window is `max(W, min(W + n, 2n))`. What a loss does to the next message
+  counts only on average: the window stays below `1.22 / sqrt(loss)`, unless the initial one is larger.
+- The window halves for each whole timer of `rtt + 200 ms` since the last byte left, down to the initial one.
+"""
 
 import math
 from dataclasses import dataclass

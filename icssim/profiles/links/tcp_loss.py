@@ -2,6 +2,17 @@
 
 A table mixes the runs in which nothing is lost, whose chance is known exactly, with runs that are drawn
 on the condition that something is. So a rare loss keeps its share.
+
+Only lost segments are sent again, and the delay counts as travel. What a loss costs:
+
+- A SYN or SYN-ACK: 1 s, and each further one twice the last. Linux since 6.5 retries its first SYNs every
+  second, and so recovers sooner from several in a row.
+- A whole window, or all its acknowledgements: the timer, which doubles until an acknowledgement comes. The
+  window is then 1, and slow start runs up to 0.7 of the old one.
+- The same in the message's last window, the first time: a probe, after two round trips or the timer,
+  whichever is shorter. For a window of one segment it is the timer.
+- Any other segment: a round trip, and for the message's last also the probe's wait. The window falls to 0.7
+  of itself, and then grows by one each round trip.
 """
 
 import math

@@ -1,4 +1,8 @@
-"""Tables as people make them: CSV, tab-separated or Markdown, with an operation a row or a column."""
+"""Tables as people make them: CSV, tab-separated or Markdown, with an operation a row or a column.
+
+A heading such as `p99`, `total` or `Goal` suggests something else than a call's time, and needs `--row`. So
+do columns for several libraries or boards. Scaled figures and rates of several threads are refused.
+"""
 
 import re
 from collections.abc import Sequence
