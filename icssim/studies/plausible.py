@@ -3,8 +3,11 @@
 from dataclasses import dataclass
 
 from icssim.base.units import format_ms
+from icssim.profiles.catalogue import bundled
+from icssim.profiles.channel import Channel
 from icssim.profiles.quantities import DATA_RATE, POWER, TIME
 from icssim.reports.sections import Command
+from icssim.scenario import Scenario
 from icssim.scenario.ranges import Range
 from icssim.studies.outcome import Outcome
 
@@ -75,18 +78,21 @@ def _effect(outcome: Outcome, each: Range) -> RangeEffect:
         each.in_words,
         effect_ms,
         each.source,
-        _measuring(each),
+        _measuring(outcome.scenario, each),
     )
 
 
-def _measuring(each: Range) -> str | None:
+def _measuring(scenario: Scenario, each: Range) -> str | None:
     path = each.path
     if path.kind == "speed":
         return "icssim profile measure -o my-device.yaml"
     if path.kind == "link" and path.key in ("rtt", "loss"):
         return "icssim profile import ping.txt -o my-link.yaml"
     if path.kind in ("link", "power") and each.quantity in (TIME, DATA_RATE, POWER):
-        return f"icssim calibrate runs.csv --fit {path.name} -o my-{path.kind}.yaml"
+        # A flag may have given the channel, which the scenarios of the runs then lack.
+        channel = scenario.channel.name if scenario.channel and path.name.startswith("link.") else None
+        start = f" --channel {channel}" if channel in bundled(Channel) else ""
+        return f"icssim calibrate runs.csv{start} --fit {path.name} -o my-{path.kind}.yaml"
     return None
 
 

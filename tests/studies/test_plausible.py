@@ -254,11 +254,11 @@ def test_a_power_s_range_moves_the_energy_and_not_the_time():
     assert (found["low_mj"], found["high_mj"]) == pytest.approx((3 * 4.176 * 50, 3 * 4.176 * 150))
 
 
-def test_calibrating_narrows_the_range(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def test_the_command_that_measures_a_range_removes_it(cli, tmp_path):
     (tmp_path / "runs.csv").write_text("scenario,time_ms\npost-quantum,3000\npost-quantum,3100\n")
-    icssim.calibrate("runs.csv", "mine.yaml", fit="link.per_frame", channel="ble-phone")
-    assert paths(icssim.run("post-quantum", channel="mine.yaml")) == {
+    first = icssim.run("post-quantum", channel="ble-phone").plausible["ranges"][0]
+    assert cli(*first["command"].split()[1:]).code == 0
+    assert paths(icssim.run("post-quantum", channel="my-link.yaml")) == {
         "link.delay",
         "link.packets_per_interval",
     }
