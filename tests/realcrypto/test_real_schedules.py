@@ -95,7 +95,7 @@ def test_validate_counts_the_calls_of_real_chains(cli):
     result = cli("validate", "--prolong-by", "hash-chain", "--schedule", "all,star,broadcast", *flags).json
     calls = [(case["sign_calls"], case["verify_calls"], case["hash_calls"]) for case in result["cases"]]
     # An open ring leaves one user without one last link.
-    assert calls == [(3, 6, 27), (3, 6, 27), (3, 6, 26), (3, 6, 26), (3, 6, 27), (3, 6, 27)]
+    assert calls == [(3, 6, 27), (3, 6, 27), (3, 6, 26), (3, 6, 26), *[(3, 6, 27)] * 4]
     assert not any("differ from the formulas" in note for note in result["notes"])
     assert {claim["status"] for claim in result["claims"]} == {"untested"}
 

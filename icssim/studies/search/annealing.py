@@ -18,9 +18,12 @@ _FINALISTS = 3  # of each round, since the sketch may misjudge what the simulato
 
 
 def usual_effort(users: int, goal: int) -> int:
-    """The steps that take a few seconds for up to 8 users. A larger group gets as many, in more time."""
-    users, goal = min(users, 8), min(goal, 10)
-    return min(2_400_000 // (goal * users * (users + 4)), 36_000)
+    """The steps that take a few seconds for up to 8 users. A larger group gets up to twice that time."""
+
+    def affordable(group: int) -> int:
+        return 2_400_000 // (min(goal, 10) * group * (group + 4))
+
+    return min(affordable(min(users, 8)), 2 * affordable(users), 36_000)
 
 
 class _Entry(NamedTuple):
