@@ -119,6 +119,8 @@ def test_the_command_repeats_itself_and_run_repeats_its_time(cli):
 def test_the_answer_the_plot_and_the_report(cli):
     out = cli("search", *SMALL, "--effort", 200, "--plot", "b.svg", "--report", "b.html").out
     assert "on the best built-in" in out and "above the bound on every fair schedule" in out
+    assert "--notes prints all" in out
+    assert "Taken from the bundled scenario" in cli("search", *SMALL, "--effort", 1, "--notes").out
     assert "<svg" in Path("b.svg").read_text()
     assert "on the best built-in" in Path("b.html").read_text(encoding="utf-8")
 

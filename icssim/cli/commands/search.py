@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
-from icssim.cli.answer_files import Outputs, PlotFlag, PlotWidthFlag, ReportFlag, TableFlag
+from icssim.cli.answer_files import NotesFlag, Outputs, PlotFlag, PlotWidthFlag, ReportFlag, TableFlag
 from icssim.cli.app import JsonFlag, app
 from icssim.cli.flags import ScenarioArgument, scenario_flags
 from icssim.cli.output import progress_bar, status
@@ -27,6 +27,7 @@ def search_command(
     plot_width: PlotWidthFlag = None,
     report: ReportFlag = None,
     table: TableFlag = None,
+    notes: NotesFlag = False,
     json: JsonFlag = False,
 ) -> None:
     """Find the fastest fair schedule, under overlapped timing.
@@ -40,7 +41,7 @@ def search_command(
         found = search(scenario, output=output, effort=effort, progress=progress, **keys)
     if output:
         status(f"Wrote {output}")
-    outputs.deliver(found, json)
+    outputs.deliver(found, json, notes)
 
 
 @contextmanager
