@@ -21,7 +21,7 @@ _SCENARIO = """\
 # yaml-language-server: $schema=schemas/scenario.json
 format: 1
 name: my-scenario
-schedule: parallelized    # or semi-sequential, piggybacked-parallelized, piggybacked-semi-sequential
+schedule: parallelized    # `icssim run scenario.yaml --schedule all` compares the others
 users: 3
 validity: 24 h            # how long the contract holds
 risk: 4 h                 # the lead that a user grants; together they make 6 prolongations
