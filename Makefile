@@ -26,6 +26,9 @@ results: .venv/.base
 		--device phone-big,phone-little --abort 2@0 --abort 3@0 --plot docs/pictures/quorums.png > /dev/null
 	$(BIN)/icssim sweep --users 2 --device cortex-m4 --algorithm ml-dsa-44,falcon-512 \
 		--channel ble-1m,lora-sf7,internet --plot docs/pictures/links.png > /dev/null
+	$(BIN)/icssim sweep --schedule all --users 2..5 --rtt 20ms,100ms,600ms --plot docs/pictures/map.png > /dev/null
+	$(BIN)/icssim break-even --vary rtt=1ms..500ms --schedule semi-sequential,piggybacked-semi-sequential \
+		--plot docs/pictures/break-even.png > /dev/null
 	$(BIN)/icssim validate --links --plot docs/pictures/links-validation.png
 	for name in $(SCHEDULES); do $(DIAGRAM) --schedule $$name --plot docs/pictures/$$name.png > /dev/null || exit 1; done
 	$(DIAGRAM) --schedule carousel --timing overlapped --plot docs/pictures/carousel.png > /dev/null

@@ -1,4 +1,9 @@
-"""Finding where a winner changes along one number, when the curves have steps and noise."""
+"""Finding where a winner changes along one number, when the curves have steps and noise.
+
+The range is scanned evenly, and also logarithmically if it is wide. The search looks closer where the curves
+come near each other, and then halves each stretch in which the winner changes. A crossing needs a sure winner
+on both sides. A window much narrower than the scan's spacing can be missed.
+"""
 
 import math
 from collections.abc import Callable, Iterable, Iterator

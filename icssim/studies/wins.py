@@ -1,6 +1,7 @@
 """Who is fastest within the plausible ranges.
 
 The two corners can hide a winner, so the judge is asked at settings that are drawn from the whole box.
+To save time, a rival is left out unless it comes near the lead in one of a few first settings.
 """
 
 import math
