@@ -11,7 +11,6 @@ from icssim.protocols.steps import Steps
 Protocol = Literal["ake1", "tgdh", "llk", "mti-a0"]
 Event = Literal["setup", "join", "leave"]
 PROTOCOLS: tuple[Protocol, ...] = get_args(Protocol)
-EVENTS: tuple[Event, ...] = get_args(Event)
 MULTIPLY = "multiply"
 GROUP_KEY_BYTES = 32
 _POINT = "public-key"

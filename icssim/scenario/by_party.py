@@ -49,29 +49,61 @@ def _check_once(pairs: list[tuple[str, str]], names: tuple[str, ...], flag: str)
         raise InputError(f"--{flag} is given twice for {twice[0]}; keep one")
 
 
+def _device_flags(given: Values, names: tuple[str, ...]) -> tuple[dict[str, str], list[Any]]:
+    """The devices that `PARTY=DEVICE` gives, by a party's name or else her number, and the others."""
+    written = _listed(given.get("devices", given.get("device", ())))
+    by_number = {str(number): name for number, name in enumerate(names, 1)}
+    assigned, others = [], []
+    for each in written:
+        is_assignment = isinstance(each, str) and "=" in each and not Path(each).is_file()
+        party, _, device = each.partition("=") if is_assignment else ("", "", "")
+        party = party if party in names else by_number.get(party, party)
+        if names and party and party not in names:
+            raise InputError(f"no party is called {party!r}; {suggest(party, names)}")
+        if device and (party in names or party.isdecimal()):
+            assigned.append((party, device))
+        else:
+            others.append(each)
+    _check_once(assigned, names, "device")
+    return dict(assigned), others
+
+
 def assigned_devices(given: Values, names: tuple[str, ...]) -> tuple[str, ...]:
-    """The parties that `PARTY=DEVICE` names."""
-    return tuple(party for party, _ in _assignments(given, "device", "devices") if party in names)
+    """The parties that `PARTY=DEVICE` names, if the others keep the file's devices."""
+    assigned, others = _device_flags(given, names)
+    return () if others else tuple(assigned)
 
 
 def assign_devices(given: Values, file: Values, names: tuple[str, ...], folder: Path) -> Values:
-    """Let `PARTY=DEVICE` replace the device of one named party, and keep the file's for the others."""
-    assigned = _assignments(given, "device", "devices")
-    for party, device in assigned:
-        if names and party and party not in names and not Path(f"{party}={device}").is_file():
-            raise InputError(f"no party is called {party!r}; {suggest(party, names)}")
-    if not assigned or not all(party in names and device for party, device in assigned):
+    """Let `PARTY=DEVICE` replace one party's device. The others get the one for everyone, or the file's."""
+    assigned, others = _device_flags(given, names)
+    if not assigned:
         return given
-    _check_once(assigned, names, "device")
-    before = file.get("devices", file.get("device"))
-    if not isinstance(before, Mapping):
-        before = dict.fromkeys(names, before)
-    kept = {str(party): _anchored(device, folder) for party, device in before.items() if device}
-    devices = kept | dict(assigned)
-    if lacking := [name for name in names if name not in devices]:
-        raise InputError(f"{lacking[0]} has no device; give it one with --device {lacking[0]}=DEVICE")
+    if len(others) > 1:
+        raise InputError("--device is given twice for everyone; keep one, or write PARTY=DEVICE")
     rest = {key: value for key, value in given.items() if key != "device"}
-    return rest | {"devices": {name: devices[name] for name in names}}
+    everyone, kept = (others[0], {}) if others else _devices_in(file, folder)
+    devices = kept | assigned
+    if everyone and not names:  # only `users` tells how many the others are
+        return rest | {"device": everyone, "devices": devices}
+    names = names or tuple(kept)
+    if not names:
+        raise InputError("the other users have no device; give them one with --device DEVICE")
+    _device_flags(given, names)  # refuses a number past the file's list
+    devices = {name: devices.get(name, everyone) for name in names}
+    if lacking := [name for name, device in devices.items() if not device]:
+        raise InputError(f"{lacking[0]} has no device; give it one with --device {lacking[0]}=DEVICE")
+    return rest | {"devices": devices}
+
+
+def _devices_in(file: Values, folder: Path) -> tuple[Any, Values]:
+    """A file's device for everyone, and those of single parties by their names or numbers."""
+    everyone, group = file.get("device"), file.get("devices", {})
+    if not isinstance(group, Mapping) and len(_listed(group)) == 1:
+        everyone, group = group, {}
+    members = group.items() if isinstance(group, Mapping) else enumerate(group, 1)
+    own = {str(party): _anchored(device, folder) for party, device in members if device}
+    return everyone and _anchored(everyone, folder), own
 
 
 def _anchored(device: Any, folder: Path) -> Any:

@@ -39,7 +39,9 @@ def check_one_protocol(request: Request, settings: Settings) -> None:
 
 
 def _is_fallback(name: str, settings: Settings) -> bool:
-    """`state` and `battery` serve the parties that a mapping in `states` or `batteries` leaves out."""
+    """`device`, `state` and `battery` serve the parties that the mapping beside them leaves out."""
+    if name == "device":
+        return isinstance(settings.devices, dict) and all(map(str.isdecimal, settings.devices))
     return name == "battery" or (name == "state" and isinstance(settings.states, dict))
 
 

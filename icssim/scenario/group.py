@@ -14,7 +14,10 @@ from icssim.scenario.settings import Settings
 
 def find_group(request: Request, settings: Settings) -> tuple[int, tuple[Party, ...]]:
     """The size of the group, and its parties, among whom a newcomer to a key agreement counts too."""
-    key, group = ("devices", settings.devices) if settings.devices else ("device", [settings.device])
+    has_exceptions = settings.device is not None and isinstance(settings.devices, dict)
+    key, group = "device", [settings.device]
+    if settings.devices and not has_exceptions:
+        key, group = "devices", settings.devices
     if group == [None] and "steps" in request.values:
         group = [NO_DEVICE]
     elif group == [None]:
@@ -44,7 +47,12 @@ def find_group(request: Request, settings: Settings) -> tuple[int, tuple[Party, 
             key, f"{len(devices)} devices for {count} users; give one device for everyone, or one per user"
         )
     names = names or [str(number) for number in range(1, count + 1)]
-    members = zip(names, islice(cycle(devices), count), _states(settings, names), strict=True)
+    devices = list(islice(cycle(devices), count))
+    for party, reference in settings.devices.items() if has_exceptions else ():
+        if party not in names:
+            raise BadKeyError(("devices", party), f"no party is called {party!r}; {suggest(party, names)}")
+        devices[names.index(party)] = request.profile(Device, reference, ("devices", party))
+    members = zip(names, devices, _states(settings, names), strict=True)
     with blaming("states" if settings.states else "state"):
         parties = [Party(name, device, _state_of(device, state, names)) for name, device, state in members]
     return users, tuple(parties)

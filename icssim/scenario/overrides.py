@@ -1,6 +1,7 @@
 """Which paths of `set` hold where a flag and the file speak of the same number. The flag wins."""
 
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 from icssim.base.documents import BadKeyError, blaming, key_of
@@ -26,6 +27,15 @@ def paths_in_force(request: Request, scenario: Scenario, written: dict[str, Any]
             values[name] = value
             values |= _narrowed_to_party(scenario, path, given, written)
     return values | {name: written[name] for name in given.values()}
+
+
+def with_ranges_in_force(request: Request, scenario: Scenario) -> Scenario:
+    """Without the file's ranges for keys that the channel of a flag lacks."""
+    gone = {name for name in request.file_ranges if _is_of_replaced_channel(request, scenario, name)}
+    if not gone:
+        return scenario
+    kept = {name: each for name, each in (scenario.settings.uncertain or {}).items() if name not in gone}
+    return replace(scenario, settings=scenario.settings.model_copy(update={"uncertain": kept or None}))
 
 
 def _paths_of_flags(request: Request, scenario: Scenario, written: dict[str, Any]) -> _Spellings:

@@ -199,4 +199,6 @@ def _remedy(scenario: Scenario, written: str) -> str:
     listed = [name for name in usual if name.startswith(head[:4])] or usual
     choices = ", ".join(listed[:_MOST_LISTED]) + (", ..." if len(listed) > _MOST_LISTED else "")
     guess = f"did you mean {' or '.join(nearest)}? " if nearest else ""
+    if head == "steps":  # in a comparison, another may have it
+        return f"{guess}{scenario.protocol_name} has only {choices}"
     return f"{guess}Choose from: {choices}"

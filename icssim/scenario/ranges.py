@@ -125,8 +125,8 @@ def _of_devices(scenario: Scenario, spoken_for: list[Path]) -> Iterator[Range]:
             whose = [scenario.parties[user - 1].name for user in left]
             if len(left) == len(everyone):
                 whose = [""]
-            elif len(left) == len(owners) > 1 and kind == "speed":
-                whose = [name]
+            elif len(left) > 1 and (kind, key) == ("speed", ""):
+                whose = [name]  # a path that names one of the owners wins over it
             for party in whose:
                 parts = (kind, party, key) if kind == "speed" else (kind, key, party)
                 yield _of_profile(scenario, ".".join(filter(None, parts)), given, name)
@@ -147,13 +147,28 @@ def _range(scenario: Scenario, path: Path, given: Uncertain, origin: str) -> Ran
         is_uncapped = key_of(ends[1]) in _NO_CAP and quantity.step == 1
         low, high = quantity.parse(ends[0]), math.inf if is_uncapped else quantity.parse(ends[1])
     else:
-        number, share = number_at(scenario, path), share_of(given.range) or 0.0
+        number, share = _shared_number(scenario, path), share_of(given.range) or 0.0
         if not number:
             raise InputError("has no value here to take a share of; write LOW..HIGH")
         low, high = (quantity.nearest(number * factor, -1) or 0.0 for factor in (1 - share, 1 + share))
     if low > high:
         raise InputError("put the smaller end first")
     return Range(path, quantity, low, high, given.source or origin)
+
+
+def _shared_number(scenario: Scenario, path: Path) -> float | None:
+    """The number of all whom a path governs. It does not govern those whose own number was set."""
+    if path.user or path.kind in ("link", "steps"):
+        return number_at(scenario, path)
+    set_paths = (find_path(scenario, name) for name in scenario.settings.set or ())
+    finer = [each for each in set_paths if (each.kind, each.key) == (path.kind, path.key)]
+    finer = [each for each in finer if each.user or (each.owners and not path.owners)]
+    users = [user for user in range(1, len(scenario.parties) + 1) if path.concerns(user)]
+    governed = [user for user in users if not any(each.concerns(user) for each in finer)]
+    numbers = {number_at(scenario, path._replace(user=user)) for user in governed}
+    if len(numbers) > 1:
+        raise InputError("differs between the parties; name one of them in the path, or write LOW..HIGH")
+    return next(iter(numbers), None)
 
 
 def check_ranges(scenario: Scenario) -> None:

@@ -48,6 +48,8 @@ class Request:
     """Profiles already read, which the points of a sweep share."""
     file_paths: frozenset[str] = frozenset()
     """The paths of `set` that only the file gave."""
+    file_ranges: frozenset[str] = frozenset()
+    """The same of `uncertain`."""
     assigned: tuple[str, ...] = ()
     """The parties that `--device PARTY=DEVICE` named. The others keep the file's devices."""
     compares_channels: bool = False
@@ -208,7 +210,9 @@ def gather(scenario: PathLike | None, keys: Mapping[str, Any]) -> Request:
         values = {key: value for key, value in values.items() if key not in ("name", "description")}
     names = _party_names(values, given)
     assigned = assigned_devices(given, names)
-    file_paths = _paths_of(values).keys() - _paths_of(given).keys()
+    file_paths, file_ranges = (
+        frozenset(_paths_of(values, key) - _paths_of(given, key)) for key in ("set", "uncertain")
+    )
     given = assign_devices(given, values, names, file.path.parent if file.path else Path())
     given = assign_states(given, values, names)
     given = assign_batteries(given, values, names)
@@ -218,21 +222,20 @@ def gather(scenario: PathLike | None, keys: Mapping[str, Any]) -> Request:
             given[name] = {**values[name], **given[name]}
     kept = {key: value for key, value in values.items() if key not in given and _RIVALS.get(key) not in given}
     files = dict.fromkeys(kept, file)
-    return Request(kept | given, files, default, names, file_paths=frozenset(file_paths), assigned=assigned)
+    return Request(kept | given, files, default, names, {}, file_paths, file_ranges, assigned)
 
 
-def _paths_of(values: dict[str, Any]) -> Mapping[str, Any]:
-    paths = values.get("set")
-    return paths if isinstance(paths, Mapping) else {}
+def _paths_of(values: dict[str, Any], key: str) -> set[str]:
+    paths = values.get(key)
+    return set(paths) if isinstance(paths, Mapping) else set()
 
 
 def _party_names(values: dict[str, Any], given: dict[str, Any]) -> tuple[str, ...]:
     """The names of the file's devices; or where one device serves everyone, those that the steps use."""
+    for keys in (values, given):
+        if isinstance(keys.get("devices"), Mapping) and "device" not in keys:
+            return tuple(map(str, keys["devices"]))
     devices = values.get("devices")
-    if isinstance(devices, Mapping):
-        return tuple(map(str, devices))
-    if isinstance(given.get("devices"), Mapping):
-        return tuple(map(str, given["devices"]))
     if isinstance(devices, list) and len(devices) > 1 and "device" not in given:
         return ()
     return names_in_steps((values | given).get("steps"))

@@ -31,7 +31,7 @@ from icssim.scenario.declaration import Offered
 from icssim.scenario.group import find_group
 from icssim.scenario.keys import KEYS, MAX_TASKS
 from icssim.scenario.media import check_timeouts, check_timers_run, general_channel, named_media
-from icssim.scenario.overrides import paths_in_force
+from icssim.scenario.overrides import paths_in_force, with_ranges_in_force
 from icssim.scenario.paths import find_path, user_called
 from icssim.scenario.ranges import check_ranges
 from icssim.scenario.request import Request, for_one_run, gather
@@ -91,6 +91,7 @@ def _resolve(request: Request) -> Scenario:
     if notes := check_timers_run(request, settings, scenario.media):
         scenario = replace(scenario, notes=(*scenario.notes, *notes))
     check_messages(scenario)
+    scenario = with_ranges_in_force(request, scenario)
     check_ranges(scenario)
     check_channel_is_used(request, scenario)
     if isinstance(request.values.get("schedule"), Offered) and not can_use_schedule(scenario):

@@ -1,5 +1,6 @@
 """How wrong an answer may be: the mean over the plausible ranges, and what to measure to narrow it."""
 
+import math
 from dataclasses import dataclass
 
 from icssim.base.units import format_ms
@@ -106,7 +107,8 @@ def measure_next(effects: list[RangeEffect]) -> list[Command]:
     if not effects or not effects[0].effect_ms:
         return []
     first = effects[0]
-    advice = (
-        f"Measure next: {first.path} ({first.text}), which moves the mean by {format_ms(first.effect_ms)}."
-    )
+    effect = f"moves the mean by {format_ms(first.effect_ms)}"
+    if math.isinf(first.effect_ms):
+        effect = "decides whether every run finishes"
+    advice = f"Measure next: {first.path} ({first.text}), which {effect}."
     return [Command(advice, first.command or f"Look it up, and add --set {first.path}=VALUE")]

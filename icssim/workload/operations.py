@@ -7,6 +7,7 @@ from icssim.profiles.timing import Timing
 from icssim.protocols.graph import HASH, Task
 from icssim.scenario import Scenario
 from icssim.scenario.ranges import Range, ranges_of
+from icssim.scenario.resolved import NO_DEVICE
 from icssim.workload.work import Leg, Purpose, Work
 
 Notes = dict[Note, None]
@@ -60,8 +61,9 @@ class Operations:
     def _priced(self, task: Task, cold: bool) -> Work:
         party = self._scenario.parties[task.user - 1]
         device, algorithm = party.device, task.algorithm or self._scenario.settings.algorithm or ""
+        place = f"at {party.called}" if device.name == NO_DEVICE.name else f"on {device.name}"
         purpose = Purpose(
-            "computing", f"{task.kind} on {device.name}", (task.user,), power_mw=0.0, operation=task.kind
+            "computing", f"{task.kind} {place}", (task.user,), power_mw=0.0, operation=task.kind
         )
         stopped_by = () if task.checks else (task.user,)
         if not task.repeats or self._lacks_hash_time(task, algorithm):

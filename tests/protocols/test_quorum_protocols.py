@@ -234,3 +234,34 @@ def test_a_function_compares_with_a_built_in_protocol_and_may_be_uncertain(own):
     assert [result["scenario"]["protocol"] for result in results] == ["frost", "flat"]
     found = own("run", "serial", "--uncertain", "steps.threshold=1..4", "--json").json["plausible"]
     assert (found["low_ms"], found["high_ms"]) == (11, 41)
+
+
+@pytest.mark.parametrize(
+    ("flags", "devices"),
+    [
+        ("--protocol frost --users 3 --device 1=laptop-m3", "laptop-m3 phone-big phone-big"),
+        ("--protocol frost --users 3 --device 2=laptop-m3 --device esp32", "esp32 laptop-m3 esp32"),
+        ("--device 3=nokia-e50", "nokia-5800xm nokia-e50 nokia-e50"),
+        ("threshold-signing --device esp32 --device 2=nrf52840", "esp32 nrf52840" + " esp32" * 4),
+    ],
+)
+def test_one_party_gets_another_device_than_the_rest(cli, flags, devices):
+    result = cli("run", *flags.split(), "--replications", 2, "--json").json
+    assert result["scenario"]["devices"] == devices.split()
+
+
+def test_a_plan_repeats_the_coordinators_device(cli):
+    flags = ["--protocol", "frost,multisig", "--device", "1=laptop-m3", "--deadline", "1s", "--json"]
+    command = cli("plan", *flags).json["command"]
+    devices = cli(*command.split()[1:], "--json").json["scenario"]["devices"]
+    assert devices == ["laptop-m3"] + ["phone-big"] * 5
+    rows = cli("sweep", *flags, "--device", "phone-big,phone-little").json
+    assert [row["device"] for row in rows] == ["phone-big", "phone-little"] * 2
+    assert "no party is called '7'" in cli("run", "--protocol", "frost", "--device", "7=laptop-m3").err
+
+
+def test_a_comparison_says_how_sure_its_verdict_is(cli):
+    both = ["--protocol", "frost,multisig", "--deadline"]
+    assert "none fits." in cli("run", *both, "100ms").out
+    few = cli("run", "threshold-signing", "--replications", 20, *both, "1s").out
+    assert "too close to call, and about --replications" in " ".join(few.split())

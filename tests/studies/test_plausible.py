@@ -322,3 +322,40 @@ def test_the_answer_names_what_to_measure_next(cli):
     out = cli("run", *FLAGS, "--uncertain", "speed=0.5..2", "--uncertain", "link.rtt=50%").out
     assert "Measure next: link.rtt" in out
     assert "icssim profile import" in out
+
+
+def test_a_share_is_of_the_number_of_those_whom_the_path_governs():
+    result = icssim.run(**PHONES, set={"speed.1": 4}, uncertain={"speed": "50%"})
+    [speed] = result.plausible["ranges"]
+    assert (speed["low"], speed["high"]) == (0.5, 1.5)
+    with pytest.raises(InputError, match="differs between the parties"):
+        icssim.run("threshold-signing", uncertain={"power.busy": "20%"})
+
+
+def test_those_who_share_a_device_share_its_range_when_one_of_them_is_set():
+    keys = {"protocol": "multisig", "users": 6, "device": "phone-little"}
+    result = icssim.run(**keys, set={"speed.1": 0.1})
+    assert paths(result) == {"speed.phone-little"}
+    slow = icssim.run(**keys, set={"speed": 0.7, "speed.1": 0.1})
+    assert result.plausible["high_ms"] == pytest.approx(slow.time_ms["mean"])
+
+
+def test_a_profile_may_give_one_operation_a_range():
+    times = {"ecdsa-256": {"create": "10 ms", "verify": "1 ms"}}
+    mine = {"name": "mine", "states": {"idle": times}, "uncertain": {"speed.create": "0.5..2"}}
+    result = icssim.run(devices=[mine, mine, "nrf52840"], algorithm="ecdsa-256", replications=2)
+    assert paths(result) == {"speed.1.create", "speed.2.create"}
+
+
+def test_another_channel_drops_the_files_range_for_a_key_that_it_lacks(tmp_path):
+    file = tmp_path / "deal.yaml"
+    keys = {**PHONES, "schedule": "parallelized", "uncertain": BOTH, "replications": 2}
+    file.write_text("".join(f"{key}: {value}\n" for key, value in keys.items()))
+    assert paths(icssim.run(file, channel="lora-sf7")) == {"speed"}
+    with pytest.raises(InputError, match="no such path"):
+        icssim.run(file, channel="lora-sf7", uncertain={"link.rtt": "10%"})
+
+
+def test_a_range_that_decides_whether_runs_finish_says_so(cli):
+    printed = cli("run", *FLAGS, "--uncertain", "speed=0.5..2", "--abort", "2@25s").out
+    assert "(0.5 to 2), which decides whether every run finishes" in printed

@@ -108,6 +108,9 @@ def _keys_of(
         keys |= {"validity": option.point["validity"], "risk": exact_time(settings.risk or 0.0)}
     if settings.schedule and "closing" in request.values:
         keys["closing"] = settings.closing
+    if {"device", "devices"} <= option.point.keys():
+        exceptions = [f"{party}={device}" for party, device in option.point["devices"].items()]
+        keys["devices"] = [option.point["device"], *exceptions]
     for name, key in KEYS.items():  # a party's device may have been merged into the whole group's
         if key.per_user in keys and key.per_user in option.point:
             keys.pop(name, None)

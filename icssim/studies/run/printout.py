@@ -18,7 +18,7 @@ PATH_PARTS = {
     "transfer_ms": "transferring",
     "travel_ms": "travelling",
     "waiting_ms": "waiting for the link",
-    "other_ms": "other",
+    "other_ms": "other work",
 }
 """The fields of a critical path, with their names."""
 _VISIBLE_GAP = 0.0005

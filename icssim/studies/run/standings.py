@@ -1,10 +1,11 @@
 """The judge's verdict on several schedules or protocols in words: who wins, and why."""
 
+import math
 from collections.abc import Mapping
 
 from icssim.base.units import format_ms
 from icssim.reports.wording import counted, format_percent, format_quantile, listed
-from icssim.studies.judge import leaders, not_counted
+from icssim.studies.judge import how_to_decide, leaders, not_counted
 from icssim.studies.run.printout import PATH_PARTS
 from icssim.studies.run.record import RunRecord
 
@@ -93,11 +94,14 @@ def _deadline(records: Records, kind: str) -> list[str]:
     if not all(record.is_exact for record in records.values()):
         heading += f" at {format_quantile(check.quantile)}"
     fitting = [name for name, each in checks.items() if each.verdict == "fits"]
-    who = "none is sure to fit"
+    who = "none fits" if all(each.verdict == "fails" for each in checks.values()) else "none is sure to fit"
     if len(fitting) == len(checks) > 1:
         who = "all fit"
     elif fitting:
         who = f"{listed(fitting)} {'fits' if len(fitting) == 1 else 'fit'}"
     if depending := [name for name, each in checks.items() if each.verdict == "depends"]:
         who += f"; for {counted(len(depending), kind)}, it depends on what is not measured"
+    if close := [name for name, each in checks.items() if each.verdict == "too-close"]:
+        hardest = max(close, key=lambda name: checks[name].replications_needed or math.inf)
+        who += f"; {hardest} is too close to call, and {how_to_decide(checks[hardest])}"
     return [f"{heading.removesuffix(',')}: {who}."]

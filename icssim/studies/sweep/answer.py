@@ -24,6 +24,7 @@ from icssim.reports.wording import (
 )
 from icssim.scenario import Scenario
 from icssim.scenario.paths import link_types_of
+from icssim.scenario.resolved import NO_DEVICE
 from icssim.studies.invocation import Call
 from icssim.studies.provenance import background, shared_traits
 from icssim.studies.sweep.layout import FigureChoices, independent_axes, label_columns, rows_that_ran
@@ -45,7 +46,8 @@ def attach_origin(table: pd.DataFrame, call: Call, scenarios: Sequence[Scenario]
     setting = shared_traits(scenarios)
     groups = {tuple(dict.fromkeys(party.device.name for party in each.parties)): None for each in scenarios}
     largest = max(groups, key=len)
-    if all(set(group) <= set(largest) for group in groups):  # a smaller group takes the first few
+    is_one_group = all(set(group) <= set(largest) for group in groups)  # a smaller one takes the first few
+    if is_one_group and largest != (NO_DEVICE.name,):
         setting.append(f"on {listed(largest)}")
     origin = {
         "command": call.text,
