@@ -103,18 +103,24 @@ class ScheduleFile(Model):
 
     def as_function(self, name: str) -> Function:
         """A schedule of this name that makes the moves."""
+        return _Moves(self, name)
 
-        def schedule(signing: Signing) -> None:
-            if (len(signing.users), signing.prolongations) != (self.users, self.prolongations):
-                raise InputError(
-                    f"is for {self.users} users and {self.prolongations} prolongations, not "
-                    f"{len(signing.users)} and {signing.prolongations}; give those, or search again"
-                )
-            for move in self.moves:
-                move.make(signing)
 
-        schedule.__name__ = name
-        return schedule
+class _Moves:
+    """Not a closure, for which an error would name a line of this module as if it were the user's."""
+
+    def __init__(self, file: ScheduleFile, name: str) -> None:
+        self._file, self.__name__ = file, name
+
+    def __call__(self, signing: Signing) -> None:
+        file, users = self._file, len(signing.users)
+        if (users, signing.prolongations) != (file.users, file.prolongations):
+            raise InputError(
+                f"is for {file.users} users and {file.prolongations} prolongations, not {users} and "
+                f"{signing.prolongations}; give those, or search again"
+            )
+        for move in file.moves:
+            move.make(signing)
 
 
 def read_schedule(path: PathLike) -> ScheduleFile:

@@ -209,7 +209,11 @@ def test_a_scenario_s_schema_takes_a_file(cli):
     [
         ("- {user: 2, verify: ['1:1']}\n", "", r"line 8: moves.4: unfair: user 2 would release .*\(2, 2\)"),
         ("users: 2", "users: 3", "unfair"),
-        ("prolongations: 2", "prolongations: 3", "is for 2 users and 3 prolongations, not 2 and 2"),
+        (
+            "prolongations: 2",
+            "prolongations: 3",
+            "pair.yaml: is for 2 users and 3 prolongations, not 2 and 2",
+        ),
         ("format: 1", "format: 2", "upgrade icssim"),
         ("send: 1:1", "send: 2:1", "line 6: .*she has not received it"),
         ("send: 1:1", "send: one", "line 6: .*write SIGNER:LEVEL"),
