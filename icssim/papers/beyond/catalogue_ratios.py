@@ -12,6 +12,7 @@ _COLUMNS = ["device", "state", "algorithm", "create_ms", "verify_ms", "inner", "
 _INNER = {"inner, RSA-1024": ("rsa-1024",), "inner, RSA-2048": ("rsa-2048", "rsa-1937")}
 _ECDSA = "inner, ECDSA"
 _SAME_LIBRARY = ("bouncy-castle-jvm", "wtk-emulator")
+_ONLY_SIGN = ("phone-strongbox", "phone-tee", "yubikey-5")  # their hosts verify, so they have no ratio
 _OUTER = {
     "outer, RSA-1024 over 512": ("rsa-1024", "rsa-512"),
     "outer, RSA-2048 over 512": ("rsa-2048", "rsa-512"),
@@ -40,7 +41,7 @@ def _span(values: list[float]) -> str:
 
 
 def exhibit() -> Exhibit:
-    table = ratios(*bundled(Device))[_COLUMNS]
+    table = ratios(*(name for name in bundled(Device) if name not in _ONLY_SIGN))[_COLUMNS]
     found = {str(name): _comparable(rows) for name, rows in table.groupby("device")}
     order = [*REPORT_PHONES, *(name for name in found if name not in REPORT_PHONES)]
     summary = pd.DataFrame(
@@ -65,7 +66,7 @@ def exhibit() -> Exhibit:
         "Tillich's 1937-bit keys under RSA-2048; the CSV has every state and algorithm. The report's "
         "phones share their outer ratios by construction, and `generic-2009` rounds their figures. The "
         "inner ratio of `nokia-6630` is Limmer's assumption, and those of `nokia-n95` rest on rough "
-        "energies.",
+        "energies. Key stores that only sign are left out.",
         table,
         summary=summary,
     )
