@@ -1,4 +1,4 @@
-"""Which paths of `set` hold where a flag and the file speak of the same number. The flag wins."""
+"""Which paths hold where a flag and the file speak of the same number. The flag wins."""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -30,11 +30,15 @@ def paths_in_force(request: Request, scenario: Scenario, written: dict[str, Any]
 
 
 def with_ranges_in_force(request: Request, scenario: Scenario) -> Scenario:
-    """Without the file's ranges for keys that the channel of a flag lacks."""
-    gone = {name for name in request.file_ranges if _is_of_replaced_channel(request, scenario, name)}
-    if not gone:
+    """With the flags' ranges, and the file's for other numbers that the scenario still has."""
+    written = scenario.settings.uncertain
+    if not written:
         return scenario
-    kept = {name: each for name, each in (scenario.settings.uncertain or {}).items() if name not in gone}
+    of_flags = [name for name in written if name not in request.file_ranges]
+    of_file = [name for name in written if name in request.file_ranges]
+    of_file = [name for name in of_file if not _is_of_replaced_channel(request, scenario, name)]
+    names = _found(scenario, of_file, "uncertain") | _found(scenario, of_flags, "uncertain")
+    kept = {name: written[name] for name in names.values()}
     return replace(scenario, settings=scenario.settings.model_copy(update={"uncertain": kept or None}))
 
 
@@ -69,10 +73,10 @@ def _paths_of_file(request: Request, scenario: Scenario, written: dict[str, Any]
     return kept
 
 
-def _found(scenario: Scenario, names: list[str]) -> _Spellings:
+def _found(scenario: Scenario, names: list[str], key: str = "set") -> _Spellings:
     spellings: _Spellings = {}
     for name in names:
-        with blaming(("set", name)):
+        with blaming((key, name)):
             first = spellings.setdefault(find_path(scenario, name), name)
             if first != name:
                 raise InputError(f"is another spelling of {first}; keep one")

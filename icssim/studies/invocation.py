@@ -12,7 +12,7 @@ from icssim.scenario.declaration import Shape
 from icssim.scenario.keys import KEYS
 from icssim.scenario.request import for_one_run, gather
 
-_WITH_AXES = ("sweep", "plan")
+_WITH_AXES = ("sweep", "plan", "break_even")
 _REPEATED_FLAGS = {key.per_user: name for name, key in KEYS.items() if key.per_user}
 
 

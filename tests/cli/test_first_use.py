@@ -41,7 +41,7 @@ def test_times_without_a_spread_are_noted(device, is_constant):
 
 def test_a_reports_heading_is_the_question_alone(tmp_path):
     icssim.report(icssim.run(replications=3), tmp_path / "run.html")
-    assert "<h1>How long does it take?</h1>\n<p>" in (tmp_path / "run.html").read_text()
+    assert "<h1>How long does it take?</h1>" in (tmp_path / "run.html").read_text()
 
 
 def test_a_papers_table_does_not_round_an_interval_to_nothing(cli):

@@ -359,3 +359,8 @@ def test_another_channel_drops_the_files_range_for_a_key_that_it_lacks(tmp_path)
 def test_a_range_that_decides_whether_runs_finish_says_so(cli):
     printed = cli("run", *FLAGS, "--uncertain", "speed=0.5..2", "--abort", "2@25s").out
     assert "(0.5 to 2), which decides whether every run finishes" in printed
+
+
+def test_two_spellings_of_one_range_are_refused():
+    with pytest.raises(InputError, match=r"another spelling of speed\.wallet"):
+        icssim.run("threshold-signing", uncertain={"speed.wallet": "0.1..1", "speed.2": "1..2"})

@@ -100,3 +100,14 @@ def test_no_quitter_of_several_gains_more_than_a_level(schedule, aborts):
     leads = {each["user"]: each["max_advantage"] for each in result["aborts"]}
     assert leads == {user: levels[user - 1] - min(levels) for user in aborts}
     assert result["advantage"] == max(leads.values()) <= 1
+
+
+def test_a_list_of_aborts_all_take_place_in_a_comparison():
+    results = icssim.compare(protocol=["frost", "multisig"], abort=["2@0", "3@0"]).results
+    assert [len(result.to_dict()["aborts"]) for result in results.values()] == [2, 2]
+
+
+def test_a_break_even_between_two_aborts_is_repeated_as_one(tmp_path):
+    found = icssim.break_even(protocol="multisig", abort=["2@0", "3@0"], vary="link.rtt=1..2ms")
+    icssim.report(found, tmp_path / "found.html")
+    assert "--abort 2@0,3@0" in (tmp_path / "found.html").read_text()

@@ -13,7 +13,7 @@ from icssim.reports.answer import Reportable
 from icssim.reports.sections import Facts, Lead, Notes, ReportPage, Section, Table
 from icssim.reports.wording import format_figure, format_interval, format_quantile
 from icssim.scenario.axes import alternatives, named_schedules
-from icssim.scenario.request import functions_as_protocols, gather
+from icssim.scenario.request import for_one_run, functions_as_protocols, gather
 from icssim.scenario.resolve import resolve
 from icssim.scenario.signature import takes_keys
 from icssim.studies.invocation import Call
@@ -37,7 +37,7 @@ def compare(
     scenario: PathLike | None = None, /, *, progress: Progress | None = None, **keys: Any
 ) -> "Comparison":
     """Run a scenario under each listed schedule or protocol, and by default under all usable schedules."""
-    keys = functions_as_protocols(keys)
+    keys = functions_as_protocols(for_one_run(keys))
     key = "schedule" if keys.get("protocol") is None else "protocol"
     given = keys.get(key)
     named = [] if given is None else alternatives(key, given)
