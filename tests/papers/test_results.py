@@ -112,12 +112,18 @@ def test_overlapping_beats_lockstep_in_all_twelve_cases():
 
 
 def test_lora_times_are_those_of_the_hourly_credit():
-    """Each user sends six signatures of 47 full frames and a short one, and earns all but 36 s at 1%."""
+    """Each user sends six signatures of 47 full frames and a short one, in hours that hold 36 s of air."""
     times = table("post-quantum").set_index(["algorithm", "link"])
     full_s, last_s = (2**12 / 125e3 * (20.25 + 5 * math.ceil((8 * size - 4) / 40)) for size in (64, 52))
-    signature_s = 47 * full_s + last_s
-    beyond_credit_s = times.loc[("ml-dsa-44", "lora-sf12"), "mean_time_s"] - 100 * (6 * signature_s - 36)
-    assert 0 < beyond_credit_s < 2 * signature_s
+    hours, credit_s = 0, 36.0
+    for air_s in ([full_s] * 47 + [last_s]) * 6:
+        if credit_s <= air_s:
+            hours, credit_s = hours + 1, 36.0
+        credit_s -= air_s
+    last_hour_s = times.loc[("ml-dsa-44", "lora-sf12"), "mean_time_s"] - 3600 * hours
+    assert (
+        36 - credit_s < last_hour_s < 2 * 36 + 2 * 13
+    )  # at most both users' air, and a pause for each frame
 
 
 def test_the_bytes_and_the_computing_of_hash_chains():

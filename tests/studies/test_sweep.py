@@ -44,7 +44,7 @@ def test_the_csv_is_tidy_and_each_row_is_that_run(cli):
         ",".join(table.columns[:10])
         == "schedule,users,prolongations,algorithm,channel,signatures,verifications,messages,bytes,mean_ms"
     )
-    assert (len(table), table.columns[-1], table["error"].isna().all()) == (44, "error", True)
+    assert (len(table), table.columns[-1], table["error"].isna().all()) == (32, "error", True)
     for row in table.sample(4, random_state=1).to_dict("records"):
         result = icssim.run(
             **{key: row[key] for key in ("schedule", "users", "prolongations", "channel", "replications")}

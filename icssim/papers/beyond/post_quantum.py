@@ -50,7 +50,7 @@ def exhibit() -> Exhibit:
         "Classical against post-quantum signatures",
         "The scenario `post-quantum`: two `cortex-m4` at 24 MHz sign six prolongations. Times are means of "
         "1,000 replications. They count airtime and BLE's connection events, but no host stack. On LoRa each "
-        "user starts with an hour's credit, 36 s of air; beyond it, a second on the air takes 100. "
+        "user has 36 s of air an hour, and then waits for the next hour. "
         "SLH-DSA has the times of SPHINCS+. The energy is that of computing alone, at an assumed power. "
         f"The fastest post-quantum scheme depends on the link:\n\n{winners}",
         table,
