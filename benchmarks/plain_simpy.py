@@ -123,7 +123,7 @@ class TcpModel(Model):
         with uplink.request() as request:
             yield request
             yield self.env.timeout(self.wire_ms)
-        wait, timer = 3 * self.round_trip + 200, self.round_trip + 200
+        wait = timer = self.round_trip + 200
         while self.random.random() < self.loss:
             yield self.env.timeout(wait)
             wait, timer = timer, 2 * timer

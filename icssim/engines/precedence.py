@@ -8,7 +8,7 @@ rule. Edges that others imply are left out, since each costs the batch engine a 
 from array import array
 from collections import defaultdict, deque
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from itertools import count
+from itertools import count, islice
 
 from icssim.base.errors import DeadlockError
 from icssim.profiles.links.rules import Clock, Places
@@ -199,7 +199,7 @@ class Precedence:
     def ends(self, durations: Durations) -> Sequence[float]:
         """When each vertex ends."""
         ends, merges, clocks = array("d", [0.0]), self.merges, self.clocks
-        for vertex, first, node, part in zip(count(1), self.firsts[1:], self.nodes[1:], self.parts[1:]):
+        for vertex, first, node, part in islice(zip(count(), self.firsts, self.nodes, self.parts), 1, None):
             start = ends[self.last_awaited(vertex, ends) if vertex in merges else first]
             length = durations[node][part] if part >= 0 else self.drawn_ms(vertex, durations)
             if vertex in clocks:

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from icssim.analysis import rare_events
+from icssim.analysis.bounds import lower_bound_ms
 from icssim.analysis.energy import Energy, energy_of
 from icssim.analysis.hidden_tails import hidden_skewness
 from icssim.analysis.statistics import Times, variance_of
@@ -237,6 +238,11 @@ class Outcome:
         """For each user who aborts, her largest lead in any replication."""
         endings = list(self._endings())
         return {user: max(advantage(levels, [user]) for levels in endings) for user in self.scenario.aborts}
+
+    @cached_property
+    def lower_bound_ms(self) -> float | None:
+        """What no order of these tasks can beat. There is none where a run ends at a finish."""
+        return None if self.workload.finish is not None else lower_bound_ms(self.workload)
 
     @cached_property
     def counts(self) -> Counts:

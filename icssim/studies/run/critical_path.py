@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from icssim.analysis.bounds import lower_bound_ms
 from icssim.analysis.ratios import ratio
 from icssim.analysis.schedule_bound import any_schedule_ms
 from icssim.engines.execution import Detail
@@ -50,9 +49,9 @@ class CriticalPath:
 
 def lower_bound(outcome: Outcome) -> LowerBound:
     """The bound, and the mean's distance from it."""
-    if outcome.workload.finish is not None:
+    bound = outcome.lower_bound_ms
+    if bound is None:
         return LowerBound(None, None, None)
-    bound = lower_bound_ms(outcome.workload)
     relative = ratio(outcome.times.mean_if_completed, bound)
     # The true mean is never under the bound; a sampled one can be, by chance.
     distance = None if relative is None else max(round(relative - 1, 12), 0.0)

@@ -30,6 +30,7 @@ class Result(Reportable):
     def __init__(self, outcome: Outcome, call: Call | None = None, *, with_sensitivity: bool = False) -> None:
         self._outcome, self._call = outcome, call
         self._with_sensitivity = with_sensitivity
+        _ = outcome.lower_bound_ms  # before the simulation, so that their memory does not add up
         if with_sensitivity:
             _ = self._improvements  # now, while progress is shown
         self.counts: dict[str, int | None] = outcome.counts._asdict()
