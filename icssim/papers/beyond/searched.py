@@ -47,7 +47,7 @@ def exhibit() -> Exhibit:
         "gain more than the bound allows, and the best one may gain less.",
         table,
         lambda: curves(
-            pd.concat([found, bound]), x="users", y="gain_percent", colour="schedule", panel="group"
+            pd.concat([found, bound]), x="users", y="gain_percent", colour="schedule", panel="group", level=0
         ),
         table.round({"gain_percent": 1, "most_gain_percent": 1}),
     )

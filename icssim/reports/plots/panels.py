@@ -66,7 +66,7 @@ def curves(
     panel: str | None = None,
     level: float | None = None,
 ) -> Figure:
-    """The panels share their scale, and mark a `level` to compare against."""
+    """With a `level` to compare against, the panels mark it and share their scale."""
     figure, panels = _panels(table, x, y, panel)
     colours, styles = levels(table, colour), levels(table, style) if style else []
 
@@ -81,7 +81,7 @@ def curves(
             axes.plot(line[x], line[y], **look(keys[0], len(line)) | dashes)
         axes.xaxis.set_major_locator(MaxNLocator(integer=True))
         if level is None:
-            axes.set_ylim(0, 1.05 * table[y].max())
+            axes.set_ylim(bottom=0)
         else:
             axes.axhline(level, color="black", linewidth=0.8)
             axes.set_ylim(0.9 * table[y].min(), 1.05 * table[y].max())
