@@ -184,6 +184,7 @@ class Scenario:
             settings.order != "round-robin" and settings.order,
             self._timed,
             self._skips_closing and "no closing",
+            self.aborts and f"{len(self.aborts)} abort{'s' * (len(self.aborts) > 1)}",
             *self.set_in_words,
         )
         return [part for part in parts if part]

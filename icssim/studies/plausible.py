@@ -111,4 +111,6 @@ def measure_next(effects: list[RangeEffect]) -> list[Command]:
     if math.isinf(first.effect_ms):
         effect = "decides whether every run finishes"
     advice = f"Measure next: {first.path} ({first.text}), which {effect}."
+    if first.path.startswith("speed"):
+        advice += " On that device:"
     return [Command(advice, first.command or f"Look it up, and add --set {first.path}=VALUE")]

@@ -111,3 +111,8 @@ def test_a_break_even_between_two_aborts_is_repeated_as_one(tmp_path):
     found = icssim.break_even(protocol="multisig", abort=["2@0", "3@0"], vary="link.rtt=1..2ms")
     icssim.report(found, tmp_path / "found.html")
     assert "--abort 2@0,3@0" in (tmp_path / "found.html").read_text()
+
+
+def test_a_sweep_says_that_users_abort(cli):
+    flags = ["--users", "3..4", "--abort", "2@0", "--abort", "3@0", "--replications", 5]
+    assert "2 aborts" in cli("sweep", *flags).out
