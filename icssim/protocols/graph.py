@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, NamedTuple
 if TYPE_CHECKING:
     from icssim.profiles.timing import Timing
 
+MAX_USERS = 200
+
 CREATE, VERIFY, KEYGEN = "create", "verify", "keygen"
 TRANSFER, WAIT, JOIN = "transfer", "wait", "join"
 HASH, HASH_ALGORITHM = "hash", "sha-256"

@@ -10,13 +10,12 @@ from pydantic import Field, PlainSerializer, PlainValidator, model_validator
 from icssim.base.documents import FORMAT, FormatVersion, Model, one_or_more, read_document
 from icssim.base.errors import InputError
 from icssim.base.files import PathLike
-from icssim.protocols.graph import CREATE, TRANSFER, VERIFY, Graph, Signature
+from icssim.protocols.graph import CREATE, MAX_USERS, TRANSFER, VERIFY, Graph, Signature
 from icssim.protocols.priming import Priming
 from icssim.protocols.schedules.own import Function
 from icssim.protocols.signing import Signing
 from icssim.protocols.signing_tasks import SigningTasks
 
-MAX_USERS = 200
 _LEGEND = """\
 # Each user makes her own moves, and waits only for what a move needs. '2:3' is user 2's signature of level 3.
 # A `reply` comes back in the same transfer. Run it with --schedule FILE --timing overlapped.

@@ -30,9 +30,8 @@ def check_one_protocol(request: Request, settings: Settings) -> None:
         if name in request.values and key.instead_of in request.values and not _is_fallback(name, settings):
             raise BadKeyError(name, f"does not go with `{key.instead_of}`; keep one of them")
     for name, key in KEYS.items():
-        applies = (
-            settings.applies(name) or key.only_with == kinds[0] == "steps"
-        )  # a function's are not made yet
+        has_steps_to_come = key.only_with == kinds[0] == "steps"  # a function's are not made yet
+        applies = settings.applies(name) or has_steps_to_come
         if not (applies or key.tolerated or getattr(settings, name) == key.default):
             kind = settings.protocol if key.only_with == kinds[0] else kinds[0]
             raise BadKeyError(name, f"has no meaning with `{kind}`; remove it")

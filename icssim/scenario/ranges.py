@@ -28,9 +28,9 @@ class Range(NamedTuple):
     source: str
 
     def value_at(self, place: float) -> float:
-        """The value at a place from 0 to 1. Evenly spread places give evenly spread values."""
+        """The value at a place strictly between 0 and 1. Evenly spread places give evenly spread values."""
         if math.isinf(self.high):  # a cap acts through its reciprocal, which has two ends
-            return max(round(self.low / (1 - place)), self.low) if place < 1 else math.inf
+            return max(round(self.low / (1 - place)), self.low)
         if self.quantity.choices:
             within = [each for each in self.quantity.choices if self.low <= each <= self.high]
             return within[min(int(place * len(within)), len(within) - 1)]

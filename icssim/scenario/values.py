@@ -16,11 +16,10 @@ from icssim.profiles.channel import Channel
 from icssim.profiles.device import Device
 from icssim.profiles.uncertainty import Uncertain
 from icssim.protocols import key_agreement, quorums
+from icssim.protocols.graph import MAX_USERS
 from icssim.protocols.schedules import BUILT_IN
 from icssim.protocols.schedules.own import name_of, names_code, names_file
 from icssim.protocols.steps import Step
-
-MAX_USERS = 200
 
 AnyCase = documents.AnyCase
 Capacity = documents.Capacity

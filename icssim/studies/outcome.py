@@ -62,6 +62,7 @@ class Outcome:
 
     def __init__(self, scenario: Scenario, progress: Progress | None) -> None:
         self.scenario, self.settings, self.progress = scenario, scenario.settings, progress
+        self._means_at_ends_ms: dict[Range, tuple[float, float]] = {}
         self.workload = build_workload(scenario)
         self.simulator = Simulator(self.workload, scenario.aborts)
         if self.workload.is_random:
@@ -139,8 +140,10 @@ class Outcome:
 
     def means_at_ends_ms(self, each: Range) -> tuple[float, float]:
         """The mean at both ends of one range, with all else as it is."""
-        low_ms, high_ms = (self.mean_ms_of(self.at({each: end})) for end in (each.low, each.high))
-        return low_ms, high_ms
+        if each not in self._means_at_ends_ms:
+            low_ms, high_ms = (self.mean_ms_of(self.at({each: end})) for end in (each.low, each.high))
+            self._means_at_ends_ms[each] = low_ms, high_ms
+        return self._means_at_ends_ms[each]
 
     @cached_property
     def corners(self) -> tuple["Outcome", ...]:

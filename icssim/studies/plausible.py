@@ -1,9 +1,10 @@
 """How wrong an answer may be: the mean over the plausible ranges, and what to measure to narrow it."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
+from typing import Any
 
-from icssim.base.units import format_ms
+from icssim.base.units import finite_or_none, format_ms
 from icssim.profiles.catalogue import bundled
 from icssim.profiles.channel import Channel
 from icssim.profiles.quantities import DATA_RATE, POWER, TIME
@@ -41,6 +42,10 @@ class Plausible:
     high_mj: float | None
     ranges: list[RangeEffect]
     """The largest effect comes first."""
+
+    def to_dict(self, wins: float | None) -> dict[str, Any]:
+        """The JSON's field, with the share of settings that this one wins against its rivals."""
+        return dict(finite_or_none(asdict(self) | {"wins": wins}))
 
 
 def mean_ends_ms(outcome: Outcome) -> Ends | None:

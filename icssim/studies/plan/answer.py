@@ -1,6 +1,5 @@
 """A plan's answer: the choice, the runners-up, the reason, and the command that repeats it."""
 
-from dataclasses import asdict
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -138,7 +137,7 @@ class Plan(Reportable):
         """As in a run, for the choice or else the nearest miss. It `wins` against the runners-up."""
         if self._plausible is None:
             return None
-        return dict(finite_or_none(asdict(self._plausible) | {"wins": self._wins and self._wins.shares["0"]}))
+        return self._plausible.to_dict(self._wins.shares["0"] if self._wins else None)
 
     @property
     def _measure(self) -> str:

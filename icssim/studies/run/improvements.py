@@ -66,9 +66,8 @@ def improvements(outcome: Outcome) -> list[Improvement]:
         if count > 1 and operation not in helped
     ]
     set_paths = [find_path(outcome.scenario, name) for name in outcome.settings.set or ()]
-    if not any(
-        path.kind == "speed" and (path.user or path.owners) for path in set_paths
-    ):  # her own speed would win
+    has_own_speed = any(path.kind == "speed" and (path.user or path.owners) for path in set_paths)
+    if not has_own_speed:  # which would win over everyone's
         rows += [row for row in _tried(outcome, together) if row.saves_anything]
     return sorted(rows, key=lambda row: -np.nan_to_num(round(row.saving_per_10_percent_ms, 9), nan=-math.inf))
 

@@ -71,7 +71,7 @@ class Result(Reportable):
     def plausible(self) -> dict[str, Any] | None:
         """The mean with everything fast and everything slow, and the ranges behind it. None without any."""
         found = self._record.plausible
-        return dict(finite_or_none(asdict(found) | {"wins": self._wins()})) if found else None
+        return found.to_dict(self._wins()) if found else None
 
     @property
     def notes(self) -> list[str]:
